@@ -1,0 +1,54 @@
+import next from "eslint-config-next/core-web-vitals";
+import { defineConfig, globalIgnores } from "eslint/config";
+import typescript from "typescript-eslint";
+
+const TESTS = ["**/*.test.{ts,tsx}", "**/testing/**", "e2e/**"];
+const DOORS = ["http", "mcp", "webmcp", "cli", "client", "server", "demo"];
+
+export default defineConfig(
+  globalIgnores([".next", ".build", "lib/db/generated", "next-env.d.ts", "test-results"]),
+  { files: ["app/**", "components/**"], extends: [next] },
+  typescript.configs.recommended,
+  {
+    rules: {
+      eqeqeq: ["error", "smart"],
+      "@typescript-eslint/no-unused-vars": ["error", { ignoreRestSiblings: true }],
+    },
+  },
+  {
+    files: ["{app,bench,components,lib}/**/*.{ts,tsx}"],
+    ignores: TESTS,
+    languageOptions: { parserOptions: { projectService: true } },
+    rules: {
+      "@typescript-eslint/explicit-module-boundary-types": "error",
+      "@typescript-eslint/no-floating-promises": "error",
+      "@typescript-eslint/no-misused-promises": "error",
+      "@typescript-eslint/no-non-null-assertion": "error",
+      "@typescript-eslint/switch-exhaustiveness-check": [
+        "error",
+        { considerDefaultExhaustiveForUnions: true },
+      ],
+    },
+  },
+  {
+    files: ["lib/**"],
+    ignores: [...TESTS, ...DOORS.map((door) => `lib/${door}/**`)],
+    rules: {
+      "no-restricted-imports": [
+        "error",
+        {
+          patterns: [
+            {
+              group: ["next", "next/*", "react", "react-dom", "@/app/*", "@/components/*"],
+              message: "Concepts know nothing of Next.js or React.",
+            },
+            {
+              group: DOORS.map((door) => `@/lib/${door}/*`),
+              message: "Doors call concepts; nothing points back.",
+            },
+          ],
+        },
+      ],
+    },
+  },
+);

@@ -1,0 +1,91 @@
+import type { Database, Queries } from "@/lib/db/database";
+import type { Logger } from "@/lib/runtime/logger";
+import { appendEntries, LOG_CHANNEL, readEntries, readHead } from "./log";
+import { type LogEntry, type LogFilter, matches, type NewLogEntry } from "./log-entry";
+
+export interface Transaction {
+  readonly db: Queries;
+  /** The entry commits with the transaction, or not at all. */
+  publish(entry: NewLogEntry): void;
+}
+
+interface Subscription {
+  readonly filter: LogFilter;
+  readonly listener: (entry: LogEntry) => void;
+}
+
+const RETRY_MS = 1000;
+
+/** Writes changes with their log entries, and tells this process's listeners of every commit. */
+export class Bus {
+  private readonly subscriptions = new Set<Subscription>();
+  private delivered = 0;
+  private delivery: Promise<void> = Promise.resolve();
+  private isCatchUpQueued = false;
+  private isStopped = false;
+
+  constructor(
+    readonly database: Database,
+    private readonly logger: Logger,
+  ) {}
+
+  async start(): Promise<void> {
+    this.delivered = await readHead(this.database.prisma);
+    await this.database.listen(LOG_CHANNEL, () => this.catchUp());
+  }
+
+  async stop(): Promise<void> {
+    this.isStopped = true;
+    await this.delivery;
+  }
+
+  /** Inside `work`, query through `tx.db` alone: the outer client would wait for ever on PGlite. */
+  async transact<T>(work: (tx: Transaction) => Promise<T>): Promise<T> {
+    const published: NewLogEntry[] = [];
+    const result = await this.database.prisma.$transaction(async (db) => {
+      const value = await work({ db, publish: (entry) => published.push(entry) });
+      if (published.length > 0) await appendEntries(db, published, this.database.kind);
+      return value;
+    });
+    if (published.length > 0) this.catchUp();
+    return result;
+  }
+
+  /** For news that no row records. */
+  async publish(entry: NewLogEntry): Promise<void> {
+    await this.transact(async (tx) => tx.publish(entry));
+  }
+
+  /** Hears each matching entry once and in order, whichever server wrote it. */
+  subscribe(filter: LogFilter, listener: (entry: LogEntry) => void): () => void {
+    const subscription = { filter, listener };
+    this.subscriptions.add(subscription);
+    return () => this.subscriptions.delete(subscription);
+  }
+
+  /** Commits that arrive during a read share the next one. */
+  private catchUp(): void {
+    if (this.isCatchUpQueued || this.isStopped) return;
+    this.isCatchUpQueued = true;
+    this.delivery = this.delivery.then(async () => {
+      this.isCatchUpQueued = false;
+      try {
+        await this.deliverNewEntries();
+      } catch (error) {
+        this.logger.error("The log could not be read; trying again.", error);
+        setTimeout(() => this.catchUp(), RETRY_MS).unref();
+      }
+    });
+  }
+
+  private async deliverNewEntries(): Promise<void> {
+    const { entries, hasMore } = await readEntries(this.database.prisma, {}, this.delivered);
+    for (const entry of entries) {
+      this.delivered = entry.id;
+      for (const { filter, listener } of this.subscriptions) {
+        if (matches(entry, filter)) listener(entry);
+      }
+    }
+    if (hasMore) this.catchUp();
+  }
+}

@@ -1,0 +1,16 @@
+const KB = 1024;
+const MB = 1024 * KB;
+
+export const LIMITS = {
+  requestBytes: 8 * MB,
+  memoryBytes: 1 * MB,
+  messageBytes: 64 * KB,
+  jsonDepth: 32,
+  seats: 32,
+  issues: 32,
+  optionsPerIssue: 64,
+} as const;
+
+export function formatBytes(bytes: number): string {
+  return bytes >= MB ? `${bytes / MB} MB` : `${bytes / KB} KB`;
+}

@@ -1,0 +1,83 @@
+import { z } from "zod";
+
+const text = z.string().trim().min(1);
+const seconds = z.number().positive().max(604_800);
+const httpUrl = z.url({ protocol: /^https?$/ });
+
+export const settingsSchema = z.strictObject({
+  server: z
+    .strictObject({
+      port: z.int().min(0).max(65_535).default(8000),
+      host: text.default("127.0.0.1"),
+      public_url: httpUrl.optional(),
+    })
+    .prefault({}),
+  database: z.strictObject({ url: z.url({ protocol: /^postgres(ql)?$/ }).optional() }).prefault({}),
+  embeddings: z
+    .strictObject({
+      model_dir: text.optional(),
+      hub_url: httpUrl.default("https://huggingface.co"),
+    })
+    .prefault({}),
+  memory: z.strictObject({ rescan_s: seconds.default(60) }).prefault({}),
+  plan: z.strictObject({ claim_ttl_s: seconds.default(1800) }).prefault({}),
+  negotiation: z
+    .strictObject({
+      n_steps: z.int().min(1).max(200).default(20),
+      round_timeout_s: seconds.default(300),
+      join_window_s: seconds.default(60),
+      join_extension_s: z.number().min(0).max(604_800).default(30),
+      join_max_s: seconds.default(180),
+    })
+    .prefault({}),
+  presence: z.strictObject({ ttl_s: seconds.default(120) }).prefault({}),
+  github: z.strictObject({ webhook_secret: text.optional() }).prefault({}),
+  cli: z.strictObject({ api_url: httpUrl.optional() }).prefault({}),
+});
+
+export type Settings = z.output<typeof settingsSchema>;
+
+export interface Setting {
+  /** As written in `config.toml` and on the command line: `section.name`. */
+  readonly key: string;
+  readonly section: keyof Settings;
+  readonly name: string;
+  readonly variable: string;
+  readonly schema: z.ZodType;
+  readonly isSecret: boolean;
+  readonly needsRestart: boolean;
+}
+
+/** The rest are `MYCELIUM_<SECTION>_<NAME>`. */
+const SHORT_VARIABLES: Readonly<Record<string, string>> = {
+  "server.port": "PORT",
+  "server.host": "MYCELIUM_HOST",
+  "server.public_url": "MYCELIUM_PUBLIC_URL",
+  "database.url": "DATABASE_URL",
+  "embeddings.model_dir": "MYCELIUM_MODEL_DIR",
+  "cli.api_url": "MYCELIUM_API_URL",
+};
+
+const SECRETS = new Set(["database.url", "github.webhook_secret"]);
+const READ_AT_START = new Set(["server", "database", "embeddings"]);
+
+export const SETTINGS: readonly Setting[] = Object.entries(settingsSchema.shape).flatMap(
+  ([section, fields]) =>
+    Object.entries<z.ZodType>(fields.unwrap().shape).map(([name, schema]) => {
+      const key = `${section}.${name}`;
+      return {
+        key,
+        section: section as keyof Settings,
+        name,
+        variable: SHORT_VARIABLES[key] ?? `MYCELIUM_${section}_${name}`.toUpperCase(),
+        schema,
+        isSecret: SECRETS.has(key),
+        needsRestart: READ_AT_START.has(section),
+      };
+    }),
+);
+
+export function valueOf(settings: Settings, setting: Setting): string | number | undefined {
+  const section: Record<string, string | number | undefined> = settings[setting.section];
+  return section[setting.name];
+}

@@ -1,0 +1,27 @@
+import type { Prisma, PrismaClient } from "./generated/client";
+
+/** The client, or a transaction of it. */
+export type Queries = Prisma.TransactionClient;
+
+/** Plain SQL on one connection, for migrations. */
+export interface SqlSession {
+  exec(sql: string): Promise<void>;
+  query<Row>(sql: string, parameters?: unknown[]): Promise<Row[]>;
+}
+
+/** What differs between the embedded database and a PostgreSQL server. */
+export interface Database {
+  readonly kind: "embedded" | "postgres";
+  readonly prisma: PrismaClient;
+  /**
+   * Runs `work` while nobody else, on any server, holds the lock of that name. It is not
+   * re-entrant. Take it outside a transaction, never inside one.
+   */
+  withLock<T>(name: string, work: () => Promise<T>): Promise<T>;
+  /** Calls `onSignal` after another server notifies the channel, or may have unheard. */
+  listen(channel: string, onSignal: () => void): Promise<void>;
+  close(): Promise<void>;
+}
+
+/** PGlite runs one transaction at a time, so under load one may wait long for its turn. */
+export const TRANSACTION_OPTIONS = { maxWait: 120_000, timeout: 120_000 } as const;

@@ -1,0 +1,48 @@
+import { z } from "zod";
+
+export const STATUS_BY_KIND = {
+  unauthorized: 401,
+  forbidden: 403,
+  not_found: 404,
+  method_not_allowed: 405,
+  conflict: 409,
+  too_large: 413,
+  invalid: 422,
+  too_fast: 429,
+  internal: 500,
+  unavailable: 503,
+  storage: 507,
+} as const;
+
+export type ErrorKind = keyof typeof STATUS_BY_KIND;
+
+export const errorBodySchema = z.looseObject({
+  detail: z.string().describe("The cause, and what to do next."),
+  code: z.string().describe("A stable name for the cause."),
+});
+
+export type ErrorBody = z.infer<typeof errorBodySchema>;
+
+/**
+ * A refusal that a caller can act on. `fields` go out beside `detail`; a `code` among them
+ * names the cause more exactly than the kind does.
+ */
+export class HallError extends Error {
+  override readonly name = "HallError";
+
+  constructor(
+    readonly kind: ErrorKind,
+    detail: string,
+    readonly fields: Readonly<{ code?: string } & Record<string, unknown>> = {},
+  ) {
+    super(detail);
+  }
+
+  get status(): number {
+    return STATUS_BY_KIND[this.kind];
+  }
+
+  get body(): ErrorBody {
+    return { detail: this.message, code: this.kind, ...this.fields };
+  }
+}

@@ -1,0 +1,3 @@
+import type { Handler } from "@/lib/operations/implement";
+
+export const memoryHandlers: readonly Handler[] = [];

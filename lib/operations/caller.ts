@@ -1,0 +1,28 @@
+export type Door = "rest" | "cli" | "ui" | "mcp" | "webmcp" | "hook";
+
+/** Where an agent says that it is working. */
+export interface Workplace {
+  /** The project: the main checkout of its repository. */
+  readonly root: string;
+  /** Its own worktree, when that is not `root`. */
+  readonly callerRoot?: string;
+}
+
+/** What a call says about who makes it, apart from the operation's input. */
+export interface Identity {
+  readonly door: Door;
+  readonly handle?: string;
+  /** A person in the UI or at a terminal, who is never a sighting. */
+  readonly isPerson?: boolean;
+  readonly workplace?: Workplace;
+  readonly host?: string;
+  readonly seatKey?: string;
+  readonly idempotencyKey?: string;
+}
+
+export interface Caller extends Identity {
+  /** Fires when the caller has gone or the Hall is closing. */
+  readonly signal: AbortSignal;
+  /** The request as sent, for operations that check a signature over it. */
+  readonly raw?: { readonly headers: Headers; readonly body: Uint8Array };
+}

@@ -1,0 +1,75 @@
+import type { Bus } from "@/lib/bus/bus";
+import type { Paths } from "@/lib/config/paths";
+import type { Settings } from "@/lib/config/settings";
+import type { Database } from "@/lib/db/database";
+import { MemoryService } from "@/lib/memory/service";
+import { NegotiationService } from "@/lib/negotiation/service";
+import { PresenceService } from "@/lib/presence/service";
+import { SearchService } from "@/lib/search/service";
+import type { Logger } from "./logger";
+import type { Service } from "./service";
+import { Sweeper } from "./sweeper";
+
+export interface Foundation {
+  readonly paths: Paths;
+  readonly db: Database;
+  readonly bus: Bus;
+  readonly logger: Logger;
+  readonly readSettings: () => Settings;
+}
+
+/** One running Hall: what every handler is given. */
+export class Hall {
+  readonly paths: Paths;
+  readonly db: Database;
+  readonly bus: Bus;
+  readonly logger: Logger;
+  readonly readSettings: () => Settings;
+  /** Replaced by `mycelium config apply`, so read it at the time of use. */
+  settings: Settings;
+
+  readonly search: SearchService;
+  readonly memory: MemoryService;
+  readonly negotiation: NegotiationService;
+  readonly presence: PresenceService;
+
+  private readonly services: readonly Service[];
+  private readonly shutdown = new AbortController();
+
+  constructor(foundation: Foundation) {
+    this.paths = foundation.paths;
+    this.db = foundation.db;
+    this.bus = foundation.bus;
+    this.logger = foundation.logger;
+    this.readSettings = foundation.readSettings;
+    this.settings = foundation.readSettings();
+
+    this.search = new SearchService(this);
+    this.memory = new MemoryService(this);
+    this.negotiation = new NegotiationService(this);
+    this.presence = new PresenceService(this);
+    this.services = [this.search, this.memory, this.negotiation, this.presence, new Sweeper(this)];
+  }
+
+  /** Fires when the Hall starts to close; waits and streams end on it. */
+  get closing(): AbortSignal {
+    return this.shutdown.signal;
+  }
+
+  async start(): Promise<void> {
+    await this.bus.start();
+    for (const service of this.services) await service.start();
+  }
+
+  /** Ends waits and streams, so that the requests under way can finish before `close`. */
+  beginClosing(): void {
+    this.shutdown.abort();
+  }
+
+  async close(): Promise<void> {
+    this.beginClosing();
+    for (const service of this.services.toReversed()) await service.stop();
+    await this.bus.stop();
+    await this.db.close();
+  }
+}
