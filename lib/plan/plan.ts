@@ -1,0 +1,43 @@
+import { z } from "zod";
+import { timestampField } from "@/lib/operations/fields";
+
+export const taskSchema = z.object({
+  id: z.string().describe("`<slug>:<line>`. It changes when lines above the task come or go."),
+  slug: z.string(),
+  line: z.int().describe("Counted from 1 in the file's body, after the frontmatter."),
+  text: z.string().describe("The markdown after the box, on one line."),
+  done: z.boolean(),
+  claimed_by: z.string().nullable(),
+  claim_expires_at: timestampField.nullable().describe("When the claim lapses unless renewed."),
+});
+
+export const planFileSchema = z.object({
+  slug: z.string(),
+  title: z.string().describe("The file's own title, else its slug."),
+  content: z.string(),
+  tasks: z.array(taskSchema),
+});
+
+export const planSchema = z.object({
+  room: z.string(),
+  title: z.string().nullable(),
+  files: z.array(planFileSchema).describe("Every plan file but the title's, by slug."),
+  tasks: z.array(taskSchema),
+  open_count: z.int(),
+  done_count: z.int(),
+});
+
+export type Task = z.infer<typeof taskSchema>;
+export type PlanFile = z.infer<typeof planFileSchema>;
+export type Plan = z.infer<typeof planSchema>;
+
+export const PLAN_FOLDER = "plan";
+export const TITLE_SLUG = "title";
+
+export function planKey(slug: string): string {
+  return `${PLAN_FOLDER}/${slug}`;
+}
+
+export function taskId({ slug, line }: { slug: string; line: number }): string {
+  return `${slug}:${line}`;
+}
