@@ -1,0 +1,52 @@
+import { z } from "zod";
+import { timestampField } from "@/lib/operations/fields";
+import { agendaFields, offerSchema } from "./offer";
+import { consensusSchema } from "./outcome";
+import { teamPriorSchema } from "./quality";
+import { actionSchema, answerSchema } from "./reply";
+import { positionSchema, roundResultSchema, stateSchema } from "./session";
+
+export const tickSchema = z.object({
+  session: z.string().describe("The session's display name."),
+  session_id: z.uuid(),
+  topic: z.string(),
+  participant_id: z.string(),
+  round: z.int(),
+  n_steps_total: z.int(),
+  action: z.literal("respond"),
+  allowed_actions: z.array(actionSchema),
+  can_counter_offer: z.boolean(),
+  current_offer: offerSchema,
+  proposer_id: z.string().describe("Who tabled the offer: a seat, or CognitiveEngine."),
+  next_proposer_id: z.string().describe("The seat that may counter, else CognitiveEngine."),
+  ...agendaFields,
+  your_last_action: actionSchema.nullable(),
+  prior_round_outcome: z.enum(["first_round", ...roundResultSchema.options]),
+  positions: z.array(positionSchema),
+  last_round: z.array(answerSchema.omit({ confidence: true, replied_at: true })),
+  silent_seats: z.array(z.string()).describe("Who let the last round run out."),
+  deadline: timestampField.nullable(),
+  plan_open_tasks: z.array(z.string()),
+  team_prior: teamPriorSchema.optional().describe("Form your own view before you weigh it."),
+  suggested_offer: offerSchema.optional().describe("A counter to consider. Needs the seat key."),
+});
+
+export type Tick = z.infer<typeof tickSchema>;
+
+export const waitingSchema = z.object({
+  state: stateSchema,
+  waiting_for: z.array(z.string()).describe("Who is expected to join, or owes a reply."),
+  session: z.string().nullable(),
+  seated: z.boolean().describe("False if this handle has no seat, and so will get no tick."),
+  deadline: timestampField.nullable(),
+});
+
+export type Waiting = z.infer<typeof waitingSchema>;
+
+export const awaitResultSchema = z.discriminatedUnion("type", [
+  z.object({ type: z.literal("tick"), ...tickSchema.shape }),
+  z.object({ type: z.literal("consensus"), ...consensusSchema.shape }),
+  z.object({ type: z.literal("waiting"), ...waitingSchema.shape }),
+]);
+
+export type AwaitResult = z.infer<typeof awaitResultSchema>;

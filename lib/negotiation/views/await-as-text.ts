@@ -1,0 +1,110 @@
+import { describeQuality } from "../quality/verdict";
+import type { OfferView } from "../schemas/offer";
+import type { Consensus } from "../schemas/outcome";
+import type { Action } from "../schemas/reply";
+import type { AwaitResult, Tick, Waiting } from "../schemas/tick";
+import { oneLine } from "./one-line";
+
+const MEANING: Record<Action, string> = {
+  accept: "agree to the offer as it stands",
+  reject: "refuse it; the mediator learns from that",
+  counter_offer: "refuse it and table your own next round, naming only what you would change",
+  walk_away: "end the session for everyone, with no agreement",
+};
+
+/** What a seat was waiting for, as a prompt for a language model. */
+export function awaitAsText(result: AwaitResult): string {
+  switch (result.type) {
+    case "tick":
+      return tickAsText(result);
+    case "consensus":
+      return consensusAsText(result);
+    case "waiting":
+      return waitingAsText(result);
+  }
+}
+
+function tickAsText(tick: Tick): string {
+  const { team_prior: prior, suggested_offer: suggestion } = tick;
+  const options = new Map(Object.entries(tick.issue_options));
+  const offer = new Map(Object.entries(tick.current_offer));
+  return join([
+    `# Round ${tick.round} of ${tick.n_steps_total}: ${tick.topic}`,
+    `You are ${tick.participant_id} in ${tick.session}. It ends in consensus only when every seat accepts the same offer in the same round. You need not concede.`,
+    section(
+      `Offer from ${tick.proposer_id}`,
+      tick.issues.map((issue) => `${issue}=${offer.get(issue)}`),
+    ),
+    section(
+      tick.fixed_agenda ? "Options" : "Options so far (a counter-offer may add more)",
+      tick.issues.map((issue) => `${issue}: ${options.get(issue)?.join(" | ")}`),
+    ),
+    section("Positions", tick.positions.map(describePosition)),
+    section("Last round", [
+      ...tick.last_round.map(describeAnswer),
+      ...tick.silent_seats.map((handle) => `${handle}: did not answer`),
+    ]),
+    section("Open tasks", tick.plan_open_tasks.length > 0 ? tick.plan_open_tasks : ["(none)"]),
+    prior &&
+      section("Team prior", [
+        `On "${prior.topic}": confidence ${prior.confidence}, provenance weight ${prior.provenance_weight}, from ${prior.episode_count} earlier agreement(s).`,
+        "Form your own view first, and only then weigh this.",
+      ]),
+    suggestion && section("A counter-offer to consider (shown only to you)", [pairs(suggestion)]),
+    section(
+      `Reply for round ${tick.round} with one action`,
+      tick.allowed_actions.map((action) => `${action}: ${MEANING[action]}`),
+    ),
+    "Add your confidence (0 to 1), reasoning and evidence. If you accept only to move on, name the seat that you yield to in deferred_to.",
+  ]);
+}
+
+function describePosition({ handle, intent, position }: Tick["positions"][number]): string {
+  const stated = [intent, position && pairs(position)].filter(Boolean);
+  return `${handle}: ${stated.join(" · ") || "stated nothing"}`;
+}
+
+function describeAnswer(answer: Tick["last_round"][number]): string {
+  const parts = [
+    answer.action,
+    answer.deferred_to && `deferring to ${answer.deferred_to}`,
+    answer.reasoning,
+    answer.supporting_evidence && `for: ${answer.supporting_evidence.join("; ")}`,
+    answer.against_evidence && `against: ${answer.against_evidence.join("; ")}`,
+  ];
+  return `${answer.handle}: ${parts.filter(Boolean).join(" · ")}`;
+}
+
+function consensusAsText(consensus: Consensus): string {
+  const { broken, metrics, plan_file: planFile } = consensus;
+  return join([
+    `# ${broken ? "No agreement" : "Settled"} (${consensus.reason}): ${consensus.topic}`,
+    oneLine(consensus.detail),
+    consensus.plan,
+    !broken && metrics && `Quality: ${describeQuality(metrics)}.`,
+    planFile && `The tasks are in ${planFile}.`,
+    section("Warnings", consensus.warnings ?? []),
+  ]);
+}
+
+function waitingAsText({ session, state, seated, waiting_for: awaited }: Waiting): string {
+  if (!seated) return join(["You have no seat in a live session here. Join one to get ticks."]);
+  const names = awaited.length > 0 ? `, waiting for ${awaited.join(", ")}` : "";
+  return join([`Nothing for you yet: ${session} is ${state}${names}. Await again.`]);
+}
+
+function pairs(offer: OfferView): string {
+  return Object.entries(offer)
+    .map(([issue, option]) => `${issue}=${option}`)
+    .join("; ");
+}
+
+/** Each item stays on its line, so that one seat's text cannot pose as a heading to another. */
+function section(heading: string, items: readonly string[]): string {
+  if (items.length === 0) return "";
+  return [`## ${heading}`, ...items.map((item) => `- ${oneLine(item)}`)].join("\n");
+}
+
+function join(blocks: readonly (string | false | null | undefined)[]): string {
+  return `${blocks.filter(Boolean).join("\n\n")}\n`;
+}
