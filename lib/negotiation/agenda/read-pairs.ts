@@ -1,0 +1,22 @@
+import { MAX_ISSUE_LENGTH, MAX_OPTION_LENGTH } from "../schemas/offer";
+import { oneLine } from "../views/one-line";
+import type { Pair } from "./agenda";
+
+/** A key starts a word, which leaves out query strings and `--flag=value`. */
+const PAIR =
+  /(?<=^|[\s,;:([{`"“*])([\p{L}\p{N}][\p{L}\p{M}\p{N}_.-]*)=(?!=)(?:"([^"]*)"|'([^']*)'|((?:[^\s,;`"”，；]|(?<=\d),(?=\d{3}))+))/gu;
+
+const CLOSING_PUNCTUATION = /[.!?:*)\]}。]{1,8}$/u;
+
+/** The `issue=value` pairs in a seat's text. A value with spaces goes in quotes. */
+export function readPairs(text: string): Pair[] {
+  return [...oneLine(text).matchAll(PAIR)]
+    .map(([, issue = "", doubleQuoted, singleQuoted, bare = ""]): Pair => {
+      const option = doubleQuoted ?? singleQuoted ?? bare.replace(CLOSING_PUNCTUATION, "");
+      return [issue, option.trim()];
+    })
+    .filter(
+      ([issue, option]) =>
+        option !== "" && issue.length <= MAX_ISSUE_LENGTH && option.length <= MAX_OPTION_LENGTH,
+    );
+}

@@ -1,0 +1,43 @@
+import type { Door } from "@/lib/operations/caller";
+import type { Statement } from "../agenda/derive-agenda";
+import type { Mediation, Offer } from "../mediator/situation";
+import type { ReplyInput } from "../schemas/reply";
+import type { Records, Session } from "./session";
+
+export interface Join extends Statement {
+  readonly handle: string;
+  readonly kind?: Door;
+  readonly isPerson?: boolean;
+  readonly allowNew?: boolean;
+}
+
+export type SessionEvent =
+  | ({ readonly type: "join" } & Join)
+  | { readonly type: "start" }
+  | { readonly type: "mediated"; readonly mediation: Mediation }
+  | { readonly type: "reply"; readonly handle: string; readonly reply: ReplyInput }
+  | { readonly type: "clock" }
+  | { readonly type: "drop"; readonly handle: string }
+  | { readonly type: "decide"; readonly offer: Offer; readonly allowNew?: boolean }
+  | { readonly type: "abort"; readonly by?: string; readonly note?: string }
+  | { readonly type: "recorded"; readonly records: Records };
+
+/** What the room is to be told, in the same commit as the new state. */
+export type Effect =
+  | { readonly type: "joined" | "replied" | "dropped"; readonly handle: string }
+  | { readonly type: "started" | "round_opened" | "announced" };
+
+export interface Transition {
+  /** The very same object when the event changed nothing. */
+  readonly session: Session;
+  readonly effects: readonly Effect[];
+}
+
+export function quietly(session: Session): Transition {
+  return { session, effects: [] };
+}
+
+/** Puts `effect` ahead of what followed from it. */
+export function after(effect: Effect, { session, effects }: Transition): Transition {
+  return { session, effects: [effect, ...effects] };
+}

@@ -1,0 +1,95 @@
+import { LIMITS } from "@/lib/config/limits";
+import { HallError } from "@/lib/errors/hall-error";
+import { MEDIATOR_HANDLE } from "@/lib/messages/message";
+import { requireWithinLimits } from "../agenda/agenda";
+import { agendaOfPositions, deriveAgenda } from "../agenda/derive-agenda";
+import { foldName } from "../agenda/names";
+import { spellOffer } from "../agenda/spell-names";
+import type { Offer } from "../mediator/situation";
+import { closeWindow, end } from "./ending";
+import { after, type Join, quietly, type Transition } from "./events";
+import { newNamesIn } from "./offers";
+import { isFixed, pendingJoins } from "./select";
+import type { Seat, Session } from "./session";
+
+const EXPECT_WAIT_S = 600;
+
+export function join(session: Session, request: Join, now: number): Transition {
+  const { handle } = request;
+  requireOpenSeat(session, handle);
+  const seated = session.seats.find((seat) => seat.handle === handle);
+  const seat: Seat = {
+    handle,
+    kind: request.kind ?? "rest",
+    isPerson: request.isPerson ?? false,
+    joinedAt: now,
+    isDropped: false,
+    ...seated,
+    intent: request.intent ?? seated?.intent,
+    position: spellPosition(session, request) ?? seated?.position,
+  };
+  const seats = seated
+    ? session.seats.with(session.seats.indexOf(seated), seat)
+    : [...session.seats, seat];
+  requireWithinLimits(agendaOfPositions(seats));
+
+  const window = (seated && session.window) ?? windowAfterJoin(session, now);
+  const next = { ...session, seats, window, deadline: window.endsAt };
+  const isComplete = next.expect.length > 0 && pendingJoins(next).length === 0;
+  return after({ type: "joined", handle }, isComplete ? start(next, now) : quietly(next));
+}
+
+/** Closes the join window. Stages that come before the rounds begin here. */
+export function start(session: Session, now: number): Transition {
+  if (session.phase !== "joining") return quietly(session);
+  if (session.seats.length < 2) return end(session, { reason: "not_enough_agents" }, now);
+  const withAgenda = isFixed(session) ? session : { ...session, ...deriveAgenda(session.seats) };
+  return {
+    session: { ...closeWindow(withAgenda, now), phase: "mediating", deadline: undefined },
+    effects: [{ type: "started" }],
+  };
+}
+
+function requireOpenSeat({ phase, seats, expect }: Session, handle: string): void {
+  if (foldName(handle) === foldName(MEDIATOR_HANDLE)) {
+    throw new HallError("invalid", `${MEDIATOR_HANDLE} is the mediator. Join by another name.`, {
+      code: "reserved_handle",
+    });
+  }
+  if (phase !== "joining") {
+    const isSeated = seats.some((seat) => seat.handle === handle && !seat.isDropped);
+    const next = isSeated
+      ? "You already have a seat: await your tick."
+      : "Wait for this session to end, then join the next.";
+    throw new HallError("conflict", `The join window has closed. ${next}`, {
+      code: "join_window_closed",
+    });
+  }
+  if (new Set([...seats.map((seat) => seat.handle), ...expect, handle]).size > LIMITS.seats) {
+    throw new HallError(
+      "conflict",
+      `All ${LIMITS.seats} seats are taken or kept for expected agents. Join the next session.`,
+      { code: "session_full" },
+    );
+  }
+}
+
+function spellPosition(session: Session, { handle, position, allowNew }: Join): Offer | undefined {
+  if (!position) return undefined;
+  const others = session.seats.filter((seat) => seat.handle !== handle);
+  const agenda = isFixed(session) ? session.agenda : agendaOfPositions(others);
+  return spellOffer(agenda, position, newNamesIn(session, allowNew));
+}
+
+function windowAfterJoin(session: Session, now: number): NonNullable<Session["window"]> {
+  const { rules, window, expect } = session;
+  if (!window) {
+    const seconds = Math.max(rules.join_window_s, expect.length > 0 ? EXPECT_WAIT_S : 0);
+    return { openedAt: now, endsAt: now + seconds * 1000 };
+  }
+  const extended = Math.min(
+    now + rules.join_extension_s * 1000,
+    window.openedAt + rules.join_max_s * 1000,
+  );
+  return { ...window, endsAt: Math.max(window.endsAt, extended) };
+}

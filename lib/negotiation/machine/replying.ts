@@ -1,0 +1,97 @@
+import { isDeepStrictEqual } from "node:util";
+import { HallError } from "@/lib/errors/hall-error";
+import type { Answer, ReplyInput } from "../schemas/reply";
+import { end } from "./ending";
+import { after, quietly, type Transition } from "./events";
+import { readAnswer } from "./read-answer";
+import { continueRound, withLatestRound } from "./rounds";
+import { activeHandles, answerOf } from "./select";
+import type { Round, Session } from "./session";
+
+export function reply(
+  session: Session,
+  handle: string,
+  input: ReplyInput,
+  now: number,
+): Transition {
+  requireSeat(session, handle);
+  const round = requireNamedRound(session, handle, input);
+  const earlier = answerOf(round, handle);
+  if (earlier && isSameAnswer(earlier, readAnswer(session, round, handle, input))) {
+    return quietly(session);
+  }
+  requireTurn(session, round, handle, input);
+
+  const answer = {
+    ...readAnswer(session, round, handle, input),
+    replied_at: new Date(now).toISOString(),
+  };
+  const answered = { ...round, answers: [...round.answers, answer] };
+  const walkOut = { reason: "walked_away", by: handle, note: answer.reasoning } as const;
+  return after(
+    { type: "replied", handle },
+    answer.action === "walk_away"
+      ? end(withLatestRound(session, answered), walkOut, now)
+      : continueRound(session, answered, now),
+  );
+}
+
+function requireSeat(session: Session, handle: string): void {
+  const seats = activeHandles(session);
+  if (seats.includes(handle)) return;
+  const next = session.phase === "joining" ? "Join it first." : "Join the next one.";
+  throw conflict("not_seated", `${handle} has no seat in this session. ${next}`, { seats });
+}
+
+function requireNamedRound(session: Session, handle: string, input: ReplyInput): Round {
+  const round = session.rounds.at(-1);
+  if (!round) {
+    if (session.outcome) throw ended();
+    throw conflict("no_open_round", "The rounds have not started. Await your tick, then reply.");
+  }
+  if (input.round == null || input.round === round.number) return round;
+  if (session.outcome) throw ended();
+  const given = answerOf(session.rounds[input.round - 1], handle);
+  const kept = given ? ` Your ${given.action} in round ${input.round} is on record.` : "";
+  throw conflict(
+    "stale_round",
+    `This reply is for round ${input.round}, but the session is in round ${round.number}.${kept} Read the current tick and answer that.`,
+    { current_round: round.number },
+  );
+}
+
+function requireTurn(session: Session, round: Round, handle: string, input: ReplyInput): void {
+  if (session.outcome) throw ended();
+  const earlier = answerOf(round, handle);
+  if (earlier) {
+    throw conflict(
+      "already_replied",
+      `You answered round ${round.number} with ${earlier.action}, and an answer cannot be changed. Await the next tick.`,
+    );
+  }
+  if (session.phase !== "answering") {
+    throw conflict("no_open_round", `Round ${round.number} has run out. Await the next tick.`);
+  }
+  if (input.action === "counter_offer" && round.mayCounter !== handle) {
+    const who = round.mayCounter ? `Only ${round.mayCounter}` : "No seat";
+    throw conflict(
+      "not_your_turn",
+      `${who} may counter in round ${round.number}. Accept or reject, and say in reasoning what you would change.`,
+    );
+  }
+}
+
+/** Compared as JSON, since a stored answer has lost its undefined fields. */
+function isSameAnswer(stored: Answer, given: Omit<Answer, "replied_at">): boolean {
+  const asJson = (answer: object): unknown =>
+    JSON.parse(JSON.stringify({ ...answer, replied_at: undefined }));
+  return isDeepStrictEqual(asJson(stored), asJson(given));
+}
+
+export function ended(): HallError {
+  return conflict("session_ended", "The session has ended. Await its outcome, or open a new one.");
+}
+
+function conflict(code: string, detail: string, fields?: Record<string, unknown>): HallError {
+  return new HallError("conflict", detail, { code, ...fields });
+}
