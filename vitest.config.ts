@@ -1,17 +1,26 @@
 import { defineConfig } from "vitest/config";
 
-const shared = { testTimeout: 60_000, hookTimeout: 120_000 };
+function project(name: string, include: string[]) {
+  return {
+    resolve: { alias: { "@": import.meta.dirname } },
+    test: {
+      name,
+      include,
+      testTimeout: 90_000,
+      hookTimeout: 180_000,
+      expect: { poll: { timeout: 30_000 } },
+    },
+  };
+}
 
 export default defineConfig({
   resolve: { alias: { "@": import.meta.dirname } },
   test: {
     maxWorkers: 2,
+    globalSetup: "lib/testing/global-setup.ts",
     projects: [
-      {
-        extends: true,
-        test: { ...shared, name: "unit", include: ["{lib,components,bench}/**/*.test.{ts,tsx}"] },
-      },
-      { extends: true, test: { ...shared, name: "api", include: ["e2e/api/**/*.test.ts"] } },
+      project("unit", ["{lib,components,bench}/**/*.test.{ts,tsx}"]),
+      project("api", ["e2e/api/**/*.test.ts"]),
     ],
   },
 });

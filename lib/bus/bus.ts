@@ -63,6 +63,11 @@ export class Bus {
     return () => this.subscriptions.delete(subscription);
   }
 
+  /** Resolves once this process's listeners have heard what it has committed so far. */
+  async flush(): Promise<void> {
+    await this.delivery;
+  }
+
   /** Commits that arrive during a read share the next one. */
   private catchUp(): void {
     if (this.isCatchUpQueued || this.isStopped) return;

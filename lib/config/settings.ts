@@ -45,7 +45,6 @@ export interface Setting {
   readonly variable: string;
   readonly schema: z.ZodType;
   readonly isSecret: boolean;
-  readonly needsRestart: boolean;
 }
 
 /** The rest are `MYCELIUM_<SECTION>_<NAME>`. */
@@ -59,7 +58,6 @@ const SHORT_VARIABLES: Readonly<Record<string, string>> = {
 };
 
 const SECRETS = new Set(["database.url", "github.webhook_secret"]);
-const READ_AT_START = new Set(["server", "database", "embeddings"]);
 
 export const SETTINGS: readonly Setting[] = Object.entries(settingsSchema.shape).flatMap(
   ([section, fields]) =>
@@ -72,7 +70,6 @@ export const SETTINGS: readonly Setting[] = Object.entries(settingsSchema.shape)
         variable: SHORT_VARIABLES[key] ?? `MYCELIUM_${section}_${name}`.toUpperCase(),
         schema,
         isSecret: SECRETS.has(key),
-        needsRestart: READ_AT_START.has(section),
       };
     }),
 );
@@ -80,4 +77,14 @@ export const SETTINGS: readonly Setting[] = Object.entries(settingsSchema.shape)
 export function valueOf(settings: Settings, setting: Setting): string | number | undefined {
   const section: Record<string, string | number | undefined> = settings[setting.section];
   return section[setting.name];
+}
+
+/** Every setting by its key, with secrets hidden. */
+export function showSettings(settings: Settings): Record<string, string | number | null> {
+  return Object.fromEntries(
+    SETTINGS.map((setting) => {
+      const value = valueOf(settings, setting) ?? null;
+      return [setting.key, setting.isSecret && value !== null ? "(hidden)" : value];
+    }),
+  );
 }

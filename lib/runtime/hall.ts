@@ -1,3 +1,4 @@
+import { setMaxListeners } from "node:events";
 import type { Bus } from "@/lib/bus/bus";
 import type { Paths } from "@/lib/config/paths";
 import type { Settings } from "@/lib/config/settings";
@@ -43,6 +44,8 @@ export class Hall {
     this.logger = foundation.logger;
     this.readSettings = foundation.readSettings;
     this.settings = foundation.readSettings();
+    // Every request under way listens to it.
+    setMaxListeners(0, this.closing);
 
     this.search = new SearchService(this);
     this.memory = new MemoryService(this);

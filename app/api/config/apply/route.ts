@@ -1,0 +1,4 @@
+import { applyConfig } from "@/lib/config/operations";
+import { route } from "@/lib/http/route";
+
+export const POST = route(applyConfig);

@@ -1,0 +1,52 @@
+import path from "node:path";
+import { PrismaPGlite } from "pglite-prisma-adapter";
+import type { Paths } from "@/lib/config/paths";
+import { StartError } from "@/lib/errors/start-error";
+import { readServerRecord } from "@/lib/runtime/server-record";
+import { type Database, TRANSACTION_OPTIONS } from "./database";
+import { tryLockFolder } from "./folder-lock";
+import { PrismaClient } from "./generated/client";
+import type { Migration } from "./migrate";
+import { NamedMutex } from "./named-mutex";
+import { openPglite } from "./pglite";
+
+export async function openEmbedded(
+  paths: Paths,
+  migrations: readonly Migration[],
+): Promise<Database> {
+  // Two processes on one PGlite folder lose writes without any error.
+  const unlock = tryLockFolder(paths.state);
+  if (!unlock) throw await alreadyInUse(paths);
+
+  const pglite = await openPglite(path.join(paths.state, "db"), migrations).catch((error) => {
+    unlock();
+    throw error;
+  });
+  const prisma = new PrismaClient({
+    adapter: new PrismaPGlite(pglite),
+    transactionOptions: TRANSACTION_OPTIONS,
+  });
+  const mutex = new NamedMutex();
+
+  return {
+    kind: "embedded",
+    prisma,
+    withLock: (name, work) => mutex.run(name, work),
+    // No other server can share this database, so there is nobody to hear from.
+    listen: async () => {},
+    close: async () => {
+      await prisma.$disconnect();
+      await pglite.close();
+      unlock();
+    },
+  };
+}
+
+async function alreadyInUse(paths: Paths): Promise<StartError> {
+  const other = await readServerRecord(paths.data);
+  const where = other ? ` (process ${other.pid}, at ${other.url})` : "";
+  return new StartError(
+    `Another Mycelium Hall is already running on the data folder ${paths.data}${where}. ` +
+      "Use that one, stop it, or set MYCELIUM_DATA_DIR to another folder.",
+  );
+}

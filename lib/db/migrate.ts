@@ -1,0 +1,79 @@
+import { createHash, randomUUID } from "node:crypto";
+import { readdir, readFile } from "node:fs/promises";
+import path from "node:path";
+import { StartError } from "@/lib/errors/start-error";
+import { errorMessage } from "@/lib/errors/system-error";
+import type { SqlSession } from "./database";
+
+export interface Migration {
+  readonly name: string;
+  readonly sql: string;
+  readonly checksum: string;
+}
+
+/** Prisma's own table, so that `prisma migrate status` agrees with what was applied here. */
+const CREATE_HISTORY = `
+  CREATE TABLE IF NOT EXISTS _prisma_migrations (
+    id VARCHAR(36) PRIMARY KEY,
+    checksum VARCHAR(64) NOT NULL,
+    finished_at TIMESTAMPTZ,
+    migration_name VARCHAR(255) NOT NULL,
+    logs TEXT,
+    rolled_back_at TIMESTAMPTZ,
+    started_at TIMESTAMPTZ NOT NULL DEFAULT now(),
+    applied_steps_count INTEGER NOT NULL DEFAULT 0
+  )`;
+
+export async function readMigrations(appDir: string): Promise<Migration[]> {
+  const root = path.join(appDir, "prisma", "migrations");
+  const entries = await readdir(root, { withFileTypes: true });
+  const names = entries.filter((entry) => entry.isDirectory()).map((entry) => entry.name);
+  return Promise.all(
+    names.sort().map(async (name) => {
+      const sql = await readFile(path.join(root, name, "migration.sql"), "utf8");
+      return { name, sql, checksum: createHash("sha256").update(sql).digest("hex") };
+    }),
+  );
+}
+
+/** The caller makes sure that no other server migrates at the same time. */
+export async function migrate(sql: SqlSession, migrations: readonly Migration[]): Promise<void> {
+  await sql.exec(CREATE_HISTORY);
+  const applied = await sql.query<{ name: string; checksum: string }>(
+    `SELECT migration_name AS name, checksum FROM _prisma_migrations
+     WHERE finished_at IS NOT NULL AND rolled_back_at IS NULL`,
+  );
+
+  const stranger = applied.find(
+    (row) =>
+      !migrations.some(({ name, checksum }) => name === row.name && checksum === row.checksum),
+  );
+  if (stranger) {
+    throw new StartError(
+      `The database was written by another version of Mycelium Hall (migration ${stranger.name}). ` +
+        "It has not been touched. Update this copy and start again.",
+    );
+  }
+
+  for (const migration of migrations) {
+    if (!applied.some((row) => row.name === migration.name)) await apply(sql, migration);
+  }
+}
+
+async function apply(sql: SqlSession, migration: Migration): Promise<void> {
+  await sql.exec("BEGIN");
+  try {
+    await sql.exec(migration.sql);
+    await sql.query(
+      `INSERT INTO _prisma_migrations (id, checksum, migration_name, finished_at, applied_steps_count)
+       VALUES ($1, $2, $3, now(), 1)`,
+      [randomUUID(), migration.checksum, migration.name],
+    );
+    await sql.exec("COMMIT");
+  } catch (error) {
+    await sql.exec("ROLLBACK");
+    throw new StartError(
+      `Migration ${migration.name} failed and was rolled back: ${errorMessage(error)}`,
+    );
+  }
+}

@@ -1,0 +1,61 @@
+import type { IncomingMessage, ServerResponse } from "node:http";
+import { HallError } from "@/lib/errors/hall-error";
+import { toHallError } from "@/lib/errors/to-hall-error";
+import type { Operation } from "@/lib/operations/define";
+import { decodePath, matchPath } from "@/lib/operations/path";
+import type { Hall } from "@/lib/runtime/hall";
+import { HANDLERS } from "@/lib/runtime/handlers";
+import { checkOrigin } from "./check-origin";
+import { HEARTBEAT_MS } from "./event-stream";
+import { checkRequestSize } from "./read-body";
+import { API_HEADERS } from "./serve-operation";
+
+/** A healthy stream writes at every heartbeat, so one that is quiet this long has stalled. */
+const STALL_MS = 3 * HEARTBEAT_MS;
+
+const OPERATIONS = HANDLERS.map((handler) => handler.operation);
+
+/**
+ * Runs before Next sees a request, so that it covers pages and files too, and so that every
+ * refusal has the Hall's error shape. Returns false when it has answered the request itself.
+ */
+export function admit(hall: Hall, request: IncomingMessage, response: ServerResponse): boolean {
+  try {
+    checkOrigin(request.headers, hall.settings.server.public_url);
+    checkRequestSize(Number(request.headers["content-length"] ?? 0));
+
+    const [pathname = ""] = (request.url ?? "").split("?", 1);
+    decodePath(pathname);
+    if (pathname.startsWith("/api/")) {
+      const operation = findOperation(request.method ?? "GET", pathname, response);
+      if (operation.streams) request.socket.setTimeout(STALL_MS);
+    }
+    return true;
+  } catch (error) {
+    const { status, body } = toHallError(error);
+    response.writeHead(status, { ...API_HEADERS, "content-type": "application/json" });
+    response.end(JSON.stringify(body));
+    return false;
+  }
+}
+
+function findOperation(method: string, pathname: string, response: ServerResponse): Operation {
+  // Next would resolve these, and so carry the call to another route than the one checked here.
+  if (/\/(\.|%2e){1,2}(\/|$)|\/\/|\\/i.test(pathname)) {
+    throw new HallError("invalid", 'The path cannot hold ".", "..", "\\" or an empty segment.');
+  }
+
+  const onPath = OPERATIONS.filter((operation) => matchPath(operation.path, pathname));
+  const wanted = method === "HEAD" ? "GET" : method;
+  const found = onPath.find((operation) => operation.method === wanted);
+  if (found) return found;
+
+  if (onPath.length === 0) {
+    throw new HallError("not_found", `There is no route ${pathname}. Check its spelling.`, {
+      code: "route_not_found",
+    });
+  }
+  const allowed = [...new Set(onPath.map((operation) => operation.method))].join(", ");
+  response.setHeader("allow", allowed);
+  throw new HallError("method_not_allowed", `${pathname} takes ${allowed}, not ${method}.`);
+}

@@ -1,0 +1,47 @@
+import { POSITION_HEADER } from "@/lib/operations/identity-headers";
+import type { Feed } from "@/lib/operations/implement";
+
+export const HEARTBEAT_MS = 15_000;
+
+/** Server-sent events, pulled from the feed only as fast as the reader takes them. */
+export function eventStream({ after, entries }: Feed, onEnd: () => void): Response {
+  const iterator = entries[Symbol.asyncIterator]();
+  let heartbeat: NodeJS.Timeout | undefined;
+  let hasEnded = false;
+  const end = (): void => {
+    hasEnded = true;
+    clearInterval(heartbeat);
+    onEnd();
+  };
+
+  const body = new ReadableStream<Uint8Array>({
+    start(controller) {
+      // Without a first chunk, the headers would wait for the first event.
+      controller.enqueue(Buffer.from(": connected\n\n"));
+      heartbeat = setInterval(() => {
+        if (controller.desiredSize) controller.enqueue(Buffer.from(": heartbeat\n\n"));
+      }, HEARTBEAT_MS);
+    },
+    async pull(controller) {
+      // If the log cannot be read, the reader reconnects and loses nothing.
+      const next = await iterator.next().catch(() => undefined);
+      if (hasEnded) return;
+      if (next && !next.done) {
+        controller.enqueue(Buffer.from(`id: ${next.value.id}\ndata: ${next.value.data}\n\n`));
+      } else {
+        end();
+        controller.close();
+      }
+    },
+    cancel: end,
+  });
+
+  return new Response(body, {
+    headers: {
+      "content-type": "text/event-stream; charset=utf-8",
+      "cache-control": "no-cache, no-transform",
+      "x-accel-buffering": "no",
+      [POSITION_HEADER]: String(after),
+    },
+  });
+}

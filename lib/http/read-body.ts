@@ -1,0 +1,25 @@
+import { formatBytes, LIMITS } from "@/lib/config/limits";
+import { HallError } from "@/lib/errors/hall-error";
+
+export function checkRequestSize(bytes: number): void {
+  if (bytes <= LIMITS.requestBytes) return;
+  throw new HallError(
+    "too_large",
+    `The request is larger than the limit of ${formatBytes(LIMITS.requestBytes)}. Send it in parts.`,
+  );
+}
+
+/** Stops at the limit, also for a body that did not declare its length. */
+export async function readBody(request: Request): Promise<Uint8Array> {
+  const chunks: Uint8Array[] = [];
+  const reader = request.body?.getReader();
+  let bytes = 0;
+  while (reader) {
+    const { done, value } = await reader.read();
+    if (done) break;
+    bytes += value.length;
+    checkRequestSize(bytes);
+    chunks.push(value);
+  }
+  return Buffer.concat(chunks);
+}

@@ -1,0 +1,49 @@
+import { toHallError } from "@/lib/errors/to-hall-error";
+import type { Caller } from "@/lib/operations/caller";
+import type { Operation } from "@/lib/operations/define";
+import { identityFromHeaders } from "@/lib/operations/identity-headers";
+import type { Feed } from "@/lib/operations/implement";
+import type { Hall } from "@/lib/runtime/hall";
+import { invoke } from "@/lib/runtime/invoke";
+import { eventStream } from "./event-stream";
+import { readBody } from "./read-body";
+import { readInput } from "./read-input";
+import { signalFor } from "./request-signal";
+
+export const API_HEADERS = { "cache-control": "no-store", "x-content-type-options": "nosniff" };
+
+/** The REST door: turns a request into a call, and its result or refusal into a response. */
+export async function serveOperation(
+  hall: Hall,
+  operation: Operation,
+  request: Request,
+): Promise<Response> {
+  const { signal, release } = signalFor(request, hall.closing);
+  try {
+    const body = await readBody(request);
+    const caller: Caller = {
+      ...identityFromHeaders(request.headers),
+      signal,
+      raw: operation.signedBody && { headers: request.headers, body },
+    };
+    const output = await invoke(hall, operation, readInput(operation, request, body), caller);
+    if (operation.streams) return eventStream(output as Feed, release);
+
+    release();
+    return answer(operation, request, output);
+  } catch (error) {
+    release();
+    const refusal = toHallError(error);
+    return Response.json(refusal.body, { status: refusal.status, headers: API_HEADERS });
+  }
+}
+
+function answer(operation: Operation, request: Request, output: unknown): Response {
+  if (output === undefined) return new Response(null, { status: 204, headers: API_HEADERS });
+
+  if (operation.asText && new URL(request.url).searchParams.get("format") === "text") {
+    const headers = { ...API_HEADERS, "content-type": "text/plain; charset=utf-8" };
+    return new Response(operation.asText(output), { headers });
+  }
+  return Response.json(output, { status: operation.status, headers: API_HEADERS });
+}

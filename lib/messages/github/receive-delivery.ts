@@ -1,0 +1,74 @@
+import { createHash, createHmac, timingSafeEqual } from "node:crypto";
+import { HallError } from "@/lib/errors/hall-error";
+import type { Caller } from "@/lib/operations/caller";
+import type { OutputOf } from "@/lib/operations/define";
+import { parseJson } from "@/lib/operations/parse-json";
+import { roomChannel } from "@/lib/rooms/channel";
+import { requireRoom } from "@/lib/rooms/find-room";
+import type { Hall } from "@/lib/runtime/hall";
+import type { receiveGithubWebhook } from "../operations";
+import { sendMessage } from "../send-message";
+import { describeDelivery } from "./describe-delivery";
+
+type Delivery = NonNullable<Caller["raw"]>;
+
+/** Longer than GitHub offers a redelivery, so that one is always recognised. */
+const TTL_SECONDS = 14 * 86_400;
+
+export async function receiveDelivery(
+  hall: Hall,
+  roomName: string,
+  delivery: Delivery | undefined,
+): Promise<OutputOf<typeof receiveGithubWebhook>> {
+  checkSignature(hall.settings.github.webhook_secret, delivery);
+  const room = await requireRoom(hall, roomName);
+
+  const event = describeDelivery(delivery.headers.get("x-github-event") ?? "", bodyOf(delivery));
+  if (!event) return { status: "ignored" };
+
+  const { content, payload, provenance } = event;
+  const message = await sendMessage(
+    hall,
+    roomChannel(room),
+    {
+      sender_handle: "github",
+      message_type: "event",
+      content,
+      metadata: { kind: "source_event", ttl_seconds: TTL_SECONDS, payload, provenance },
+    },
+    { idempotencyKey: keyOf(delivery) },
+  );
+  return { status: "posted", message };
+}
+
+function checkSignature(secret: string | undefined, delivery?: Delivery): asserts delivery {
+  if (secret === undefined) {
+    throw new HallError(
+      "forbidden",
+      "GitHub webhooks are off until the setting github.webhook_secret holds the hook's secret.",
+    );
+  }
+  if (delivery) {
+    const digest = createHmac("sha256", secret).update(delivery.body).digest("hex");
+    const expected = Buffer.from(`sha256=${digest}`);
+    const given = Buffer.from(delivery.headers.get("x-hub-signature-256") ?? "");
+    if (given.length === expected.length && timingSafeEqual(given, expected)) return;
+  }
+  throw new HallError(
+    "unauthorized",
+    "X-Hub-Signature-256 is missing or wrong. Give the hook the secret in github.webhook_secret.",
+  );
+}
+
+/** GitHub sends a form with one field unless the hook's content type is set to JSON. */
+function bodyOf({ body }: Delivery): unknown {
+  const text = new TextDecoder().decode(body);
+  const isForm = text.startsWith("payload=");
+  return parseJson(isForm ? (new URLSearchParams(text).get("payload") ?? "") : text);
+}
+
+function keyOf({ headers, body }: Delivery): string {
+  return createHash("sha256")
+    .update(headers.get("x-github-delivery") ?? body)
+    .digest("hex");
+}

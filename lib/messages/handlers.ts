@@ -1,0 +1,40 @@
+import { implement, implementStream } from "@/lib/operations/implement";
+import { requireChannel } from "@/lib/rooms/channel";
+import { findMessages } from "./find-messages";
+import { receiveDelivery } from "./github/receive-delivery";
+import { moveEvent } from "./move-event";
+import { openFeed } from "./open-feed";
+import * as operations from "./operations";
+import { sendMessage } from "./send-message";
+
+export const messageHandlers = [
+  implement(operations.postMessage, async (hall, { room, ...draft }, caller) => {
+    const channel = await requireChannel(hall, room);
+    return sendMessage(hall, channel, draft, { idempotencyKey: caller.idempotencyKey });
+  }),
+
+  implement(operations.listMessages, async (hall, { room, ...query }) =>
+    findMessages(hall, await requireChannel(hall, room), query),
+  ),
+
+  implement(operations.setEventStatus, async (hall, { room, id, status }) =>
+    moveEvent(hall, await requireChannel(hall, room), id, status),
+  ),
+
+  implement(operations.receiveGithubWebhook, (hall, { room }, caller) =>
+    receiveDelivery(hall, room, caller.raw),
+  ),
+
+  implementStream(operations.streamRoom, async (hall, input, { signal }) => {
+    const { room, sessionId } = await requireChannel(hall, input.room);
+    return openFeed(hall, { room: room.name, sessionId }, input.last_event_id, signal);
+  }),
+
+  implementStream(operations.streamAgent, (hall, { handle, last_event_id }, { signal }) =>
+    openFeed(hall, { handle }, last_event_id, signal),
+  ),
+
+  implementStream(operations.streamHall, (hall, { last_event_id }, { signal }) =>
+    openFeed(hall, {}, last_event_id, signal),
+  ),
+];

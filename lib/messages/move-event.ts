@@ -1,0 +1,52 @@
+import type { Queries } from "@/lib/db/database";
+import type { Message as MessageRow } from "@/lib/db/generated/client";
+import { HallError } from "@/lib/errors/hall-error";
+import type { Channel } from "@/lib/rooms/channel";
+import type { Hall } from "@/lib/runtime/hall";
+import { visibleIn } from "./find-messages";
+import type { EventStatus, Message } from "./message";
+import { publishMessage, toMessage } from "./record-message";
+
+const LOWEST_ID = "00000000-0000-0000-0000-000000000000";
+const HIGHEST_ID = "ffffffff-ffff-ffff-ffff-ffffffffffff";
+const SHORTEST_PREFIX = 8;
+
+export function moveEvent(
+  hall: Hall,
+  channel: Channel,
+  id: string,
+  status: EventStatus,
+): Promise<Message> {
+  return hall.bus.transact(async (tx) => {
+    const event = await requireMessage(tx.db, channel, id);
+    if (event.status === null) {
+      const what = event.kind ? `a "${event.kind}" event` : `a ${event.type} message`;
+      throw new HallError("conflict", `That is ${what}. Only actions and concerns have a status.`, {
+        code: "no_lifecycle",
+      });
+    }
+    if (event.status === status) return toMessage(event);
+
+    const moved = await tx.db.message.update({ where: { id: event.id }, data: { status } });
+    return publishMessage(tx, channel, moved);
+  });
+}
+
+async function requireMessage(db: Queries, channel: Channel, id: string): Promise<MessageRow> {
+  const [found, another] = await findByPrefix(db, channel, id.toLowerCase());
+  if (another)
+    throw new HallError("conflict", `Several messages start with ${id}. Give more of it.`);
+  if (found) return found;
+  throw new HallError("not_found", `"${channel.name}" has no message ${id}. It may have expired.`, {
+    code: "message_not_found",
+  });
+}
+
+async function findByPrefix(db: Queries, channel: Channel, prefix: string): Promise<MessageRow[]> {
+  const isShapedLikeId = LOWEST_ID.startsWith(prefix.replace(/[\da-f]/g, "0"));
+  if (!isShapedLikeId || prefix.length < SHORTEST_PREFIX) return [];
+
+  const gte = prefix + LOWEST_ID.slice(prefix.length);
+  const lte = prefix + HIGHEST_ID.slice(prefix.length);
+  return db.message.findMany({ where: { ...visibleIn(channel), id: { gte, lte } }, take: 2 });
+}

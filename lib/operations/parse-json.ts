@@ -1,0 +1,12 @@
+import { HallError } from "@/lib/errors/hall-error";
+import { errorMessage } from "@/lib/errors/system-error";
+
+export function parseJson(body: string): unknown {
+  try {
+    return JSON.parse(body);
+  } catch (error) {
+    throw new HallError("invalid", `The body is not valid JSON: ${errorMessage(error)}.`, {
+      code: "invalid_json",
+    });
+  }
+}

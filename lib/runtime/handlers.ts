@@ -1,0 +1,31 @@
+import { configHandlers } from "@/lib/config/handlers";
+import { healthHandlers } from "@/lib/health/handlers";
+import { memoryHandlers } from "@/lib/memory/handlers";
+import { messageHandlers } from "@/lib/messages/handlers";
+import { negotiationHandlers } from "@/lib/negotiation/handlers";
+import type { Handler } from "@/lib/operations/implement";
+import { overviewHandlers } from "@/lib/overview/handlers";
+import { planHandlers } from "@/lib/plan/handlers";
+import { roomHandlers } from "@/lib/rooms/handlers";
+import { searchHandlers } from "@/lib/search/handlers";
+
+/** Everything that the Hall can do. */
+export const HANDLERS: readonly Handler[] = [
+  ...healthHandlers,
+  ...configHandlers,
+  ...roomHandlers,
+  ...memoryHandlers,
+  ...searchHandlers,
+  ...planHandlers,
+  ...messageHandlers,
+  ...negotiationHandlers,
+  ...overviewHandlers,
+];
+
+const HANDLER_BY_NAME = new Map(HANDLERS.map((handler) => [handler.operation.name, handler]));
+
+export function handlerNamed(name: string): Handler {
+  const handler = HANDLER_BY_NAME.get(name);
+  if (!handler) throw new Error(`The operation ${name} has no handler.`);
+  return handler;
+}

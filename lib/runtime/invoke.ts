@@ -1,0 +1,24 @@
+import { toHallError } from "@/lib/errors/to-hall-error";
+import type { Caller } from "@/lib/operations/caller";
+import type { Operation, OutputOf } from "@/lib/operations/define";
+import { parseInput } from "@/lib/operations/parse-input";
+import type { Hall } from "./hall";
+import { handlerNamed } from "./handlers";
+
+/** The one point that every call passes, whatever its door. It throws only `HallError`. */
+export async function invoke<Op extends Operation>(
+  hall: Hall,
+  { name }: Op,
+  rawInput: unknown,
+  caller: Caller,
+): Promise<OutputOf<Op>> {
+  try {
+    const handler = handlerNamed(name);
+    const input = parseInput(handler.operation.input, rawInput);
+    return (await handler.handle(hall, input, caller)) as OutputOf<Op>;
+  } catch (error) {
+    const refusal = toHallError(error);
+    if (refusal.status >= 500 && refusal !== error) hall.logger.error(`${name} failed.`, error);
+    throw refusal;
+  }
+}

@@ -1,0 +1,40 @@
+import { mkdir } from "node:fs/promises";
+import { Bus } from "@/lib/bus/bus";
+import { loadSettings } from "@/lib/config/load-settings";
+import { type Environment, type Paths, resolvePaths } from "@/lib/config/paths";
+import { openEmbedded } from "@/lib/db/embedded";
+import { readMigrations } from "@/lib/db/migrate";
+import { openPostgres } from "@/lib/db/postgres";
+import { StartError } from "@/lib/errors/start-error";
+import { errorMessage } from "@/lib/errors/system-error";
+import { Hall } from "./hall";
+import type { Logger } from "./logger";
+
+/** Opens and migrates the database, and starts the services. */
+export async function openHall(appDir: string, env: Environment, logger: Logger): Promise<Hall> {
+  const settings = loadSettings(env);
+  const paths = resolvePaths(appDir, env, settings);
+  await makeFolders(paths);
+
+  const migrations = await readMigrations(appDir);
+  const db = settings.database.url
+    ? await openPostgres(settings.database.url, migrations, logger)
+    : await openEmbedded(paths, migrations);
+
+  const bus = new Bus(db, logger);
+  const hall = new Hall({ paths, db, bus, logger, readSettings: () => loadSettings(env) });
+  await hall.start();
+  return hall;
+}
+
+async function makeFolders(paths: Paths): Promise<void> {
+  try {
+    await mkdir(paths.rooms, { recursive: true });
+    // The database holds every seat's private preferences.
+    await mkdir(paths.state, { recursive: true, mode: 0o700 });
+  } catch (error) {
+    throw new StartError(
+      `MYCELIUM_DATA_DIR (${paths.data}) cannot be used as a folder: ${errorMessage(error)}`,
+    );
+  }
+}

@@ -1,0 +1,81 @@
+import { createServer, type Server } from "node:http";
+import next from "next";
+import { loadSettings } from "@/lib/config/load-settings";
+import type { Environment } from "@/lib/config/paths";
+import { StartError } from "@/lib/errors/start-error";
+import { admit } from "@/lib/http/admit";
+import { isLoopback } from "@/lib/http/check-origin";
+import { connectRoutes } from "@/lib/http/route";
+import { serveOperation } from "@/lib/http/serve-operation";
+import type { Hall } from "@/lib/runtime/hall";
+import { handlerNamed } from "@/lib/runtime/handlers";
+import type { Logger } from "@/lib/runtime/logger";
+import { openHall } from "@/lib/runtime/open-hall";
+import { removeServerRecord, writeServerRecord } from "@/lib/runtime/server-record";
+import { listen } from "./listen";
+
+export interface ServeOptions {
+  readonly appDir: string;
+  readonly env: Environment;
+  readonly logger: Logger;
+  readonly dev: boolean;
+}
+
+export interface RunningServer {
+  readonly url: string;
+  readonly hall: Hall;
+  stop(): Promise<void>;
+}
+
+/** Longer than clients keep an idle connection, so that none is closed as it is reused. */
+const KEEP_ALIVE_MS = 65_000;
+const DRAIN_MS = 5000;
+
+/** Opens the Hall and serves it through Next. */
+export async function serve({ appDir, env, logger, dev }: ServeOptions): Promise<RunningServer> {
+  const address = loadSettings(env).server;
+  refuseOpenAddress(address.host);
+
+  const hall = await openHall(appDir, env, logger);
+  const server = createServer({ keepAliveTimeout: KEEP_ALIVE_MS });
+  const stop = async (): Promise<void> => {
+    hall.beginClosing();
+    await drain(server);
+    await removeServerRecord(hall.paths.data);
+    await hall.close();
+  };
+
+  try {
+    const app = next({ dev, dir: appDir, httpServer: server });
+    await app.prepare();
+    const handle = app.getRequestHandler();
+    connectRoutes((name, request) => serveOperation(hall, handlerNamed(name).operation, request));
+    server.on("request", (request, response) => {
+      if (admit(hall, request, response)) void handle(request, response);
+    });
+
+    const url = await listen(server, address);
+    await writeServerRecord(hall.paths.data, url);
+    return { url, hall, stop };
+  } catch (error) {
+    await stop();
+    throw error;
+  }
+}
+
+function refuseOpenAddress(host: string): void {
+  if (isLoopback(host)) return;
+  throw new StartError(
+    `MYCELIUM_HOST is ${host}, but the Hall has no login, so it listens on loopback only. ` +
+      "Use 127.0.0.1, and an SSH tunnel to reach it from another machine.",
+  );
+}
+
+/** Lets the requests under way finish, for a while. */
+async function drain(server: Server): Promise<void> {
+  const closeIdle = setInterval(() => server.closeIdleConnections(), 50);
+  const closeAll = setTimeout(() => server.closeAllConnections(), DRAIN_MS);
+  await new Promise((resolve) => server.close(resolve));
+  clearInterval(closeIdle);
+  clearTimeout(closeAll);
+}

@@ -1,0 +1,84 @@
+import path from "node:path";
+import { build } from "esbuild";
+import { ROOT } from "./run.mjs";
+import { filesIn } from "./stamp.mjs";
+
+/** CommonJS code that is inlined into an ES module still expects to have `require`. */
+const PROVIDE_REQUIRE =
+  'import { createRequire as __createRequire } from "node:module"; const require = __createRequire(import.meta.url);';
+
+/** @type {import("esbuild").BuildOptions} */
+const FOR_NODE = {
+  absWorkingDir: ROOT,
+  bundle: true,
+  platform: "node",
+  format: "esm",
+  target: "node20",
+  outdir: ".build",
+  outExtension: { ".js": ".mjs" },
+  sourcemap: true,
+  logLevel: "warning",
+};
+
+/**
+ * The embedding library imports an image library and a browser runtime that text never needs.
+ * It only checks that they are there.
+ * @type {import("esbuild").Plugin}
+ */
+const leaveOutUnused = {
+  name: "leave-out-unused",
+  setup(bundler) {
+    bundler.onResolve({ filter: /^(sharp|onnxruntime-web)$/ }, (imported) => ({
+      path: imported.path,
+      namespace: "unused",
+    }));
+    bundler.onLoad({ filter: /./, namespace: "unused" }, () => ({ contents: "export default {}" }));
+  },
+};
+
+/**
+ * Bundles our own code to `.build/<name>.mjs`, and leaves packages in `node_modules`.
+ * @param {string} name
+ * @param {string} entry
+ */
+export async function bundleProgram(name, entry) {
+  await build({ ...FOR_NODE, entryPoints: { [name]: entry }, packages: "external" });
+}
+
+/** Each `NAME.worker.ts` becomes `.build/NAME.worker.mjs`, with its packages inlined. */
+export async function bundleWorkers() {
+  const workers = filesIn("lib").filter((file) => file.endsWith(".worker.ts"));
+  await build({
+    ...FOR_NODE,
+    entryPoints: Object.fromEntries(workers.map((file) => [path.basename(file, ".ts"), file])),
+    external: ["onnxruntime-node"],
+    banner: { js: PROVIDE_REQUIRE },
+    plugins: [leaveOutUnused],
+  });
+}
+
+/** In chunks with its packages inlined, so that a command loads only what it uses. */
+export async function bundleCli() {
+  await build({
+    ...FOR_NODE,
+    entryPoints: filesIn("lib/cli/main.ts", "lib/cli/hook-main.ts"),
+    outdir: ".build/cli",
+    splitting: true,
+    banner: { js: PROVIDE_REQUIRE },
+  });
+}
+
+/** The files of ours that Next's pages and routes import, directly or not. */
+export async function findNextInputs() {
+  const { metafile } = await build({
+    ...FOR_NODE,
+    entryPoints: filesIn("app").filter((file) => /\.tsx?$/.test(file)),
+    packages: "external",
+    loader: { ".css": "empty" },
+    sourcemap: false,
+    splitting: true,
+    write: false,
+    metafile: true,
+  });
+  return Object.keys(metafile.inputs);
+}

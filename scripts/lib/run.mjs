@@ -1,0 +1,60 @@
+import { spawnSync } from "node:child_process";
+import path from "node:path";
+import { fileURLToPath } from "node:url";
+
+export const ROOT = path.resolve(fileURLToPath(import.meta.url), "../../..");
+
+export const NO_TELEMETRY = { NEXT_TELEMETRY_DISABLED: "1", CHECKPOINT_DISABLE: "1" };
+
+/** @param {string} message */
+export function say(message) {
+  console.error(`▸ ${message}`);
+}
+
+/**
+ * @param {string} message
+ * @returns {never}
+ */
+export function fail(message) {
+  console.error(`✗ ${message}`);
+  process.exit(1);
+}
+
+/**
+ * @typedef {object} RunOptions
+ * @property {Record<string, string>} [env]
+ * @property {boolean} [quiet] Show the output only if the command fails.
+ * @property {number} [timeout]
+ */
+
+/**
+ * Runs a command in the project's folder, and says whether it succeeded.
+ * @param {string} command
+ * @param {string[]} args
+ * @param {RunOptions} [options]
+ */
+export function attempt(command, args, { env, quiet, timeout } = {}) {
+  const { status, stdout, stderr } = spawnSync(command, args, {
+    cwd: ROOT,
+    env: { ...process.env, ...NO_TELEMETRY, ...env },
+    stdio: quiet ? "pipe" : ["ignore", "inherit", "inherit"],
+    encoding: "utf8",
+    timeout,
+    // On Windows, npm is a batch file.
+    shell: process.platform === "win32" && command === "npm",
+  });
+  if (status !== 0 && quiet) console.error(stdout ?? "", stderr ?? "");
+  return status === 0;
+}
+
+/**
+ * Runs a script of an installed package, and exits if it fails.
+ * @param {string} script Its path under `node_modules`.
+ * @param {string[]} args
+ * @param {RunOptions} [options]
+ */
+export function runTool(script, args, options) {
+  if (!attempt(process.execPath, [path.join(ROOT, "node_modules", script), ...args], options)) {
+    fail(`${[script.split("/")[0], ...args].join(" ")} failed.`);
+  }
+}

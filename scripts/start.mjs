@@ -1,0 +1,14 @@
+import { prepare } from "./lib/prepare.mjs";
+import { NO_TELEMETRY, say } from "./lib/run.mjs";
+
+const isDev = process.argv.includes("--dev");
+await prepare({ pages: !isDev });
+
+Object.assign(process.env, NO_TELEMETRY, {
+  NODE_ENV: isDev ? "development" : "production",
+  NEXT_MANUAL_SIG_HANDLE: "true",
+});
+
+// In this process, so that a signal sent to it reaches the server.
+say("Starting");
+await import(new URL("../.build/server.mjs", import.meta.url).href);
