@@ -1,0 +1,30 @@
+import { z } from "zod";
+import { defineOperation } from "@/lib/operations/define";
+import { handleField, roomField, timestampField } from "@/lib/operations/fields";
+
+export const getBriefing = defineOperation({
+  name: "get_briefing",
+  description:
+    "Catch up on a room in one call: what waits for you, your claims, open tasks, concerns and actions, the latest decisions and failures, and who else is working.",
+  method: "GET",
+  path: "/api/rooms/{room}/agent-context",
+  input: z.object({
+    room: roomField,
+    handle: handleField.optional().describe("Whom it is for."),
+    budget: z
+      .int()
+      .min(50)
+      .max(100_000)
+      .default(1500)
+      .describe("The most tokens that it may take."),
+  }),
+  output: z.object({
+    room: z.string(),
+    handle: z.string().nullable(),
+    generated_at: timestampField,
+    context: z.string().describe("The briefing, in markdown."),
+  }),
+  access: "member",
+  mutates: false,
+  actor: (input) => input.handle,
+});

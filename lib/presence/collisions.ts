@@ -1,0 +1,105 @@
+import { overlaps, type Scope, toScope } from "./paths";
+import { type Collision, type Presence, ROOM_ROOT_PREFIX, type Roster } from "./presence";
+
+const MAX_PATHS_NAMED = 20;
+
+/** Collisions are never stored: this is the whole rule, for the server and for its clients. */
+export function deriveCollisions(presences: readonly Presence[]): Collision[] {
+  const writers = presences
+    .filter((presence) => hasMutationSignal(presence) && hasProject(presence))
+    .sort((a, b) => a.agent_id.localeCompare(b.agent_id));
+  return groupBy(writers, (writer) => writer.root).flatMap((team) => [
+    ...sharedWorktrees(team),
+    ...declaredOverlaps(team),
+  ]);
+}
+
+/** A server that sends collisions is right. Without them, only a shared worktree can be known. */
+export function collisionsOf(roster: Roster): Collision[] {
+  return (
+    roster.collisions ??
+    deriveCollisions(roster.presences).filter(({ reason }) => reason === "same_worktree")
+  );
+}
+
+function hasMutationSignal({ mutation }: Presence): boolean {
+  return mutation.observed_at_ms != null || Boolean(mutation.declared_intent);
+}
+
+function hasProject({ root }: Presence): boolean {
+  return !root.startsWith(ROOM_ROOT_PREFIX);
+}
+
+function worktreeOf(presence: Presence): string {
+  return presence.caller_root ?? presence.root;
+}
+
+/** An agent that named no machine could be on any. */
+function shareWorktree(a: Presence, b: Presence): boolean {
+  return worktreeOf(a) === worktreeOf(b) && (!a.host || !b.host || a.host === b.host);
+}
+
+function sharedWorktrees(team: readonly Presence[]): Collision[] {
+  return groupBy(team, worktreeOf).flatMap((sharing) => {
+    const named = sharing.filter((writer) => writer.host);
+    const onePerMachine = groupBy(named, (writer) => writer.host).map(([first]) => first);
+    const anchors = onePerMachine.length > 0 ? onePerMachine : [sharing[0]];
+    return anchors.flatMap((anchor) => {
+      const writers = sharing.filter((writer) => shareWorktree(anchor, writer));
+      if (writers.length < 2) return [];
+      return {
+        brain_root: anchor.root,
+        caller_root: worktreeOf(anchor) === anchor.root ? null : anchor.caller_root,
+        agent_ids: writers.map((writer) => writer.agent_id),
+        reason: "same_worktree" as const,
+      };
+    });
+  });
+}
+
+function declaredOverlaps(team: readonly Presence[]): Collision[] {
+  const scoped = team.map((writer) => ({
+    writer,
+    scopes: (writer.working_set ?? []).map(toScope),
+  }));
+  return scoped.flatMap((one, index) =>
+    scoped.slice(index + 1).flatMap((other) => {
+      if (shareWorktree(one.writer, other.writer)) return [];
+      const paths = meetingPaths(one.scopes, other.scopes);
+      if (paths.length === 0) return [];
+      return {
+        brain_root: one.writer.root,
+        caller_root: null,
+        agent_ids: [one.writer.agent_id, other.writer.agent_id],
+        reason: "declared_overlap" as const,
+        paths,
+      };
+    }),
+  );
+}
+
+/** Of each overlapping pair, the one that says more exactly where. */
+function meetingPaths(one: readonly Scope[], other: readonly Scope[]): string[] {
+  const paths = new Set<string>();
+  for (const a of one) {
+    for (const b of other) {
+      if (overlaps(a, b)) paths.add((exactness(b) > exactness(a) ? b : a).path);
+      if (paths.size === MAX_PATHS_NAMED) return [...paths].sort();
+    }
+  }
+  return [...paths].sort();
+}
+
+function exactness({ segments }: Scope): number {
+  return segments.reduce((sum, segment) => sum + (segment.matches ? 0.5 : 1), 0);
+}
+
+function groupBy<T>(items: readonly T[], keyOf: (item: T) => unknown): [T, ...T[]][] {
+  const groups = new Map<unknown, [T, ...T[]]>();
+  for (const item of items) {
+    const group = groups.get(keyOf(item));
+    if (group) group.push(item);
+    else groups.set(keyOf(item), [item]);
+  }
+  return [...groups.values()];
+}

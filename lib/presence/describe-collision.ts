@@ -1,0 +1,47 @@
+import { type Collision, placeName, type Presence } from "./presence";
+
+const PATHS_SHOWN = 3;
+
+const list = (items: readonly string[]): string => new Intl.ListFormat("en-GB").format(items);
+
+/** Who and where, in a sentence. */
+export function describeCollision(collision: Collision): string {
+  const agents = list(collision.agent_ids);
+  const project = placeName(collision.brain_root);
+  if (collision.reason === "declared_overlap") {
+    return `${agents} are in separate worktrees of ${project}, but both touch ${somePaths(collision.paths)}.`;
+  }
+  const worktree = collision.caller_root
+    ? `the worktree ${placeName(collision.caller_root)} of ${project}`
+    : `the main checkout of ${project}`;
+  return `${agents} are ${collision.agent_ids.length > 2 ? "all" : "both"} writing from ${worktree}.`;
+}
+
+/** What was seen of one agent, as a phrase that follows its name. */
+export function describeSignal({ mutation, working_set }: Presence): string {
+  const edited = working_set?.length ? `edited files (${somePaths(working_set)})` : "edited files";
+  const seen = [
+    mutation.observed === "edit" && edited,
+    mutation.observed_at_ms != null &&
+      mutation.observed !== "edit" &&
+      "wrote to memory or the plan",
+    mutation.declared_intent && `declared “${mutation.declared_intent}”`,
+  ].filter((phrase) => typeof phrase === "string");
+  return seen.length > 0 ? seen.join(" and ") : "is only reading";
+}
+
+/** Both of the above, for an agent or a terminal. */
+export function explainCollision(collision: Collision, presences: readonly Presence[]): string {
+  const signals = presences
+    .filter((presence) => collision.agent_ids.includes(presence.agent_id))
+    .map((presence) => `${presence.agent_id} ${describeSignal(presence)}`);
+  return `${describeCollision(collision)} Seen: ${signals.join("; ")}.`;
+}
+
+function somePaths(paths: readonly string[] = []): string {
+  const more = paths.length - PATHS_SHOWN;
+  return (
+    list([...paths.slice(0, PATHS_SHOWN), ...(more > 0 ? [`${more} more`] : [])]) ||
+    "the same files"
+  );
+}
