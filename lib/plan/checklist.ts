@@ -1,5 +1,4 @@
-import { parse, postprocess, preprocess } from "micromark";
-import { gfmTaskListItem } from "micromark-extension-gfm-task-list-item";
+import MarkdownIt from "markdown-it";
 
 export interface ChecklistItem {
   /** Of the box, counted from 1. */
@@ -10,43 +9,29 @@ export interface ChecklistItem {
   readonly offset: number;
 }
 
-/** Inline syntax cannot make or hide a task, and some of it takes quadratic time. */
-const BLOCKS_ONLY = {
-  disable: {
-    null: [
-      "attention",
-      "autolink",
-      "characterReference",
-      "codeText",
-      "htmlText",
-      "labelEnd",
-      "labelStartImage",
-      "labelStartLink",
-    ],
-  },
-};
+/** Inline syntax cannot make or hide a task, so only blocks are parsed. */
+const parser = new MarkdownIt({ html: true }).disable(["inline", "text_join"]);
+
+const BOX = /^\[[ \t\nxX]\](?=[ \t\n])/;
 
 /** The GitHub-flavoured checklist items of a markdown body, in order. */
 export function findTasks(body: string): ChecklistItem[] {
-  if (!/\[[\sxX]/.test(body)) return [];
-  const chunks = preprocess()(body, undefined, true);
-  const parser = parse({ extensions: [gfmTaskListItem(), BLOCKS_ONLY] });
+  const tokens = parser.parse(body, {});
+  const lineStarts = [0, ...[...body.matchAll(/\r\n?|\n/g)].map((end) => end.index + 1)];
 
-  const tasks: ChecklistItem[] = [];
-  let paragraph: { start: { offset: number }; end: { offset: number } } | undefined;
-  for (const [phase, token] of postprocess(parser.document().write(chunks))) {
-    if (token.type === "paragraph") paragraph = phase === "enter" ? token : undefined;
-    if (token.type !== "taskListCheck" || phase !== "enter" || !paragraph) continue;
-
-    const { line, offset } = token.start;
-    tasks.push({
-      line,
-      text: joinLines(body.slice(token.end.offset, paragraph.end.offset)),
-      done: /x/i.test(body.charAt(offset + 1)),
-      offset,
-    });
-  }
-  return tasks;
+  return tokens.flatMap(({ type, content, map }, index) => {
+    const opensItem =
+      type === "inline" &&
+      tokens[index - 1]?.type === "paragraph_open" &&
+      tokens[index - 2]?.type === "list_item_open";
+    if (!opensItem || !map || !BOX.test(content)) return [];
+    return {
+      line: map[0] + 1,
+      text: joinLines(content.slice("[ ]".length)),
+      done: /x/i.test(content.charAt(1)),
+      offset: body.indexOf("[", lineStarts[map[0]]),
+    };
+  });
 }
 
 /** An open task that is one line and one task, whatever `text` holds. */
@@ -60,25 +45,23 @@ export function toTaskText(text: string): string {
 }
 
 /** Adds an open task at the end, or at the top where the end is inside an unclosed fence or comment. */
-export function appendTask(body: string, text: string): { body: string; task: ChecklistItem } {
-  const line = `${formatTask(text)}\n`;
+export function appendTask(body: string, text: string): { body: string; line: number } {
+  const added = `${formatTask(text)}\n`;
   const ended = body === "" || body.endsWith("\n") ? body : `${body}\n`;
   const followsList = /(?:^|\n)(?:[ \t]*[-*+] [^\n]*)?\n$/.test(ended.slice(-4096));
   const openings = ended === "" || followsList ? [ended, `${ended}\n`] : [`${ended}\n`];
 
   for (const opening of openings) {
-    const task = findTasks(opening + line).at(-1);
-    if (task && task.offset > opening.length) return { body: opening + line, task };
+    const task = findTasks(opening + added).at(-1);
+    if (task && task.offset > opening.length) return { body: opening + added, line: task.line };
   }
-  const task = { line: 1, text: toTaskText(text), done: false, offset: line.indexOf("[") };
-  return { body: `${line}\n${ended}`, task };
+  return { body: `${added}\n${ended}`, line: 1 };
 }
 
-/** A paragraph's later lines start with its containers' indentation and quote marks. */
 function joinLines(text: string): string {
   return text
-    .split(/\r\n?|\n/)
-    .map((line, index) => (index === 0 ? line : line.replace(/^[\s>]+/, "")).trim())
-    .filter((line) => line !== "")
-    .join(" ");
+    .split("\n")
+    .map((line) => line.trim())
+    .join(" ")
+    .trim();
 }
