@@ -1,10 +1,95 @@
+import { errorMessage } from "@/lib/errors/system-error";
+import { findRooms, type Room } from "@/lib/rooms/find-room";
+import { BackgroundJob, waitAtMost } from "@/lib/runtime/background-job";
 import type { Hall } from "@/lib/runtime/hall";
 import type { Service } from "@/lib/runtime/service";
+import { FolderWatcher } from "./folder-watcher";
+import { RoomFollower } from "./room-follower";
 
+const SETTLE_MS = 150;
+/** Long enough to index a room of the usual size. A larger one is read as it fills. */
+const FIRST_SCAN_WAIT_MS = 3000;
+const TOMBSTONE_LIFETIME_MS = 30 * 24 * 60 * 60 * 1000;
+
+/** Follows every room's folder: a scan at the start, a watcher, and a slow rescan. */
 export class MemoryService implements Service {
-  constructor(private readonly hall: Hall) {}
+  private readonly followers = new Map<string, RoomFollower>();
+  /** Rooms whose folders may have been replaced, which leaves their watches on the old ones. */
+  private readonly touched = new Set<string>();
+  private readonly watcher: FolderWatcher;
+  private readonly roomChanges: BackgroundJob;
+  private readonly rescans: BackgroundJob;
+  private isStopped = false;
 
-  async start(): Promise<void> {}
+  constructor(private readonly hall: Hall) {
+    const onError = (error: unknown): void => hall.logger.error("Rooms were not listed.", error);
+    this.roomChanges = new BackgroundJob(() => this.followRooms(), onError);
+    this.rescans = new BackgroundJob(() => this.rescan(), onError);
+    this.watcher = new FolderWatcher(
+      hall.paths.rooms,
+      (name) => {
+        this.touched.add(name);
+        this.roomChanges.runAfter(SETTLE_MS);
+      },
+      (error) => hall.logger.warn(`New rooms will be found by rescans: ${errorMessage(error)}`),
+    );
+  }
 
-  async stop(): Promise<void> {}
+  /** How many files are known to be waiting for the index. */
+  get pending(): number {
+    const inRooms = [...this.followers.values()].map(({ pending }) => pending);
+    return inRooms.reduce((sum, pending) => sum + pending, this.touched.size);
+  }
+
+  async start(): Promise<void> {
+    await this.roomChanges.run();
+    this.rescans.runAfter(this.hall.settings.memory.rescan_s * 1000);
+  }
+
+  async stop(): Promise<void> {
+    this.isStopped = true;
+    this.watcher.close();
+    await Promise.all([this.rescans.stop(), this.roomChanges.stop()]);
+    await Promise.all([...this.followers.values()].map((follower) => follower.stop()));
+  }
+
+  follow(room: Room): RoomFollower {
+    const follower = this.followers.get(room.id) ?? new RoomFollower(this.hall, room);
+    this.followers.set(room.id, follower);
+    if (this.isStopped) void follower.stop();
+    return follower;
+  }
+
+  /** So that a room which has just appeared, or lost its database, does not seem empty. */
+  async awaitFirstScan(room: Room): Promise<void> {
+    const { startedAt, firstScan } = this.follow(room);
+    await waitAtMost(startedAt + FIRST_SCAN_WAIT_MS - performance.now(), firstScan);
+  }
+
+  private async followRooms(): Promise<void> {
+    this.watcher.add("");
+    const earlier = [...this.followers];
+    const rooms = await findRooms(this.hall);
+
+    for (const room of rooms) {
+      if (this.touched.has(room.name)) this.followers.get(room.id)?.rescan();
+      this.follow(room);
+    }
+    this.touched.clear();
+
+    const ids = new Set(rooms.map(({ id }) => id));
+    for (const [id, follower] of earlier.filter(([id]) => !ids.has(id))) {
+      this.followers.delete(id);
+      await follower.stop();
+    }
+  }
+
+  private async rescan(): Promise<void> {
+    this.rescans.runAfter(this.hall.settings.memory.rescan_s * 1000);
+    await this.roomChanges.run();
+    for (const follower of this.followers.values()) follower.rescan();
+    await this.hall.db.prisma.tombstone.deleteMany({
+      where: { removedAt: { lt: new Date(Date.now() - TOMBSTONE_LIFETIME_MS) } },
+    });
+  }
 }

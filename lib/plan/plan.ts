@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { folderOf, nameOf } from "@/lib/memory/key";
 import { timestampField } from "@/lib/operations/fields";
 
 export const taskSchema = z.object({
@@ -40,4 +41,9 @@ export function planKey(slug: string): string {
 
 export function taskId({ slug, line }: { slug: string; line: number }): string {
   return `${slug}:${line}`;
+}
+
+/** Undefined unless the key is directly in the plan's folder. */
+export function slugOfKey(key: string): string | undefined {
+  return folderOf(key) === PLAN_FOLDER ? nameOf(key) : undefined;
 }

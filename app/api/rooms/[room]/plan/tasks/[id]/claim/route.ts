@@ -1,0 +1,4 @@
+import { route } from "@/lib/http/route";
+import { claimTask } from "@/lib/plan/operations";
+
+export const POST = route(claimTask);

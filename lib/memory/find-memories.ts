@@ -1,0 +1,86 @@
+import type { Prisma } from "@/lib/db/generated/client";
+import { HallError } from "@/lib/errors/hall-error";
+import type { Room } from "@/lib/rooms/find-room";
+import type { Hall } from "@/lib/runtime/hall";
+import type { MemoryView } from "./memory";
+import { type Problem, readStamp } from "./note-file";
+import { presentMemory } from "./present-memory";
+import { syncFiles, withMemoryFiles } from "./sync-files";
+
+export interface MemoryQuery {
+  readonly prefix?: string;
+  readonly limit?: number;
+  readonly offset?: number;
+}
+
+/** Newest first. */
+export async function findMemories(
+  hall: Hall,
+  room: Room,
+  { prefix, limit, offset }: MemoryQuery,
+): Promise<MemoryView[]> {
+  await hall.memory.awaitFirstScan(room);
+  const rows = await hall.db.prisma.memory.findMany({
+    where: withPrefix(room, prefix),
+    orderBy: [{ updatedAt: "desc" }, { serial: "desc" }],
+    take: limit,
+    skip: offset,
+  });
+  return rows.map((row) => presentMemory(room, row));
+}
+
+export async function countMemories(hall: Hall, room: Room, prefix?: string): Promise<number> {
+  await hall.memory.awaitFirstScan(room);
+  return hall.db.prisma.memory.count({ where: withPrefix(room, prefix) });
+}
+
+/** As the file is now, even where the watcher has yet to report an edit. */
+export async function findMemory(
+  hall: Hall,
+  room: Room,
+  key: string,
+): Promise<MemoryView | undefined> {
+  return (await lookUp(hall, room, key)).memory;
+}
+
+export async function requireMemory(hall: Hall, room: Room, key: string): Promise<MemoryView> {
+  const { memory, problem } = await lookUp(hall, room, key);
+  if (!memory) throw memoryNotFound(room, key, problem);
+  return memory;
+}
+
+export function memoryNotFound(room: Room, key: string, problem?: Problem): HallError {
+  const advice = /\.md$/i.test(key)
+    ? 'A key is the path without ".md".'
+    : "List or search the room's memory to find its key.";
+  const cause = problem ? `The file ${problem.file} ${problem.message}.` : advice;
+  return new HallError("not_found", `There is no memory "${key}" in "${room.name}". ${cause}`);
+}
+
+/** Prisma hands `startsWith` to LIKE as it is, wildcards and all. */
+export function withPrefix(room: Room, prefix: string | undefined): Prisma.MemoryWhereInput {
+  if (!prefix) return { roomId: room.id };
+  return { roomId: room.id, key: { startsWith: prefix.replace(/[\\%_]/g, "\\$&") } };
+}
+
+async function lookUp(
+  hall: Hall,
+  room: Room,
+  key: string,
+): Promise<{ memory?: MemoryView; problem?: Problem }> {
+  const indexed = await hall.db.prisma.memory.findUnique({
+    where: { roomId_key: { roomId: room.id, key } },
+  });
+  if (indexed && indexed.stamp === readStamp(room.dir, indexed.file)) {
+    return { memory: presentMemory(room, indexed) };
+  }
+
+  // A name saved on a Mac may be decomposed, and nobody can type it that way.
+  const spellings = [...new Set([key, key.normalize("NFC"), key.normalize("NFD")])];
+  const targets = spellings.map((spelling) => ({ key: spelling }));
+  const { current, problems } = await withMemoryFiles(hall, room, () =>
+    syncFiles(hall, room, targets),
+  );
+  const [found] = current.values();
+  return { memory: found && presentMemory(room, found.row), problem: problems[0] };
+}

@@ -1,0 +1,85 @@
+import { setTimeout } from "node:timers/promises";
+import type { Room } from "@/lib/rooms/find-room";
+import type { Hall } from "@/lib/runtime/hall";
+import type { Problem } from "./note-file";
+import { syncFiles, type Target, withMemoryFiles } from "./sync-files";
+
+export interface Tally {
+  indexed: number;
+  skipped: number;
+  pruned: number;
+  readonly problems: Problem[];
+}
+
+export interface IndexOptions {
+  readonly signal: AbortSignal;
+  /** Otherwise progress is published only for work that lasts. */
+  readonly announcesProgress?: boolean;
+  readonly onProgress: (remaining: number) => void;
+}
+
+/** The embedded database holds up every request for as long as one step takes. */
+const STEP_MS = 15;
+const MIN_STEP_FILES = 4;
+const MAX_STEP_FILES = 64;
+const PAUSE_MS = 1;
+const PROGRESS_EVERY_MS = 500;
+const PROGRESS_LIFETIME_MS = 10_000;
+
+/** Indexes in short steps, with the room's lock and the event loop let go between them. */
+export async function indexTargets(
+  hall: Hall,
+  room: Room,
+  targets: readonly Target[],
+  { signal, announcesProgress = false, onProgress }: IndexOptions,
+): Promise<Tally> {
+  const tally: Tally = { indexed: 0, skipped: 0, pruned: 0, problems: [] };
+  const total = targets.length;
+  let isAnnounced = announcesProgress;
+  let announcedAt = performance.now();
+  if (isAnnounced) await announce(hall, room, 0, total);
+
+  for (let done = 0, size = MIN_STEP_FILES; done < total;) {
+    signal.throwIfAborted();
+    onProgress(total - done);
+    const step = targets.slice(done, done + size);
+    const startedAt = performance.now();
+    await indexStep(hall, room, step, tally);
+    size = nextSize(size, performance.now() - startedAt);
+    done += step.length;
+    if (done === total) break;
+
+    if (performance.now() - announcedAt > PROGRESS_EVERY_MS) {
+      await announce(hall, room, done, total);
+      isAnnounced = true;
+      announcedAt = performance.now();
+    }
+    await setTimeout(PAUSE_MS);
+  }
+  if (isAnnounced && total > 0) await announce(hall, room, total, total);
+  return tally;
+}
+
+async function indexStep(hall: Hall, room: Room, step: Target[], tally: Tally): Promise<void> {
+  const { current, changes, problems } = await withMemoryFiles(hall, room, () =>
+    syncFiles(hall, room, step),
+  );
+  const indexed = changes.filter(({ source }) => source).length;
+  tally.indexed += indexed;
+  tally.skipped += current.size - indexed;
+  tally.pruned += changes.length - indexed;
+  tally.problems.push(...problems);
+}
+
+function nextSize(size: number, tookMs: number): number {
+  const fitting = Math.min(2 * size, Math.floor((size * STEP_MS) / tookMs));
+  return Math.max(MIN_STEP_FILES, Math.min(MAX_STEP_FILES, fitting));
+}
+
+async function announce(hall: Hall, room: Room, done: number, total: number): Promise<void> {
+  await hall.bus.publish({
+    room: room.name,
+    expiresAt: new Date(Date.now() + PROGRESS_LIFETIME_MS),
+    item: { type: "index_progress", room_name: room.name, done, total },
+  });
+}

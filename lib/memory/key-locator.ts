@@ -1,0 +1,114 @@
+import fs from "node:fs";
+import path from "node:path";
+import { HallError } from "@/lib/errors/hall-error";
+import { errorCode } from "@/lib/errors/system-error";
+import { foldName, folderOf, joinPath, keyOfFile, nameOf } from "./key";
+import { preferredFile } from "./list-folder";
+import { isMissing } from "./note-file";
+
+type Kind = "file" | "folder" | "link" | "other";
+
+const EXTENSIONS = [".md", ".mD", ".Md", ".MD"];
+const NOT_ON_WINDOWS = /[<>:"|?*]|[. ]\/|~\d(\/|$)|(^|\/)(con|prn|aux|nul|com\d|lpt\d)([./]|$)/i;
+
+/**
+ * Finds keys on the disk by the exact names in folder listings, which is the only way to get one
+ * answer from file systems that do and do not ignore case. It lists each folder once.
+ */
+export class KeyLocator {
+  private readonly listings = new Map<string, Map<string, Kind>>();
+
+  constructor(private readonly roomDir: string) {}
+
+  /** The key's file, if it has one that can be reached without following a link. */
+  find(key: string): string | undefined {
+    if (!this.isFolder(folderOf(key))) return undefined;
+    const files = EXTENSIONS.map((extension) => key + extension).filter(
+      (file) => this.kindOf(file) === "file",
+    );
+    return files.length > 0 ? files.reduce(preferredFile) : undefined;
+  }
+
+  isFolder(folder: string): boolean {
+    return folder === "" || (this.isFolder(folderOf(folder)) && this.kindOf(folder) === "folder");
+  }
+
+  /** The file to write a key to. Later keys clash with it as if it were there already. */
+  reserve(key: string): string {
+    const existing = this.find(key);
+    if (existing) return existing;
+    if (process.platform === "win32" && NOT_ON_WINDOWS.test(key)) {
+      throw new HallError("invalid", `Windows cannot name a file "${key}". Choose another key.`);
+    }
+    this.reserveFolder(key, folderOf(key));
+    this.reserveName(key, `${key}.md`, "file");
+    return `${key}.md`;
+  }
+
+  private reserveFolder(key: string, folder: string): void {
+    if (this.isFolder(folder)) return;
+    this.reserveFolder(key, folderOf(folder));
+    this.reserveName(key, folder, "folder");
+  }
+
+  private reserveName(key: string, wanted: string, kind: Kind): void {
+    const folder = folderOf(wanted);
+    const listing = this.list(folder);
+    const folded = foldName(nameOf(wanted));
+    for (const [name, existingKind] of listing) {
+      if (foldName(name) !== folded) continue;
+      const existing = joinPath(folder, name);
+      if (existingKind !== kind) throw blocked(key, existing, existingKind, kind);
+      // The folder's own spelling may lead to a more exact clash, with a file.
+      if (kind === "folder") this.refuseExisting(key, existing + key.slice(wanted.length));
+      throw clash(key, keyOfFile(existing) ?? `${existing}/`);
+    }
+    listing.set(nameOf(wanted), kind);
+  }
+
+  private refuseExisting(key: string, respelled: string): void {
+    if (this.find(respelled)) throw clash(key, respelled);
+  }
+
+  private kindOf(entry: string): Kind | undefined {
+    return this.list(folderOf(entry)).get(nameOf(entry));
+  }
+
+  private list(folder: string): Map<string, Kind> {
+    const listing = this.listings.get(folder) ?? readKinds(path.join(this.roomDir, folder));
+    this.listings.set(folder, listing);
+    return listing;
+  }
+}
+
+function readKinds(dir: string): Map<string, Kind> {
+  const kinds = new Map<string, Kind>();
+  try {
+    for (const entry of fs.readdirSync(dir, { withFileTypes: true })) {
+      kinds.set(entry.name, kindOfEntry(entry));
+    }
+  } catch (error) {
+    if (!isMissing(error) && errorCode(error) !== "EACCES") throw error;
+  }
+  return kinds;
+}
+
+function kindOfEntry(entry: fs.Dirent): Kind {
+  if (entry.isFile()) return "file";
+  if (entry.isDirectory()) return "folder";
+  return entry.isSymbolicLink() ? "link" : "other";
+}
+
+function blocked(key: string, existing: string, existingKind: Kind, wantedKind: Kind): HallError {
+  if (existingKind === "link") {
+    const detail = `The key "${key}" leads through "${existing}", a symbolic link, and links are not followed. Choose another key.`;
+    return new HallError("invalid", detail, { code: "key_outside_room" });
+  }
+  const detail = `The key "${key}" needs a ${wantedKind} where "${existing}" is. Choose another key.`;
+  return new HallError("conflict", detail, { code: "key_blocked" });
+}
+
+function clash(key: string, existing: string): HallError {
+  const detail = `The key "${key}" clashes with "${existing}": some file systems cannot tell names apart by case or Unicode form. Use that spelling, or a different name.`;
+  return new HallError("conflict", detail, { code: "key_clash", existing_key: existing });
+}

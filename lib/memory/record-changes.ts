@@ -1,0 +1,116 @@
+import type { Transaction } from "@/lib/bus/bus";
+import type { Memory, Prisma, Tombstone } from "@/lib/db/generated/client";
+import { announcePlan } from "@/lib/plan/announce-plan";
+import { followClaims } from "@/lib/plan/follow-claims";
+import { slugOfKey } from "@/lib/plan/plan";
+import type { Room } from "@/lib/rooms/find-room";
+import type { Hall } from "@/lib/runtime/hall";
+import { countTerms, replacePostings } from "@/lib/search/postings";
+import { BY_HAND } from "./author";
+import { type MemoryChange, type Revision, toRow } from "./revision";
+
+/** Brings rows, postings and claims in line with files, and publishes it. Needs the room's lock. */
+export async function recordChanges(
+  hall: Hall,
+  room: Room,
+  changes: readonly MemoryChange[],
+): Promise<Memory[]> {
+  if (changes.length === 0) return [];
+  const revisions = changes.flatMap(({ source, ...change }) =>
+    source ? { ...change, source, terms: countTerms(change.key, source.note) } : [],
+  );
+
+  const rows = await hall.bus.transact(async (tx) => {
+    await recordRemovals(tx, room, changes);
+    const stored = await recordRevisions(tx, room, revisions);
+    await recordPlanChanges(tx, room, changes);
+    return stored;
+  });
+
+  for (const { warning } of rows) if (warning) hall.logger.warn(`${room.name}: ${warning}`);
+  hall.search.noticeChanges(room);
+  return rows;
+}
+
+async function recordRemovals(
+  tx: Transaction,
+  room: Room,
+  changes: readonly MemoryChange[],
+): Promise<void> {
+  const removals = changes.flatMap(({ source, previous, author = BY_HAND }) =>
+    previous && !source ? { ...previous, updatedBy: author } : [],
+  );
+  if (removals.length === 0) return;
+
+  const where = { roomId: room.id, key: { in: removals.map(({ key }) => key) } };
+  const removedAt = new Date();
+  await tx.db.memory.deleteMany({ where });
+  await tx.db.tombstone.deleteMany({ where });
+  await tx.db.tombstone.createMany({
+    data: removals.map(({ roomId, key, hash, version }) => ({
+      roomId,
+      key,
+      hash,
+      version,
+      removedAt,
+    })),
+  });
+  for (const row of removals) announce(tx, room, row, { deleted: true });
+}
+
+async function recordRevisions(
+  tx: Transaction,
+  room: Room,
+  revisions: readonly Revision[],
+): Promise<Memory[]> {
+  const tombstones = await findTombstones(tx, room, revisions);
+  const created: Prisma.MemoryCreateManyInput[] = [];
+  const rows: Memory[] = [];
+  for (const revision of revisions) {
+    const data = toRow(room, revision, tombstones.get(revision.key));
+    const id = revision.previous?.id;
+    if (id === undefined) created.push(data);
+    else rows.push(await tx.db.memory.update({ where: { id }, data }));
+  }
+  if (created.length > 0) rows.push(...(await tx.db.memory.createManyAndReturn({ data: created })));
+
+  const byKey = new Map(rows.map((row) => [row.key, row]));
+  const stored = revisions.flatMap(({ key, terms, previous }) => {
+    const row = byKey.get(key);
+    return row ? { row, terms, isNew: previous === undefined } : [];
+  });
+  await replacePostings(tx.db, room, stored);
+  for (const { row } of stored) announce(tx, room, row);
+  return stored.map(({ row }) => row);
+}
+
+async function findTombstones(
+  tx: Transaction,
+  room: Room,
+  revisions: readonly Revision[],
+): Promise<Map<string, Tombstone>> {
+  const keys = revisions.filter((r) => !r.previous && r.author === undefined).map((r) => r.key);
+  if (keys.length === 0) return new Map();
+  const found = await tx.db.tombstone.findMany({ where: { roomId: room.id, key: { in: keys } } });
+  return new Map(found.map((tombstone) => [tombstone.key, tombstone]));
+}
+
+async function recordPlanChanges(
+  tx: Transaction,
+  room: Room,
+  changes: readonly MemoryChange[],
+): Promise<void> {
+  const edits = changes.flatMap(({ key, previous, source }) => {
+    const slug = slugOfKey(key);
+    return slug ? { slug, before: previous?.body ?? "", after: source?.note.body ?? "" } : [];
+  });
+  if (edits.length === 0) return;
+  await followClaims(tx.db, room, edits);
+  announcePlan(tx, room);
+}
+
+function announce(tx: Transaction, room: Room, row: Memory, extra?: { deleted: true }): void {
+  const { key, version, updatedBy } = row;
+  const change = { type: "memory_changed", room_name: room.name, key, version };
+  tx.publish({ room: room.name, item: { ...change, updated_by: updatedBy, ...extra } });
+}

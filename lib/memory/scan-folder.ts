@@ -1,0 +1,69 @@
+import { setImmediate } from "node:timers/promises";
+import type { Room } from "@/lib/rooms/find-room";
+import type { Hall } from "@/lib/runtime/hall";
+import { withPrefix } from "./find-memories";
+import { joinPath } from "./key";
+import { listFolder } from "./list-folder";
+import { type Problem, readStamp } from "./note-file";
+import type { Target } from "./sync-files";
+
+export interface ScanOptions {
+  /** Otherwise a file with the stamp that the index has is taken to be unchanged. */
+  readonly readsEverything?: boolean;
+  /** Called before each folder is listed. */
+  readonly onFolder: (folder: string) => void;
+}
+
+export interface Scan {
+  readonly targets: Target[];
+  readonly problems: Problem[];
+}
+
+const PAGE_SIZE = 250;
+
+/** Finds where the disk and the index may differ, in a folder and all below it. */
+export async function scanFolder(
+  hall: Hall,
+  room: Room,
+  folder: string,
+  { readsEverything, onFolder }: ScanOptions,
+): Promise<Scan> {
+  const files = new Map<string, string>();
+  const problems: Problem[] = [];
+  const queue = [folder];
+  for (const next of queue) {
+    onFolder(next);
+    const listing = listFolder(room.dir, next);
+    for (const child of listing.folders) queue.push(child);
+    for (const [key, file] of listing.files) files.set(key, file);
+    for (const problem of listing.problems) problems.push(problem);
+    await setImmediate();
+  }
+
+  const gone: Target[] = [];
+  for await (const { key, file, stamp } of indexedFiles(hall, room, folder)) {
+    if (!files.has(key)) gone.push({ key });
+    else if (!readsEverything && files.get(key) === file && readStamp(room.dir, file) === stamp) {
+      files.delete(key);
+    }
+  }
+  return { targets: [...gone, ...[...files].map(([key, file]) => ({ key, file }))], problems };
+}
+
+async function* indexedFiles(
+  hall: Hall,
+  room: Room,
+  folder: string,
+): AsyncGenerator<{ key: string; file: string; stamp: string }> {
+  for (let after: string | undefined = ""; after !== undefined; await setImmediate()) {
+    const page: { key: string; file: string; stamp: string }[] =
+      await hall.db.prisma.memory.findMany({
+        where: { ...withPrefix(room, joinPath(folder, "")), AND: { key: { gt: after } } },
+        select: { key: true, file: true, stamp: true },
+        orderBy: { key: "asc" },
+        take: PAGE_SIZE,
+      });
+    yield* page;
+    after = page[PAGE_SIZE - 1]?.key;
+  }
+}

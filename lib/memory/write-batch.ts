@@ -1,0 +1,38 @@
+import { HallError } from "@/lib/errors/hall-error";
+import type { Room } from "@/lib/rooms/find-room";
+import type { Hall } from "@/lib/runtime/hall";
+import { checkBase } from "./check-base";
+import { composeFile } from "./compose-file";
+import type { MemoryView } from "./memory";
+import type { MemoryItem } from "./operations";
+import { presentMemory } from "./present-memory";
+import { openSlots, saveFiles } from "./save-files";
+import { withMemoryFiles } from "./sync-files";
+import { toBody } from "./value";
+
+export async function writeBatch(
+  hall: Hall,
+  room: Room,
+  items: readonly MemoryItem[],
+): Promise<MemoryView[]> {
+  refuseRepeatedKeys(items);
+  const rows = await withMemoryFiles(hall, room, async () => {
+    const slots = await openSlots(hall, room, items);
+    const now = new Date();
+    const saves = slots.map((slot) => {
+      checkBase(slot, slot.current?.row);
+      const content = { ...toBody(slot.value), author: slot.created_by, tags: slot.tags };
+      return { ...slot, author: slot.created_by, bytes: composeFile(slot, content, now) };
+    });
+    return saveFiles(hall, room, saves);
+  });
+  return rows.map((row) => presentMemory(room, row));
+}
+
+function refuseRepeatedKeys(items: readonly MemoryItem[]): void {
+  const keys = items.map(({ key }) => key);
+  const key = keys.find((candidate, index) => keys.indexOf(candidate) !== index);
+  if (key === undefined) return;
+  const detail = `The key "${key}" is in the batch twice. Send one value for each key.`;
+  throw new HallError("invalid", detail, { key });
+}
