@@ -9,7 +9,7 @@ import {
   roomField,
   singleLine,
 } from "@/lib/operations/fields";
-import { envelopeSchema } from "./schemas/envelope";
+import { envelopeSchema, postedEnvelopeSchema, senderOf } from "./schemas/envelope";
 import { allowNewField, byIssue, offerField, optionsField } from "./schemas/offer";
 import { preferencesSchema } from "./schemas/preferences";
 import { actionSchema, replySchema } from "./schemas/reply";
@@ -258,8 +258,9 @@ export const postEnvelope = defineOperation({
     "Take an L9 envelope: an exchange is a reply to its session, and a knowledge query searches its room.",
   method: "POST",
   path: "/api/l9/messages",
-  input: envelopeSchema,
+  input: postedEnvelopeSchema,
   output: envelopeSchema,
   access: "member",
   mutates: "state",
+  actor: senderOf,
 });

@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from "node:util";
 import { LIMITS } from "@/lib/config/limits";
 import { HallError } from "@/lib/errors/hall-error";
 import { MEDIATOR_HANDLE } from "@/lib/messages/message";
@@ -28,6 +29,13 @@ export function join(session: Session, request: Join, now: number): Transition {
     intent: request.intent ?? seated?.intent,
     position: spellPosition(session, request) ?? seated?.position,
   };
+  if (
+    seated &&
+    seated.intent === seat.intent &&
+    isDeepStrictEqual(seated.position, seat.position)
+  ) {
+    return quietly(session);
+  }
   const seats = seated
     ? session.seats.with(session.seats.indexOf(seated), seat)
     : [...session.seats, seat];

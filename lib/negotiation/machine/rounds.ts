@@ -21,6 +21,7 @@ export function openRound(session: Session, mediation: Mediation, now: number): 
     proposer: tabled.proposer,
     mayCounter: mediation.mayCounter,
     openedAt: now,
+    asked: activeHandles(session),
     answers: [],
     silent: [],
   };

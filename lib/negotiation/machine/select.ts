@@ -3,7 +3,7 @@ import { APPROACH, deriveAgenda } from "../agenda/derive-agenda";
 import type { Offer } from "../mediator/situation";
 import type { Answer } from "../schemas/reply";
 import type { Stage, State } from "../schemas/session";
-import type { Round, Seat, Session } from "./session";
+import type { Outcome, Round, Seat, Session } from "./session";
 
 /** A session stays live until its outcome is announced, so that its files exist once it is over. */
 export function stateOf({ phase, seats, rounds, outcome }: Session): State {
@@ -80,4 +80,20 @@ export function topicOf(session: Session): string | undefined {
 
 export function titleOf(session: Session): string {
   return topicOf(session) ?? "untitled";
+}
+
+export function latestRound({ rounds }: Session): Round {
+  const round = rounds.at(-1);
+  if (!round) throw new Error("The session has had no round.");
+  return round;
+}
+
+export function outcomeOf({ outcome }: Session): Outcome {
+  if (!outcome) throw new Error("The session has not ended.");
+  return outcome;
+}
+
+/** The last of `rounds` that the seat answered. */
+export function lastAnswered(rounds: readonly Round[], handle: string): Round | undefined {
+  return rounds.findLast((round) => answerOf(round, handle));
 }

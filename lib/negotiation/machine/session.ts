@@ -31,6 +31,8 @@ export interface Round {
   readonly proposer: string;
   readonly mayCounter?: string;
   readonly openedAt: number;
+  /** The seats that got a tick. */
+  readonly asked: readonly string[];
   /** In the order that they came. */
   readonly answers: readonly Answer[];
   readonly silent: readonly string[];

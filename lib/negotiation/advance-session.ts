@@ -1,0 +1,86 @@
+import type { Hall } from "@/lib/runtime/hall";
+import { situationOf } from "./machine/situation-of";
+import type { MediatorThread } from "./mediator/mediator-thread";
+import type { Mediation, Situation } from "./mediator/situation";
+import { readBackdrop } from "./read-backdrop";
+import { writeRecords } from "./records/write-records";
+import { applyEvent, withSessions } from "./store/change-session";
+import { findLatest, findSessions, requireLatest } from "./store/find-session";
+import { readAllPreferences, writeSuggestion } from "./store/seat-secrets";
+import type { StoredSession } from "./store/stored-session";
+
+/**
+ * Does whatever a session needs of the Hall, until it waits for its seats or is done. Every step
+ * starts from the database and may be repeated, so any server can take over after a kill.
+ */
+export async function advanceSession(
+  hall: Hall,
+  mediator: MediatorThread,
+  id: string,
+): Promise<StoredSession | undefined> {
+  for (;;) {
+    const [stored] = await findSessions(hall, { id });
+    if (!stored || hall.closing.aborted) return stored;
+    const { phase, deadline = Infinity } = stored.session;
+
+    if (phase === "mediating") await makeMove(hall, mediator, stored);
+    else if (phase === "recording") await recordAndAnnounce(hall, stored);
+    else if (deadline <= Date.now()) await expire(hall, stored);
+    else return stored;
+  }
+}
+
+async function makeMove(hall: Hall, mediator: MediatorThread, basis: StoredSession): Promise<void> {
+  const preferences = await readAllPreferences(hall.db.prisma, basis.id);
+  const situation = situationOf(basis.session, preferences, Number.parseInt(basis.shortId, 16));
+  const [mediation, backdrop] = await Promise.all([
+    think(hall, mediator, situation),
+    readBackdrop(hall, basis),
+  ]);
+  if (!mediation && hall.closing.aborted) return;
+
+  await withSessions(hall, basis.channel.room, async (tx) => {
+    const stored = await findLatest(tx.db, basis.channel, { revision: basis.revision });
+    if (!stored) return;
+    if (!mediation) {
+      const note = "The mediator failed twice. The server's log has the cause.";
+      await applyEvent(tx, stored, { type: "abort", note });
+      return;
+    }
+    if (mediation.kind === "offer") await writeSuggestion(tx.db, stored.id, mediation);
+    await applyEvent(tx, { ...stored, backdrop }, { type: "mediated", mediation });
+  });
+}
+
+/** A second try covers a thread that died. Past that, ending the session beats hanging it. */
+function think(
+  hall: Hall,
+  mediator: MediatorThread,
+  situation: Situation,
+): Promise<Mediation | undefined> {
+  return mediator
+    .mediate(situation)
+    .catch(() => mediator.mediate(situation))
+    .catch((error: unknown) => {
+      if (!hall.closing.aborted) hall.logger.error("The mediator failed.", error);
+      return undefined;
+    });
+}
+
+function recordAndAnnounce(hall: Hall, { id, channel }: StoredSession): Promise<void> {
+  return hall.db.withLock(`session:${id}`, async () => {
+    const stored = await findLatest(hall.db.prisma, channel, { isLive: true });
+    if (!stored) return;
+    const records = await writeRecords(hall, stored);
+    await withSessions(hall, channel.room, async (tx) =>
+      applyEvent(tx, await requireLatest(tx.db, channel), { type: "recorded", records }),
+    );
+  });
+}
+
+async function expire(hall: Hall, { channel }: StoredSession): Promise<void> {
+  await withSessions(hall, channel.room, async (tx) => {
+    const stored = await findLatest(tx.db, channel);
+    if (stored) await applyEvent(tx, stored, { type: "clock" });
+  });
+}

@@ -1,0 +1,80 @@
+import type { Caller } from "@/lib/operations/caller";
+import type { Channel } from "@/lib/rooms/channel";
+import type { Hall } from "@/lib/runtime/hall";
+import { activeHandles, pendingReplies, stateOf, waitingFor } from "./machine/select";
+import type { AwaitResult, Tick } from "./schemas/tick";
+import { findLatest } from "./store/find-session";
+import { readSuggestion } from "./store/seat-secrets";
+import type { StoredSession } from "./store/stored-session";
+import { consensusOf } from "./views/consensus";
+import { timeOrNull } from "./views/parts";
+import { tickOf } from "./views/tick";
+
+/** The long poll. It wakes only for a message that is addressed to this handle. */
+export async function awaitTurn(
+  hall: Hall,
+  channel: Channel,
+  { handle, timeout_s: timeoutS }: { handle: string; timeout_s: number },
+  caller: Caller,
+): Promise<AwaitResult> {
+  let isOver = timeoutS === 0 || caller.signal.aborted;
+  let wake = (): void => {};
+  const giveUp = (): void => {
+    isOver = true;
+    wake();
+  };
+  const timer = setTimeout(giveUp, timeoutS * 1000);
+  const unsubscribe = hall.bus.subscribe({ room: channel.room.name, handle }, () => wake());
+  caller.signal.addEventListener("abort", giveUp);
+
+  try {
+    for (;;) {
+      // Armed before the read, so that news which arrives during it is not missed.
+      const news = new Promise<void>((resolve) => (wake = resolve));
+      const result = await readTurn(hall, channel, handle, caller);
+      if (result.type !== "waiting" || isOver) return result;
+      await news;
+    }
+  } finally {
+    clearTimeout(timer);
+    unsubscribe();
+    caller.signal.removeEventListener("abort", giveUp);
+  }
+}
+
+/** The tick, with the mediator's suggestion for a caller who holds the seat's key. */
+export async function ownTick(
+  hall: Hall,
+  stored: StoredSession,
+  handle: string,
+  { seatKey }: Caller,
+): Promise<Tick> {
+  const tick = tickOf(stored, handle);
+  if (!tick.can_counter_offer) return tick;
+  const seat = { sessionId: stored.id, handle };
+  return { ...tick, suggested_offer: await readSuggestion(hall.db.prisma, seat, seatKey) };
+}
+
+async function readTurn(
+  hall: Hall,
+  channel: Channel,
+  handle: string,
+  caller: Caller,
+): Promise<AwaitResult> {
+  const { prisma } = hall.db;
+  const joined = await findLatest(prisma, channel, { seats: { some: { handle } } });
+  if (joined?.session.phase === "done") return { type: "consensus", ...consensusOf(joined) };
+  if (joined && pendingReplies(joined.session).includes(handle)) {
+    return { type: "tick", ...(await ownTick(hall, joined, handle, caller)) };
+  }
+
+  const stored = joined ?? (await findLatest(prisma, channel));
+  return {
+    type: "waiting",
+    state: stored ? stateOf(stored.session) : "idle",
+    waiting_for: stored ? waitingFor(stored.session) : [],
+    session: stored?.channel.name ?? null,
+    seated: stored !== undefined && activeHandles(stored.session).includes(handle),
+    deadline: timeOrNull(stored?.session.deadline),
+  };
+}

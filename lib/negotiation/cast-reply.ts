@@ -1,0 +1,68 @@
+import { HallError } from "@/lib/errors/hall-error";
+import type { Caller } from "@/lib/operations/caller";
+import type { OutputOf } from "@/lib/operations/define";
+import { parseInput } from "@/lib/operations/parse-input";
+import type { Channel } from "@/lib/rooms/channel";
+import type { Hall } from "@/lib/runtime/hall";
+import { ownTick } from "./await-turn";
+import { replyEnvelope } from "./l9/envelopes";
+import { activeHandles, latestRound, pendingReplies, stateOf } from "./machine/select";
+import type { replyToTick } from "./operations";
+import { type ReplyInput, replySchema } from "./schemas/reply";
+import { applyEvent, withSessions } from "./store/change-session";
+import { findLatest, requireLatest } from "./store/find-session";
+
+/** Answers once the next tick, or the outcome, can be read. */
+export async function castReply(
+  hall: Hall,
+  channel: Channel,
+  { handle, reply }: { handle: string; reply: ReplyInput },
+  caller: Caller,
+): Promise<OutputOf<typeof replyToTick>> {
+  const { stored, isRepeat } = await withSessions(hall, channel.room, async (tx) => {
+    const before = await requireLatest(tx.db, channel);
+    const stored = await applyEvent(tx, before, { type: "reply", handle, reply });
+    return { stored, isRepeat: stored === before };
+  }).catch(async (error: unknown) => {
+    throw error instanceof HallError ? await withTick(hall, channel, handle, caller, error) : error;
+  });
+  const settled = await hall.negotiation.settle(stored);
+
+  const round = latestRound(stored.session);
+  return {
+    status: isRepeat ? "repeated" : "recorded",
+    session: stored.channel.name,
+    round: round.number,
+    action: reply.action,
+    state: stateOf(settled.session),
+    waiting_for: pendingReplies(stored.session),
+    l9: replyEnvelope(stored, round, handle),
+  };
+}
+
+/** A reply that came inside a message or an envelope, where an offer alone is a counter. */
+export function readReply(content: Readonly<Record<string, unknown>>): ReplyInput | undefined {
+  if (content.action == null && content.offer == null) return undefined;
+  return parseInput(replySchema, { ...content, action: content.action ?? "counter_offer" });
+}
+
+/** Gives a refused seat what it needs to try again. */
+async function withTick(
+  hall: Hall,
+  channel: Channel,
+  handle: string,
+  caller: Caller,
+  refusal: HallError,
+): Promise<HallError> {
+  const latest = await findLatest(hall.db.prisma, channel);
+  if (!latest) return refusal;
+  const stored = await hall.negotiation.settle(latest);
+  const { session } = stored;
+  const hasTick = session.phase === "answering" && activeHandles(session).includes(handle);
+  const tick = hasTick ? await ownTick(hall, stored, handle, caller) : undefined;
+  return new HallError(refusal.kind, refusal.message, {
+    ...refusal.fields,
+    state: stateOf(session),
+    tick,
+  });
+}

@@ -1,0 +1,72 @@
+import type { Queries } from "@/lib/db/database";
+import type { Caller } from "@/lib/operations/caller";
+import type { OutputOf, ParsedInputOf } from "@/lib/operations/define";
+import type { Channel } from "@/lib/rooms/channel";
+import type { Hall } from "@/lib/runtime/hall";
+import { stateOf } from "./machine/select";
+import type { joinSession } from "./operations";
+import { checkPreferences } from "./own-preferences";
+import { finishEnding } from "./spawn-session";
+import { applyEvent, insertSession, withSessions } from "./store/change-session";
+import { findLatest } from "./store/find-session";
+import { findSeat, insertSeat, requireKey, writePreferences } from "./store/seat-secrets";
+import type { StoredSession } from "./store/stored-session";
+import { timeOrNull } from "./views/parts";
+
+type Input = ParsedInputOf<typeof joinSession>;
+
+export async function takeSeat(
+  hall: Hall,
+  channel: Channel,
+  input: Input,
+  caller: Caller,
+): Promise<OutputOf<typeof joinSession>> {
+  const { room } = channel;
+  const handle = input.agent_handle;
+  await finishEnding(hall, room);
+
+  const { stored, seat } = await withSessions(hall, room, async (tx) => {
+    const found = await findLatest(tx.db, channel, channel.sessionId ? {} : { isLive: true });
+    const open = found ?? (await insertSession(tx, room, { rules: hall.settings.negotiation }));
+    const stored = await applyEvent(tx, open, {
+      type: "join",
+      handle,
+      intent: input.intent || undefined,
+      position: input.position ?? undefined,
+      allowNew: input.allow_new ?? undefined,
+      kind: caller.door,
+      isPerson: caller.isPerson,
+    });
+    return { stored, seat: await keepSecrets(tx.db, stored, input, caller) };
+  });
+  await hall.negotiation.settle(stored);
+
+  const { session } = stored;
+  return {
+    id: seat.id,
+    coordination_session_id: stored.id,
+    session_room: stored.channel.name,
+    short_id: stored.shortId,
+    agent_handle: handle,
+    intent: session.seats.find((seated) => seated.handle === handle)?.intent ?? null,
+    seat_key: seat.key,
+    state: stateOf(session),
+    join_window_ends_at: timeOrNull(session.window?.endsAt),
+  };
+}
+
+async function keepSecrets(
+  db: Queries,
+  { id, session }: StoredSession,
+  { agent_handle: handle, preferences }: Input,
+  caller: Caller,
+): Promise<{ id: string; key?: string }> {
+  if (preferences) checkPreferences(session, preferences);
+  const seat = await findSeat(db, { sessionId: id, handle });
+  if (!seat) return insertSeat(db, { sessionId: id, handle }, preferences);
+  if (preferences) {
+    requireKey(seat, caller.seatKey);
+    await writePreferences(db, seat, preferences);
+  }
+  return { id: seat.id };
+}

@@ -1,0 +1,32 @@
+import { toHallError } from "@/lib/errors/to-hall-error";
+import { readPlan } from "@/lib/plan/read-plan";
+import type { Hall } from "@/lib/runtime/hall";
+import { adoptOffer } from "./machine/offers";
+import { settledOffer, titleOf } from "./machine/select";
+import { findPrior } from "./priors/find-prior";
+import type { Backdrop, StoredSession } from "./store/stored-session";
+import { clip } from "./views/one-line";
+
+/** Every seat's model reads these in every round, so a long plan must not flood the tick. */
+const MAX_TASKS = 50;
+const MAX_TASK_LENGTH = 600;
+
+/** What the coming round's ticks will say of the room. A room that cannot be read says nothing. */
+export async function readBackdrop(hall: Hall, stored: StoredSession): Promise<Backdrop> {
+  const { session } = stored;
+  const { room } = stored.channel;
+  const settled = settledOffer(session);
+  const topic = titleOf(settled ? adoptOffer(session, settled.offer) : session);
+  try {
+    const { tasks } = await readPlan(hall, room);
+    const open = tasks.filter((task) => !task.done).map((task) => clip(task.text, MAX_TASK_LENGTH));
+    const leftOut = open.length - MAX_TASKS;
+    return {
+      openTasks: leftOut > 0 ? [...open.slice(0, MAX_TASKS), `… and ${leftOut} more`] : open,
+      teamPrior: await findPrior(hall, room, topic),
+    };
+  } catch (error) {
+    if (toHallError(error).kind === "internal") throw error;
+    return { openTasks: [] };
+  }
+}

@@ -1,0 +1,76 @@
+import { toHallError } from "@/lib/errors/to-hall-error";
+import { listFolder } from "@/lib/memory/list-folder";
+import { reviseMemory } from "@/lib/memory/revise-memory";
+import { MEDIATOR_HANDLE } from "@/lib/messages/message";
+import { requireRoom } from "@/lib/rooms/find-room";
+import type { Hall } from "@/lib/runtime/hall";
+import { pairsInOrder } from "../agenda/agenda";
+import { activeHandles, outcomeOf, titleOf } from "../machine/select";
+import type { Records } from "../machine/session";
+import type { Offer } from "../mediator/situation";
+import { updatePrior } from "../priors/update-prior";
+import { qualityOf } from "../quality/measure-quality";
+import type { StoredSession } from "../store/stored-session";
+import { type Agreement, compilePlan, TASKS_KEY } from "./compile-plan";
+import { decisionRecord } from "./decision-record";
+import { episodeRecord } from "./episode-record";
+import { decisionKey, DECISIONS_FOLDER, priorKey } from "./keys";
+
+/**
+ * Writes the outcome's files. Each write leaves alone what an earlier attempt finished, so after a
+ * crash it is simply run again. A file that cannot be written is reported and holds nothing up.
+ */
+export async function writeRecords(hall: Hall, stored: StoredSession): Promise<Records> {
+  const { session, shortId } = stored;
+  const { room } = stored.channel;
+  const warnings: string[] = [];
+
+  const attempt = async (key: string, write: () => Promise<unknown>): Promise<boolean> => {
+    try {
+      await requireRoom(hall, room.name);
+      await write();
+      return true;
+    } catch (error) {
+      const refusal = toHallError(error);
+      if (refusal.kind === "internal") throw error;
+      const warning = `${key}.md was not written. ${refusal.message}`;
+      hall.logger.warn(`${stored.channel.name}: ${warning}`);
+      warnings.push(warning);
+      return false;
+    }
+  };
+  const revise = (key: string, change: (body?: string) => string): Promise<boolean> =>
+    attempt(key, () => reviseMemory(hall, room, key, MEDIATOR_HANDLE, change));
+
+  for (const { key, body } of episodeRecord(stored)) await revise(key, (old) => old ?? body);
+  const { assignments } = outcomeOf(session);
+  if (!assignments) return { planFile: null, decisionKey: null, warnings };
+
+  const topic = titleOf(session);
+  const key = decisionKey(topic, shortId);
+  const hasDecision = await revise(key, (old) => old ?? decisionRecord(stored, assignments));
+  const agreement = agreementOf(stored, assignments);
+  const hasPlan = await revise(TASKS_KEY, (body = "") => compilePlan(body, agreement));
+  const { metrics } = qualityOf(session);
+  if (metrics)
+    await attempt(priorKey(topic), () => updatePrior(hall, room, topic, shortId, metrics));
+  return {
+    planFile: hasPlan ? `${TASKS_KEY}.md` : null,
+    decisionKey: hasDecision ? key : null,
+    warnings,
+  };
+}
+
+/** Earlier agreements are known by their decision files, which come along when a room is cloned. */
+function agreementOf({ session, shortId, channel }: StoredSession, assignments: Offer): Agreement {
+  const topic = titleOf(session);
+  const prefix = decisionKey(topic, "");
+  const keys = [...listFolder(channel.room.dir, DECISIONS_FOLDER).files.keys()];
+  return {
+    topic,
+    shortId,
+    choices: pairsInOrder(session.agenda, assignments),
+    seats: activeHandles(session),
+    supersedes: keys.filter((key) => key.startsWith(prefix)).map((key) => key.slice(prefix.length)),
+  };
+}

@@ -1,0 +1,24 @@
+import type { Caller } from "@/lib/operations/caller";
+import type { Channel } from "@/lib/rooms/channel";
+import type { Hall } from "@/lib/runtime/hall";
+import { castReply, readReply } from "./cast-reply";
+
+/** Casts a direct message to a session as a reply, if that is what it is. Chat is never a vote. */
+export async function replyByMessage(
+  hall: Hall,
+  channel: Channel,
+  { sender, content }: { sender: string; content: string },
+  caller: Caller,
+): Promise<void> {
+  if (channel.sessionId === undefined) return;
+  const reply = readReply(parseObject(content));
+  if (reply) await castReply(hall, channel, { handle: sender, reply }, caller);
+}
+
+function parseObject(content: string): Record<string, unknown> {
+  try {
+    return content.trimStart().startsWith("{") ? JSON.parse(content) : {};
+  } catch {
+    return {};
+  }
+}

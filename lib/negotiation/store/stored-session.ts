@@ -1,0 +1,57 @@
+import type { Prisma, Session as SessionRow } from "@/lib/db/generated/client";
+import { type Channel, sessionChannel } from "@/lib/rooms/channel";
+import type { Room } from "@/lib/rooms/find-room";
+import { pendingJoins, pendingReplies, stateOf, topicOf } from "../machine/select";
+import type { Session } from "../machine/session";
+import type { TeamPrior } from "../schemas/quality";
+
+/** The server that made a change does the work that follows. Another steps in after this long. */
+const TAKEOVER_MS = 2000;
+
+/** What a round's ticks say of the room around the session. */
+export interface Backdrop {
+  readonly openTasks: readonly string[];
+  readonly teamPrior?: TeamPrior;
+}
+
+export interface StoredSession {
+  readonly id: string;
+  readonly shortId: string;
+  readonly channel: Channel;
+  readonly createdAt: Date;
+  readonly revision: number;
+  readonly session: Session;
+  readonly backdrop?: Backdrop;
+}
+
+export function fromRow(room: Room, row: SessionRow): StoredSession {
+  return {
+    id: row.id,
+    shortId: row.shortId,
+    channel: sessionChannel(room, row),
+    createdAt: row.createdAt,
+    revision: row.revision,
+    session: JSON.parse(row.data) as Session,
+    backdrop: row.backdrop === null ? undefined : (JSON.parse(row.backdrop) as Backdrop),
+  };
+}
+
+type Columns = Omit<Prisma.SessionCreateManyInput, "roomId" | "shortId" | "createdAt">;
+
+export function toColumns(session: Session, now: number): Columns {
+  const dueAt = awaitsHall(session) ? now + TAKEOVER_MS : session.deadline;
+  return {
+    data: JSON.stringify(session),
+    state: stateOf(session),
+    isLive: session.phase === "done" ? null : true,
+    topic: topicOf(session) ?? null,
+    round: session.rounds.length,
+    awaitsJoin: pendingJoins(session),
+    awaitsReply: pendingReplies(session),
+    dueAt: dueAt === undefined ? null : new Date(Math.ceil(dueAt)),
+  };
+}
+
+export function awaitsHall({ phase }: Session): boolean {
+  return phase === "mediating" || phase === "recording";
+}

@@ -1,0 +1,38 @@
+import { MEDIATOR_HANDLE } from "@/lib/messages/message";
+import { activeSeats, answerOf, lastAnswered, latestRound, titleOf } from "../machine/select";
+import { actionSchema } from "../schemas/reply";
+import type { Tick } from "../schemas/tick";
+import type { StoredSession } from "../store/stored-session";
+import { agendaView, positionOf, timeOrNull } from "./parts";
+
+/** The public tick of the latest round. It leaves out others' confidence, which would anchor. */
+export function tickOf({ id, channel, session, backdrop }: StoredSession, handle: string): Tick {
+  const round = latestRound(session);
+  const previous = session.rounds.at(-2);
+  const canCounter = round.mayCounter === handle;
+  return {
+    session: channel.name,
+    session_id: id,
+    topic: titleOf(session),
+    participant_id: handle,
+    round: round.number,
+    n_steps_total: session.rules.n_steps,
+    action: "respond",
+    allowed_actions: actionSchema.options.filter(
+      (action) => canCounter || action !== "counter_offer",
+    ),
+    can_counter_offer: canCounter,
+    current_offer: round.offer,
+    proposer_id: round.proposer,
+    next_proposer_id: round.mayCounter ?? MEDIATOR_HANDLE,
+    ...agendaView(session),
+    your_last_action: answerOf(lastAnswered(session.rounds, handle), handle)?.action ?? null,
+    prior_round_outcome: previous?.result ?? "first_round",
+    positions: activeSeats(session).map(positionOf),
+    last_round: (previous?.answers ?? []).map(({ confidence, replied_at, ...said }) => said),
+    silent_seats: [...(previous?.silent ?? [])],
+    deadline: timeOrNull(session.deadline),
+    plan_open_tasks: [...(backdrop?.openTasks ?? [])],
+    team_prior: backdrop?.teamPrior,
+  };
+}
