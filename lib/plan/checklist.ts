@@ -12,6 +12,9 @@ export interface ChecklistItem {
 /** Inline syntax cannot make or hide a task, so only blocks are parsed. */
 const parser = new MarkdownIt({ html: true }).disable(["inline", "text_join"]);
 
+/** What ends each kind of HTML block that a blank line does not. */
+const HTML_CLOSERS = ["-->", "</pre>", "?>", "]]>"];
+
 const BOX = /^\[[ \t\nxX]\](?=[ \t\n])/;
 
 /** The GitHub-flavoured checklist items of a markdown body, in order. */
@@ -44,18 +47,20 @@ export function toTaskText(text: string): string {
   return text.replace(/[\p{Cc}\p{Zl}\p{Zp}]+/gu, " ").trim();
 }
 
-/** Adds an open task at the end, or at the top where the end is inside an unclosed fence or comment. */
+/** Adds an open task at the end, first closing any fence or comment that would swallow it. */
 export function appendTask(body: string, text: string): { body: string; line: number } {
-  const added = `${formatTask(text)}\n`;
   const ended = body === "" || body.endsWith("\n") ? body : `${body}\n`;
-  const followsList = /(?:^|\n)(?:[ \t]*[-*+] [^\n]*)?\n$/.test(ended.slice(-4096));
-  const openings = ended === "" || followsList ? [ended, `${ended}\n`] : [`${ended}\n`];
+  const lastLine = ended.split("\n").at(-2) ?? "";
+  const needsNoGap = lastLine === "" || /^\s*[-*+] /.test(lastLine);
+  const fence = parser.parse(ended, {}).at(-1)?.markup ?? "";
+  const closers = [fence, ...HTML_CLOSERS].map((closer) => `${closer}\n\n`);
 
-  for (const opening of openings) {
-    const task = findTasks(opening + added).at(-1);
-    if (task && task.offset > opening.length) return { body: opening + added, line: task.line };
+  for (const gap of [needsNoGap ? "" : "\n", "\n", ...closers]) {
+    const appended = `${ended}${gap}${formatTask(text)}\n`;
+    const task = findTasks(appended).at(-1);
+    if (task && task.offset > ended.length) return { body: appended, line: task.line };
   }
-  return { body: `${added}\n${ended}`, line: 1 };
+  throw new Error("No markdown block should be able to stay open past every closer.");
 }
 
 function joinLines(text: string): string {

@@ -1,11 +1,11 @@
 /** Not an e-mail address, a package such as `@types/node`, or a call such as `@cached(…)`. */
-const MENTION = /(?<![\p{L}\p{N}_@/\\])@(?=[\p{L}\p{N}_])(?![\p{L}\p{N}_.-]*(?:\/[^@]|\())/gu;
-const CODE_SPAN = /`[^`]*`/g;
+const MENTION = /(?<![\p{L}\p{N}_@\\])@(?=[\p{L}\p{N}_])(?![\p{L}\p{N}_.-]*(?:\/[^@]|\())/gu;
+const CODE_OR_URL = /`[^`]*`|:\/\/\S+/g;
 const MORE_OF_A_HANDLE = /^[.-]*[\p{L}\p{N}_]/u;
 
 /** Whether a task names this handle, or names nobody. */
 export function isOpenTo(text: string, handle: string): boolean {
-  const prose = text.replace(CODE_SPAN, " ").toLowerCase();
+  const prose = text.replace(CODE_OR_URL, " ").toLowerCase();
   const name = handle.replace(/^@/, "").toLowerCase();
   const mentions = [...prose.matchAll(MENTION)].map(({ index }) => prose.slice(index + 1));
   return (

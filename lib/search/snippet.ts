@@ -34,8 +34,7 @@ function excerpt(text: string, matches: readonly Token[]): Snippet {
   const latestStart = Math.max(0, text.length - SNIPPET_LENGTH);
   const wanted = Math.min(latestStart, Math.max(0, densestStart(matches) - LEAD_IN));
   const start = wanted === 0 ? 0 : toWordEdge(text, wanted, 1);
-  const limit = start + SNIPPET_LENGTH;
-  const end = limit >= text.length ? text.length : toWordEdge(text, limit, -1);
+  const end = wanted === latestStart ? text.length : toWordEdge(text, wanted + SNIPPET_LENGTH, -1);
 
   const opening = start > 0 ? ELLIPSIS : "";
   const shown = matches.filter((match) => match.start >= start && match.end <= end);

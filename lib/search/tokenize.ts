@@ -93,7 +93,8 @@ function stemOf(word: string): string {
   const known = stems.get(word);
   if (known !== undefined) return known;
   if (stems.size >= MAX_STEMS) stems.clear();
-  const stem = /^[a-z]+$/.test(word) ? stemmer(word) : word;
+  // Porter's rules take the "s" off "status" and "alias", but leave it on their plurals.
+  const stem = /^[a-z]+$/.test(word) ? stemmer(word).replace(/(?<=..[au])s$/, "") : word;
   // A copy, as a slice of a string keeps the whole of it in memory.
   stems.set(structuredClone(word), structuredClone(stem));
   return stem;
