@@ -28,3 +28,25 @@ export const getBriefing = defineOperation({
   mutates: false,
   actor: (input) => input.handle,
 });
+
+export const askSchema = z.object({
+  room: z.string(),
+  session: z.string().describe("The session's display name."),
+  topic: z.string().nullable(),
+  kind: z.enum(["join", "reply"]),
+  round: z.int().optional(),
+});
+
+export type Ask = z.infer<typeof askSchema>;
+
+export const listAsks = defineOperation({
+  name: "list_asks",
+  description: "List what live sessions are waiting for from one agent.",
+  method: "GET",
+  path: "/api/agents/{handle}/asks",
+  input: z.object({ handle: handleField, room: roomField.optional() }),
+  output: z.object({ asks: z.array(askSchema) }),
+  access: "member",
+  mutates: false,
+  actor: (input) => input.handle,
+});

@@ -4,7 +4,7 @@ import { toHallError } from "@/lib/errors/to-hall-error";
 import type { Operation } from "@/lib/operations/define";
 import { decodePath, matchPath } from "@/lib/operations/path";
 import type { Hall } from "@/lib/runtime/hall";
-import { HANDLERS } from "@/lib/runtime/handlers";
+import { OPERATIONS } from "@/lib/runtime/handlers";
 import { checkOrigin } from "./check-origin";
 import { HEARTBEAT_MS } from "./event-stream";
 import { checkRequestSize } from "./read-body";
@@ -12,8 +12,6 @@ import { API_HEADERS } from "./serve-operation";
 
 /** A healthy stream writes at every heartbeat, so one that is quiet this long has stalled. */
 const STALL_MS = 3 * HEARTBEAT_MS;
-
-const OPERATIONS = HANDLERS.map((handler) => handler.operation);
 
 /**
  * Runs before Next sees a request, so that it covers pages and files too, and so that every

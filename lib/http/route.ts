@@ -1,20 +1,30 @@
 import type { Operation } from "@/lib/operations/define";
 
-export type ServeOperation = (name: string, request: Request) => Promise<Response>;
+type RouteHandler = (request: Request) => Promise<Response>;
+
+export interface Doors {
+  readonly operation: (name: string, request: Request) => Promise<Response>;
+  readonly mcp: RouteHandler;
+}
 
 /** Next bundles route files apart from the server that hosts them, so the two meet here. */
-const bridge = globalThis as { myceliumServeOperation?: ServeOperation };
+const bridge = globalThis as { myceliumDoors?: Doors };
 
-export function connectRoutes(serve: ServeOperation): void {
-  bridge.myceliumServeOperation = serve;
+export function connectRoutes(doors: Doors): void {
+  bridge.myceliumDoors = doors;
 }
 
 /** The Next route handler of an operation. */
-export function route({ name }: Operation): (request: Request) => Promise<Response> {
-  return (request) => {
-    if (bridge.myceliumServeOperation) return bridge.myceliumServeOperation(name, request);
-    throw new Error(
-      'Next is running without the Hall. Start it with "npm start" or "npm run dev".',
-    );
-  };
+export function route({ name }: Operation): RouteHandler {
+  return (request) => doors().operation(name, request);
+}
+
+/** The Next route handler of a door with a protocol of its own. */
+export function door(name: Exclude<keyof Doors, "operation">): RouteHandler {
+  return (request) => doors()[name](request);
+}
+
+function doors(): Doors {
+  if (bridge.myceliumDoors) return bridge.myceliumDoors;
+  throw new Error('Next is running without the Hall. Start it with "npm start" or "npm run dev".');
 }

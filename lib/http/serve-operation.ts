@@ -1,7 +1,8 @@
+import { collectNotices } from "@/lib/briefing/collect-notices";
 import { toHallError } from "@/lib/errors/to-hall-error";
-import type { Caller } from "@/lib/operations/caller";
+import type { Identity } from "@/lib/operations/caller";
 import type { Operation } from "@/lib/operations/define";
-import { identityFromHeaders } from "@/lib/operations/identity-headers";
+import { identityFromHeaders, NOTICES_HEADER } from "@/lib/operations/identity-headers";
 import type { Feed } from "@/lib/operations/implement";
 import type { Hall } from "@/lib/runtime/hall";
 import { invoke } from "@/lib/runtime/invoke";
@@ -19,23 +20,33 @@ export async function serveOperation(
   request: Request,
 ): Promise<Response> {
   const { signal, release } = signalFor(request, hall.closing);
+  let identity: Identity | undefined;
+  let response: Response;
   try {
+    identity = identityFromHeaders(request.headers);
     const body = await readBody(request);
-    const caller: Caller = {
-      ...identityFromHeaders(request.headers),
-      signal,
-      raw: operation.signedBody && { headers: request.headers, body },
-    };
-    const output = await invoke(hall, operation, readInput(operation, request, body), caller);
+    const raw = operation.signedBody && { headers: request.headers, body };
+    const input = readInput(operation, request, body);
+    const output = await invoke(hall, operation, input, { ...identity, signal, raw });
     if (operation.streams) return eventStream(output as Feed, release);
-
-    release();
-    return answer(operation, request, output);
+    response = answer(operation, request, output);
   } catch (error) {
-    release();
-    const refusal = toHallError(error);
-    return Response.json(refusal.body, { status: refusal.status, headers: API_HEADERS });
+    response = refuse(error);
   }
+  release();
+
+  if (identity && request.headers.has(NOTICES_HEADER)) {
+    const notices = await collectNotices(hall, identity, operation);
+    if (notices.length > 0) {
+      response.headers.set(NOTICES_HEADER, encodeURIComponent(JSON.stringify(notices)));
+    }
+  }
+  return response;
+}
+
+export function refuse(error: unknown): Response {
+  const { body, status } = toHallError(error);
+  return Response.json(body, { status, headers: API_HEADERS });
 }
 
 function answer(operation: Operation, request: Request, output: unknown): Response {

@@ -22,7 +22,8 @@ export async function findMessages(
     kind: query.kind,
     status: query.status === "unresolved" ? { in: UNRESOLVED } : query.status,
     sender: query.sender,
-    type: { equals: query.message_type, not: query.exclude_type },
+    recipient: query.recipient,
+    type: { equals: query.message_type, not: typePattern(query.exclude_type) },
     createdAt: { gte: query.since === undefined ? undefined : parseSince(query.since) },
   };
   const rows = await message.findMany({
@@ -49,6 +50,10 @@ export function visibleIn(channel: Channel): Prisma.MessageWhereInput {
 
 export function unexpired(): Prisma.MessageWhereInput {
   return { OR: [{ expiresAt: null }, { expiresAt: { gt: new Date() } }] };
+}
+
+function typePattern(type: string | undefined): Prisma.NestedStringFilter | string | undefined {
+  return type?.endsWith("*") ? { startsWith: type.slice(0, -1) } : type;
 }
 
 async function positionOf(hall: Hall, id: string): Promise<bigint> {

@@ -1,3 +1,4 @@
+import { replyByMessage } from "@/lib/negotiation/reply-by-message";
 import { implement, implementStream } from "@/lib/operations/implement";
 import { requireChannel } from "@/lib/rooms/channel";
 import { findMessages } from "./find-messages";
@@ -10,7 +11,13 @@ import { sendMessage } from "./send-message";
 export const messageHandlers = [
   implement(operations.postMessage, async (hall, { room, ...draft }, caller) => {
     const channel = await requireChannel(hall, room);
-    return sendMessage(hall, channel, draft, { idempotencyKey: caller.idempotencyKey });
+    const reply = { sender: draft.sender_handle, content: draft.content };
+    return sendMessage(hall, channel, draft, {
+      idempotencyKey: caller.idempotencyKey,
+      beforeStoring: async () => {
+        if (draft.message_type === "direct") await replyByMessage(hall, channel, reply, caller);
+      },
+    });
   }),
 
   implement(operations.listMessages, async (hall, { room, ...query }) =>

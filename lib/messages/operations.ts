@@ -44,8 +44,11 @@ export const messageQueryFields = {
     .describe("Only actions and concerns with this status; unresolved is open or in_progress."),
   since: sinceSchema.optional(),
   sender: handleField.optional(),
+  recipient: handleField.optional(),
   message_type: singleLine(64).optional(),
-  exclude_type: singleLine(64).optional().describe("Leave out this message_type."),
+  exclude_type: singleLine(64)
+    .optional()
+    .describe("Leave out this message_type; coordination_* is all of the mediator's."),
   before: z.uuid().optional().describe("Only messages older than the one with this id."),
   ...pageFields(50, 1000),
 };

@@ -3,7 +3,7 @@ import type { Identity } from "./caller";
 import { handleField, singleLine } from "./fields";
 import { parseInput } from "./parse-input";
 
-/** On an answer: a URL-encoded JSON array of things that the calling agent should know. */
+/** A request that has it may get it back: a URL-encoded JSON array of things to know. */
 export const NOTICES_HEADER = "x-mycelium-notices";
 
 /** On a stream: the id that its first item follows, from which to resume if none arrives. */

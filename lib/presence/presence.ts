@@ -45,6 +45,6 @@ export const ROOM_ROOT_PREFIX = "room:";
 
 /** The last part of a path from any operating system, or a room's name. */
 export function placeName(root: string): string {
-  if (root.startsWith(ROOM_ROOT_PREFIX)) return root.slice(ROOM_ROOT_PREFIX.length);
+  if (root.startsWith(ROOM_ROOT_PREFIX)) return root.slice(ROOM_ROOT_PREFIX.length) || "the Hall";
   return root.split(/[\\/]/).findLast((part) => part !== "") ?? root;
 }

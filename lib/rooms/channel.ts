@@ -12,6 +12,10 @@ export interface Channel {
 
 const DISPLAY_NAME = /^([^:]+):session:(.+)$/;
 
+export function roomNameOf(channelName: string): string {
+  return DISPLAY_NAME.exec(channelName)?.[1] ?? channelName;
+}
+
 export function roomChannel(room: Room): Channel {
   return { name: room.name, room };
 }

@@ -1,3 +1,4 @@
+import { endLiveSession } from "@/lib/negotiation/end-live-session";
 import { implement } from "@/lib/operations/implement";
 import { addRoom } from "./add-room";
 import { findRooms, requireRoom, toRoomView } from "./find-room";
@@ -15,6 +16,7 @@ export const roomHandlers = [
 
   implement(deleteRoom, async (hall, input) => {
     const room = await requireRoom(hall, input.room);
+    await endLiveSession(hall, room, "The room was deleted.");
     await removeRoom(hall, room);
   }),
 ];

@@ -5,6 +5,7 @@ import type { Settings } from "@/lib/config/settings";
 import type { Database } from "@/lib/db/database";
 import { MemoryService } from "@/lib/memory/service";
 import { NegotiationService } from "@/lib/negotiation/service";
+import { ClaimRenewer } from "@/lib/presence/claim-renewer";
 import { PresenceService } from "@/lib/presence/service";
 import { SearchService } from "@/lib/search/service";
 import type { Logger } from "./logger";
@@ -33,6 +34,7 @@ export class Hall {
   readonly memory: MemoryService;
   readonly negotiation: NegotiationService;
   readonly presence: PresenceService;
+  readonly claimRenewer: ClaimRenewer;
 
   private readonly services: readonly Service[];
   private readonly shutdown = new AbortController();
@@ -51,7 +53,15 @@ export class Hall {
     this.memory = new MemoryService(this);
     this.negotiation = new NegotiationService(this);
     this.presence = new PresenceService(this);
-    this.services = [this.search, this.memory, this.negotiation, this.presence, new Sweeper(this)];
+    this.claimRenewer = new ClaimRenewer(this);
+    this.services = [
+      this.search,
+      this.memory,
+      this.negotiation,
+      this.presence,
+      this.claimRenewer,
+      new Sweeper(this),
+    ];
   }
 
   /** Fires when the Hall starts to close; waits and streams end on it. */

@@ -1,11 +1,15 @@
+import { briefingHandlers } from "@/lib/briefing/handlers";
 import { configHandlers } from "@/lib/config/handlers";
 import { healthHandlers } from "@/lib/health/handlers";
 import { memoryHandlers } from "@/lib/memory/handlers";
 import { messageHandlers } from "@/lib/messages/handlers";
 import { negotiationHandlers } from "@/lib/negotiation/handlers";
+import { openApiHandlers } from "@/lib/openapi/handlers";
+import type { Operation } from "@/lib/operations/define";
 import type { Handler } from "@/lib/operations/implement";
 import { overviewHandlers } from "@/lib/overview/handlers";
 import { planHandlers } from "@/lib/plan/handlers";
+import { presenceHandlers } from "@/lib/presence/handlers";
 import { roomHandlers } from "@/lib/rooms/handlers";
 import { searchHandlers } from "@/lib/search/handlers";
 
@@ -19,8 +23,13 @@ export const HANDLERS: readonly Handler[] = [
   ...planHandlers,
   ...messageHandlers,
   ...negotiationHandlers,
+  ...presenceHandlers,
+  ...briefingHandlers,
   ...overviewHandlers,
+  ...openApiHandlers(() => OPERATIONS),
 ];
+
+export const OPERATIONS: readonly Operation[] = HANDLERS.map((handler) => handler.operation);
 
 const HANDLER_BY_NAME = new Map(HANDLERS.map((handler) => [handler.operation.name, handler]));
 

@@ -2,6 +2,7 @@ import { toHallError } from "@/lib/errors/to-hall-error";
 import type { Caller } from "@/lib/operations/caller";
 import type { Operation, OutputOf } from "@/lib/operations/define";
 import { parseInput } from "@/lib/operations/parse-input";
+import { noteActivity } from "@/lib/presence/note-activity";
 import type { Hall } from "./hall";
 import { handlerNamed } from "./handlers";
 
@@ -15,7 +16,10 @@ export async function invoke<Op extends Operation>(
   try {
     const handler = handlerNamed(name);
     const input = parseInput(handler.operation.input, rawInput);
-    return (await handler.handle(hall, input, caller)) as OutputOf<Op>;
+    const onSuccess = noteActivity(hall, handler.operation, input, caller);
+    const output = await handler.handle(hall, input, caller);
+    onSuccess();
+    return output as OutputOf<Op>;
   } catch (error) {
     const refusal = toHallError(error);
     if (refusal.status >= 500 && refusal !== error) hall.logger.error(`${name} failed.`, error);

@@ -24,7 +24,10 @@ export class Sweeper implements Service {
   }
 }
 
-export async function sweep({ db }: Hall): Promise<void> {
+export async function sweep({ db, presence }: Hall): Promise<void> {
+  const lapsed = new Date(Date.now() - presence.ttlMs);
+  await db.prisma.presence.deleteMany({ where: { lastSeenAt: { lte: lapsed } } });
+
   const where = { expiresAt: { lte: new Date() } };
   await db.prisma.message.deleteMany({ where });
   await db.prisma.logEntry.deleteMany({ where });

@@ -45,6 +45,17 @@ export async function bundleProgram(name, entry) {
   await build({ ...FOR_NODE, entryPoints: { [name]: entry }, packages: "external" });
 }
 
+/** In chunks, so that a door whose SDK is large loads only when it is used. */
+export async function bundleServer() {
+  await build({
+    ...FOR_NODE,
+    entryPoints: { server: "lib/server/main.ts" },
+    packages: "external",
+    splitting: true,
+    chunkNames: "server-chunks/[name]-[hash]",
+  });
+}
+
 /** Each `NAME.worker.ts` becomes `.build/NAME.worker.mjs`, with its packages inlined. */
 export async function bundleWorkers() {
   const workers = filesIn("lib").filter((file) => file.endsWith(".worker.ts"));

@@ -1,0 +1,4 @@
+import { listAsks } from "@/lib/briefing/operations";
+import { route } from "@/lib/http/route";
+
+export const GET = route(listAsks);

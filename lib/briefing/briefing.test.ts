@@ -1,0 +1,87 @@
+import { expect, test } from "vitest";
+import { writeMemories } from "@/lib/memory/operations";
+import { postMessage, setEventStatus } from "@/lib/messages/operations";
+import { spawnSession } from "@/lib/negotiation/operations";
+import { addTask, claimTask, setPlanTitle, toggleTask } from "@/lib/plan/operations";
+import { reportEdits } from "@/lib/presence/operations";
+import { useHall } from "@/lib/testing/use-hall";
+import { estimateTokens } from "./compose-briefing";
+import { getBriefing } from "./operations";
+
+const app = useHall();
+
+const remember = (room: string, notes: Record<string, string>) =>
+  app.call(writeMemories, {
+    room,
+    items: Object.entries(notes).map(([key, value]) => ({ key, value, created_by: "planner" })),
+  });
+const postEvent = (room: string, kind: string, content: string) =>
+  app.call(postMessage, {
+    room,
+    sender_handle: "planner",
+    message_type: "event",
+    content,
+    metadata: { kind },
+  });
+
+test("one call tells an agent everything that is open, and nothing that is finished", async () => {
+  const { name: room } = await app.newRoom();
+  await app.call(setPlanTitle, { room, text: "Ship the shop" });
+  const own = await app.call(addTask, { room, text: "Write the cart" });
+  const free = await app.call(addTask, { room, text: "Write the docs" });
+  const finished = await app.call(addTask, { room, text: "Pick a name" });
+  await app.call(claimTask, { room, id: own.id, handle: "builder" });
+  await app.call(toggleTask, { room, id: finished.id });
+  await remember(room, { "decisions/db": "PostgreSQL it is.", "failed/sqlite": "No vectors." });
+  await postEvent(room, "concern", "The disk is filling");
+  await postEvent(room, "action", "Rotate the keys");
+  const settled = await postEvent(room, "action", "Renew the domain");
+  await app.call(setEventStatus, { room, id: settled.id, status: "resolved" });
+  await app.call(postMessage, {
+    room,
+    sender_handle: "planner",
+    recipient_handle: "builder",
+    content: "Cart first",
+  });
+  await app.call(spawnSession, { room, topic: "Payments", expect: ["builder", "planner"] });
+  for (const agent_id of ["builder", "tester"])
+    await app.call(reportEdits, { agent_id, root: "/shop", paths: ["cart.ts"] });
+
+  const { context } = await app.call(getBriefing, { room, handle: "builder" }, { door: "cli" });
+
+  for (const expected of [
+    "# Ship the shop",
+    "“Payments” is waiting for you to join. Run: mycelium session join",
+    "builder and tester are both writing from the main checkout of shop",
+    `## Your claims\n- [${own.id}] Write the cart`,
+    "planner: Cart first",
+    `## Open tasks\n- [${free.id}] Write the docs`,
+    "The disk is filling",
+    "Rotate the keys",
+    "decisions/db: PostgreSQL it is.",
+    "failed/sqlite: No vectors.",
+    "- tester, in shop, edited files",
+  ]) {
+    expect(context).toContain(expected);
+  }
+  expect(context).not.toMatch(/Pick a name|Renew the domain|Left out/);
+});
+
+test("a large room fits the budget, keeps the reader's claim and says what it left out", async () => {
+  const { name: room } = await app.newRoom();
+  const tasks = Array.from({ length: 600 }, (_, n) => `- [ ] Task number ${n}`).join("\n");
+  const decisions = Array.from({ length: 60 }, (_, n) => [
+    `decisions/d${n}`,
+    "Because. ".repeat(50),
+  ]);
+  await remember(room, { "plan/tasks": tasks, ...Object.fromEntries(decisions) });
+  await app.call(claimTask, { room, id: "tasks:600", handle: "builder" });
+
+  for (const budget of [undefined, 200]) {
+    const { context } = await app.call(getBriefing, { room, handle: "builder", budget });
+
+    expect(estimateTokens(context)).toBeLessThanOrEqual(budget ?? 1500);
+    expect(context).toContain("[tasks:600] Task number 599");
+    expect(context).toMatch(/Left out: open tasks \(\d+ more\), latest decisions \(\d+ more\)/);
+  }
+});

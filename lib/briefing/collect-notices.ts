@@ -1,0 +1,33 @@
+import { findAsks } from "@/lib/negotiation/find-asks";
+import { clip } from "@/lib/negotiation/views/one-line";
+import type { Identity } from "@/lib/operations/caller";
+import type { Operation } from "@/lib/operations/define";
+import { tellCollisions } from "@/lib/presence/tell-collisions";
+import type { Hall } from "@/lib/runtime/hall";
+import { describeAsk } from "./describe-ask";
+
+const MAX_NOTICES = 3;
+/** They travel in a header, percent-encoded, and clients refuse headers past 16 KB. */
+const MAX_CHARACTERS = 480;
+
+/** These calls' own answers say what a session wants. */
+const ABOUT_SESSIONS = /\/(negotiation\/(await|reply)|sessions|agent-context|asks)$/;
+
+/** What a busy agent would not otherwise see: new collisions, and sessions that wait for it. */
+export async function collectNotices(
+  hall: Hall,
+  { handle, isPerson, door }: Identity,
+  { path }: Operation,
+): Promise<string[]> {
+  if (handle === undefined || hall.closing.aborted) return [];
+  try {
+    const collisions = isPerson ? [] : await tellCollisions(hall, handle);
+    const asks = ABOUT_SESSIONS.test(path) ? [] : await findAsks(hall, { handle });
+    return [...collisions, ...asks.map((ask) => describeAsk(ask, door))]
+      .slice(0, MAX_NOTICES)
+      .map((notice) => clip(notice, MAX_CHARACTERS));
+  } catch (error) {
+    hall.logger.error(`The notices for ${handle} could not be gathered.`, error);
+    return [];
+  }
+}

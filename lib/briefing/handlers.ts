@@ -1,0 +1,24 @@
+import { findAsks } from "@/lib/negotiation/find-asks";
+import { implement } from "@/lib/operations/implement";
+import { readPlan } from "@/lib/plan/read-plan";
+import { requireRoom } from "@/lib/rooms/find-room";
+import { composeBriefing } from "./compose-briefing";
+import { gatherSections } from "./gather-sections";
+import { getBriefing, listAsks } from "./operations";
+
+export const briefingHandlers = [
+  implement(getBriefing, async (hall, { budget, ...input }, caller) => {
+    const room = await requireRoom(hall, input.room);
+    const handle = input.handle ?? caller.handle;
+    const plan = await readPlan(hall, room);
+    const sections = await gatherSections(hall, room, plan, { handle, door: caller.door, budget });
+    return {
+      room: room.name,
+      handle: handle ?? null,
+      generated_at: new Date().toISOString(),
+      context: composeBriefing(plan.title ?? room.name, sections, budget),
+    };
+  }),
+
+  implement(listAsks, async (hall, input) => ({ asks: await findAsks(hall, input) })),
+];

@@ -1,0 +1,29 @@
+import type { Caller } from "@/lib/operations/caller";
+import type { Operation } from "@/lib/operations/define";
+import { roomNameOf } from "@/lib/rooms/channel";
+import type { Hall } from "@/lib/runtime/hall";
+
+/**
+ * Records a call as its caller's activity. It is noted as the call begins, since a long poll may
+ * last a while; the function returned notes what only a success shows.
+ */
+export function noteActivity(
+  hall: Hall,
+  operation: Operation,
+  input: Record<string, unknown>,
+  caller: Caller,
+): () => void {
+  const agentId = caller.handle ?? operation.actor?.(input);
+  if (agentId === undefined || operation.streams) return () => {};
+
+  hall.claimRenewer.renew(agentId);
+  if (caller.isPerson) return () => {};
+
+  const { workplace, host } = caller;
+  const room = typeof input.room === "string" ? roomNameOf(input.room) : undefined;
+  hall.presence.see({ agentId, at: new Date(), countsAsCall: true, workplace, host, room });
+  return () => {
+    if (operation.mutates === "files")
+      hall.presence.see({ agentId, at: new Date(), wroteToRoom: true });
+  };
+}

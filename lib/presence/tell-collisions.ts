@@ -1,0 +1,40 @@
+import type { Hall } from "@/lib/runtime/hall";
+import { deriveCollisions } from "./collisions";
+import { explainCollision } from "./describe-collision";
+import type { Collision } from "./presence";
+import { toPresence, touchesFiles } from "./sighting";
+
+const ADVICE: Record<Collision["reason"], string> = {
+  same_worktree: "Move to a git worktree of your own, or agree in the room who edits what.",
+  declared_overlap: "Agree in the room who changes those, or the merge will conflict.",
+};
+
+/**
+ * The collisions that an agent has not been told of since they began. Only agents that touch
+ * files are interrupted: two that write to a room from one checkout do each other no harm.
+ */
+export async function tellCollisions(hall: Hall, agentId: string): Promise<string[]> {
+  const now = new Date();
+  const { ttlMs } = hall.presence;
+  const trails = await hall.presence.trails(now);
+  const editors = trails
+    .filter((trail) => touchesFiles(trail, now, ttlMs))
+    .map((trail) => toPresence(trail, now, ttlMs));
+  const collisions = deriveCollisions(editors).filter(({ agent_ids }) =>
+    agent_ids.includes(agentId),
+  );
+
+  const keysOf = ({ reason, agent_ids }: Collision): string[] =>
+    agent_ids.filter((other) => other !== agentId).map((other) => `${reason} ${other}`);
+  const keys = collisions.flatMap(keysOf);
+  const toldOf = trails.find((trail) => trail.agentId === agentId)?.toldOf ?? [];
+  if (keys.join("\n") === toldOf.join("\n")) return [];
+
+  const untold = await hall.presence.markTold(agentId, keys);
+  return collisions
+    .filter((collision) => keysOf(collision).some((key) => untold.includes(key)))
+    .map(
+      (collision) =>
+        `Collision: ${explainCollision(collision, editors)} ${ADVICE[collision.reason]}`,
+    );
+}
