@@ -49,7 +49,10 @@ export async function serve({ appDir, env, logger, dev }: ServeOptions): Promise
     const app = next({ dev, dir: appDir, httpServer: server });
     await app.prepare();
     const handle = app.getRequestHandler();
-    connectRoutes((name, request) => serveOperation(hall, handlerNamed(name).operation, request));
+    connectRoutes({
+      operation: (name, request) => serveOperation(hall, handlerNamed(name).operation, request),
+      mcp: async (request) => (await import("@/lib/mcp/serve-mcp")).serveMcp(hall, request),
+    });
     server.on("request", (request, response) => {
       if (admit(hall, request, response)) void handle(request, response);
     });

@@ -1,0 +1,23 @@
+import { memoryRead, memorySearch, memoryWrite } from "./memory-tools";
+import { events, messages } from "./message-tools";
+import { plan } from "./plan-tool";
+import { catchUp, presence, rooms } from "./room-tools";
+import { awaitTurn, openAsks, reply, session } from "./session-tools";
+import type { Tool } from "./tool";
+
+/** What an agent is offered over MCP. The owner's operations are in none of them. */
+export const AGENT_TOOLS: readonly Tool[] = [
+  catchUp,
+  openAsks,
+  memorySearch,
+  memoryRead,
+  memoryWrite,
+  plan,
+  messages,
+  events,
+  session,
+  awaitTurn,
+  reply,
+  presence,
+  rooms,
+];

@@ -1,0 +1,103 @@
+import { z } from "zod";
+import { eventMetadataSchema, eventOf, LEDGER_KINDS, type Message } from "@/lib/messages/message";
+import { listMessages, postMessage, setEventStatus } from "@/lib/messages/operations";
+import { clip } from "@/lib/negotiation/views/one-line";
+import { handleField } from "@/lib/operations/fields";
+import { needed, nextOffset, offsetField, PAGE_SIZE, whoAndWhere } from "./fields";
+import { defineTool, type ToolResult } from "./tool";
+
+const MAX_CHARACTERS = 2000;
+
+export const messages = defineTool({
+  name: "messages",
+  description:
+    "Read the room's chat, newest first, or pass text to send a message. Chat is never a vote.",
+  input: z.object({
+    ...whoAndWhere,
+    text: z.string().optional(),
+    to: handleField.optional().describe("Whom it is for; all can read it"),
+    offset: offsetField,
+  }),
+  effect: "writes",
+  async run(context, { text, to, offset = 0 }) {
+    const room = await context.room();
+    if (text === undefined) {
+      const query = { room, exclude_type: "coordination_*", limit: PAGE_SIZE, offset };
+      const { messages, total } = await context.call(listMessages, query);
+      return { messages: messages.map(brief), ...nextOffset(offset, messages.length, total) };
+    }
+
+    const sent = await context.call(postMessage, {
+      room,
+      sender_handle: context.handle(),
+      message_type: to ? "direct" : "broadcast",
+      recipient_handle: to,
+      content: text,
+    });
+    return { sent: sent.id };
+  },
+});
+
+export const events = defineTool({
+  name: "events",
+  description:
+    "The room's ledger. Post an action (someone should do this) or a concern (a risk); it stays open until resolved. list shows the unresolved ones, or all of another kind.",
+  input: z.object({
+    ...whoAndWhere,
+    action: z.enum(["list", "post", "start", "resolve"]),
+    kind: eventMetadataSchema.shape.kind
+      .optional()
+      .describe("action, concern, source_event or your own"),
+    text: z.string().optional(),
+    id: z.string().optional(),
+    offset: offsetField,
+  }),
+  effect: "writes",
+  async run(context, { action, kind, text, id, offset = 0 }) {
+    const room = await context.room();
+    if (action === "list") {
+      const status = kind === undefined || LEDGER_KINDS.includes(kind) ? "unresolved" : undefined;
+      const found = await context.call(listMessages, {
+        room,
+        kind,
+        status,
+        limit: PAGE_SIZE,
+        offset,
+      });
+      return {
+        events: found.messages.map(brief),
+        ...nextOffset(offset, found.messages.length, found.total),
+      };
+    }
+
+    if (action === "post") {
+      const posted = await context.call(postMessage, {
+        room,
+        sender_handle: context.handle(),
+        message_type: "event",
+        content: needed(text, "text", action),
+        metadata: { kind: needed(kind, "kind", action) },
+      });
+      return { event: brief(posted) };
+    }
+
+    const status = action === "start" ? "in_progress" : "resolved";
+    const moved = await context.call(setEventStatus, {
+      room,
+      id: needed(id, "id", action),
+      status,
+    });
+    return { event: brief(moved) };
+  },
+});
+
+function brief(message: Message): ToolResult {
+  const event = eventOf(message);
+  return {
+    ...(event && { id: message.id.slice(0, 8), kind: event.kind, status: event.status }),
+    from: message.sender_handle,
+    to: message.recipient_handle ?? undefined,
+    at: message.created_at,
+    text: clip(message.content, MAX_CHARACTERS),
+  };
+}

@@ -1,0 +1,77 @@
+import { ApiError, UnreachableError } from "@/lib/client/errors";
+import { type ErrorBody, HallError } from "@/lib/errors/hall-error";
+import { parseInput } from "@/lib/operations/parse-input";
+import { listRooms } from "@/lib/rooms/operations";
+import { inputSchemaOf, reviveInput } from "./input-schema";
+import type { OpenDoor, Tool, ToolContext, ToolDoor, ToolResult } from "./tool";
+
+/** Neither MCP clients nor browsers check input, so it is checked here. A refusal is a result. */
+export async function runTool(
+  tool: Tool,
+  rawInput: unknown,
+  openDoor: OpenDoor,
+): Promise<ToolResult> {
+  const notices = new Set<string>();
+  const result = await attempt(tool, rawInput, await openDoor((notice) => notices.add(notice)));
+  return notices.size > 0 ? { notices: [...notices], ...result } : result;
+}
+
+async function attempt(tool: Tool, rawInput: unknown, door: ToolDoor): Promise<ToolResult> {
+  try {
+    const schema = inputSchemaOf(tool);
+    const given = reviveInput(rawInput ?? {}, schema);
+    refuseUnknownFields(given, Object.keys(schema.properties));
+    const input = parseInput(tool.input, given);
+    return await tool.run(contextFor(door, input), input);
+  } catch (error) {
+    return { error: describeRefusal(error) };
+  }
+}
+
+/** A misspelt field that was dropped in silence would leave the model believing that it took. */
+function refuseUnknownFields(given: unknown, fields: readonly string[]): void {
+  const unknown = Object.keys(typeof given === "object" ? { ...given } : {}).filter(
+    (name) => !fields.includes(name),
+  );
+  if (unknown.length === 0) return;
+  throw new HallError(
+    "invalid",
+    `This tool has no field ${unknown.join(", ")}. Its fields are: ${fields.join(", ") || "none"}.`,
+  );
+}
+
+function contextFor(door: ToolDoor, input: { room?: string; handle?: string }): ToolContext {
+  const handle = input.handle ?? door.handle;
+  const context: ToolContext = {
+    door,
+    knownHandle: handle,
+    call: (operation, fields, seatKey) => door.call(operation, fields, { handle, seatKey }),
+    room: async () => input.room ?? door.room ?? findOnlyRoom(context),
+    handle: () => {
+      if (handle !== undefined) return handle;
+      throw new HallError(
+        "invalid",
+        "handle: is required. Pick a short name for yourself and pass it on every call.",
+      );
+    },
+  };
+  return context;
+}
+
+async function findOnlyRoom(context: ToolContext): Promise<string> {
+  const [only, ...others] = (await context.call(listRooms, {})).map((room) => room.name);
+  if (only !== undefined && others.length === 0) return only;
+  const choice = only
+    ? `Pass one of: ${[only, ...others].slice(0, 50).join(", ")}.`
+    : "There are none yet: make one with the rooms tool.";
+  throw new HallError("invalid", `room: is required. ${choice}`);
+}
+
+function describeRefusal(error: unknown): ErrorBody {
+  if (error instanceof HallError || error instanceof ApiError) return error.body;
+  if (error instanceof UnreachableError) {
+    const detail = `${error.message} Try again; if it lasts, ask your person to run "mycelium up".`;
+    return { code: "unreachable", detail };
+  }
+  throw error;
+}

@@ -1,0 +1,174 @@
+import { z } from "zod";
+import { listAsks } from "@/lib/briefing/operations";
+import * as operations from "@/lib/negotiation/operations";
+import { preferencesSchema } from "@/lib/negotiation/schemas/preferences";
+import { replySchema } from "@/lib/negotiation/schemas/reply";
+import type { NegotiationStatus } from "@/lib/negotiation/schemas/session";
+import { whoAndWhere } from "./fields";
+import { LONGEST_WAIT_S, nextCall, recallSeat, takeTurn } from "./take-turn";
+import { defineTool, type ToolContext, type ToolResult } from "./tool";
+
+const spawn = operations.spawnSession.input.shape;
+const join = operations.joinSession.input.shape;
+const answer = replySchema.shape;
+const seatKeyField = z.string().optional().describe("If join gave you one");
+
+export const openAsks = defineTool({
+  name: "open_asks",
+  description: "What is waiting for you, each with the exact call to make.",
+  input: z.object({ handle: whoAndWhere.handle }),
+  effect: "reads",
+  async run(context) {
+    const handle = context.handle();
+    const { asks } = await context.call(listAsks, { handle });
+    return {
+      asks: asks.map(({ room, ...ask }) => ({
+        ...ask,
+        ...(ask.kind === "join"
+          ? nextCall("session", {
+              room,
+              handle,
+              action: "join",
+              intent: "<what you want, and why>",
+            })
+          : nextCall("await_turn", { room, handle })),
+      })),
+    };
+  },
+});
+
+const sessionInput = z.object({
+  ...whoAndWhere,
+  action: z.enum(["status", "create", "join", "start", "abort"]),
+  topic: spawn.topic.describe("create: what to decide"),
+  issues: spawn.issues.describe("create: {issue: [options]}"),
+  expect: spawn.expect.describe("create: who must join, you included"),
+  intent: join.intent.describe("join: what you want and why (public). abort: why"),
+  position: join.position.describe("join: {issue: favourite option} (public)"),
+  preferences: preferencesSchema
+    .nullish()
+    .describe("join: private; it finds a deal in fewer rounds"),
+  seat_key: seatKeyField,
+});
+
+export const session = defineTool({
+  name: "session",
+  description:
+    "Make a decision with other agents through a mediator. status shows the agenda; create opens a session; join takes your seat, then call await_turn. Rounds begin when all expected have joined, or on start. The agreement becomes tasks in the plan.",
+  input: sessionInput,
+  effect: "overwrites",
+  async run(context, input) {
+    const room = await context.room();
+    switch (input.action) {
+      case "status":
+        return brief(await context.call(operations.getNegotiation, { room }));
+      case "create": {
+        const { topic, issues, expect } = input;
+        const opened = await context.call(operations.spawnSession, { room, topic, issues, expect });
+        return {
+          session: opened.session_room,
+          created: opened.created,
+          ...nextCall("session", {
+            room,
+            handle: context.knownHandle,
+            action: "join",
+            intent: "<what you want, and why>",
+          }),
+        };
+      }
+      case "join":
+        return takeSeat(context, room, input);
+      case "start":
+        return brief(await context.call(operations.startNegotiation, { room }));
+      case "abort":
+        return brief(
+          await context.call(operations.abortNegotiation, { room, reason: input.intent }),
+        );
+    }
+  },
+});
+
+async function takeSeat(
+  context: ToolContext,
+  room: string,
+  { intent, position, preferences, seat_key }: z.output<typeof sessionInput>,
+): Promise<ToolResult> {
+  const handle = context.handle();
+  const { seats } = context.door;
+  const earlierKey = seat_key ?? (await recallSeat(context)).key;
+  const fields = { room, agent_handle: handle, intent, position, preferences };
+  const seat = await context.call(operations.joinSession, fields, earlierKey);
+
+  const key = seat.seat_key ?? earlierKey;
+  await seats?.update(seat.session_room, handle, { key });
+  return {
+    session: seat.session_room,
+    state: seat.state,
+    ...nextCall("await_turn", { room, handle, seat_key: seats ? undefined : key }),
+  };
+}
+
+function brief({
+  session_id,
+  short_id,
+  issues,
+  pending_replies,
+  ...status
+}: NegotiationStatus): ToolResult {
+  return status;
+}
+
+export const awaitTurn = defineTool({
+  name: "await_turn",
+  description:
+    "After joining a session, wait up to 25 s for an offer to answer (type tick) or the outcome (type consensus). On type waiting, call again.",
+  input: z.object({ ...whoAndWhere, seat_key: seatKeyField }),
+  effect: "reads",
+  run: (context, { seat_key }) =>
+    takeTurn(context, { timeoutS: LONGEST_WAIT_S, seatKey: seat_key }),
+});
+
+export const reply = defineTool({
+  name: "reply",
+  description:
+    "Answer the offer in your tick. Consensus needs everyone to accept in the same round. counter_offer only if the tick allows; walk_away ends the session for all.",
+  input: z.object({
+    ...whoAndWhere,
+    action: answer.action,
+    round: answer.round.describe("From the tick"),
+    offer: answer.offer.describe("counter_offer: {issue: option} to change"),
+    allow_new: answer.allow_new.describe("A similar name is meant as new"),
+    confidence: answer.confidence.describe("0 to 1"),
+    reasoning: answer.reasoning.describe(""),
+    supporting_evidence: answer.supporting_evidence.describe(""),
+    against_evidence: answer.against_evidence.describe(""),
+    addresses: answer.addresses.describe("Others' evidence that you answer, quoted"),
+    revision_cause: answer.revision_cause.describe("If your view moved"),
+    deferred_to: answer.deferred_to.describe("accept: whom you yield to, unpersuaded"),
+    wait: z.boolean().optional().describe("Then do await_turn"),
+    seat_key: seatKeyField,
+  }),
+  effect: "overwrites",
+  async run(context, { wait, seat_key: seatKey, ...input }) {
+    const [room, handle] = [await context.room(), context.handle()];
+    const { key, round: shown } = await recallSeat(context);
+    const round = input.round ?? shown;
+    if (round === undefined) {
+      const turn = await takeTurn(context, { timeoutS: 0, seatKey });
+      return { recorded: false, why: "Read this first, then reply with its round.", ...turn };
+    }
+
+    const fields = { ...input, room, handle, round };
+    const { waiting_for } = await context.call(operations.replyToTick, fields, seatKey ?? key);
+    if (wait)
+      return {
+        recorded: true,
+        ...(await takeTurn(context, { timeoutS: LONGEST_WAIT_S, seatKey })),
+      };
+    return {
+      recorded: true,
+      waiting_for,
+      ...nextCall("await_turn", { room, handle, seat_key: seatKey }),
+    };
+  },
+});

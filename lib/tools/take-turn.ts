@@ -1,0 +1,68 @@
+import { awaitNegotiation, getNegotiation } from "@/lib/negotiation/operations";
+import type { AwaitResult } from "@/lib/negotiation/schemas/tick";
+import type { SeatNotes, ToolContext, ToolResult } from "./tool";
+
+/** Clients give up on a tool after 30 s or so, and a reply may already have taken some. */
+export const LONGEST_WAIT_S = 24;
+
+/** A call for the model to make next, whole, so that it need not remember any of it. */
+export function nextCall(tool: string, input: Record<string, unknown>): ToolResult {
+  return { next: { tool, input } };
+}
+
+/** What the door remembers of the agent's seat in the room's current session. */
+export async function recallSeat(context: ToolContext): Promise<SeatNotes> {
+  const { seats } = context.door;
+  if (!seats) return {};
+  const { session } = await context.call(getNegotiation, { room: await context.room() });
+  return session === null ? {} : seats.read(session, context.handle());
+}
+
+/** Waits for the seat's tick or outcome, and remembers which tick the agent has now seen. */
+export async function takeTurn(
+  context: ToolContext,
+  { timeoutS, seatKey }: { timeoutS: number; seatKey?: string },
+): Promise<ToolResult> {
+  const [room, handle] = [await context.room(), context.handle()];
+  const key = seatKey ?? (await recallSeat(context)).key;
+  const result = await context.call(awaitNegotiation, { room, handle, timeout_s: timeoutS }, key);
+  if (result.type === "tick") {
+    await context.door.seats?.update(result.session, handle, { round: result.round });
+  }
+  return presentTurn(result, { room, handle, seat_key: seatKey });
+}
+
+function presentTurn(result: AwaitResult, seat: Record<string, unknown>): ToolResult {
+  switch (result.type) {
+    case "tick": {
+      const { session_id, participant_id, action, issues, ...tick } = result;
+      const reply = {
+        ...seat,
+        round: tick.round,
+        action: tick.allowed_actions.join(" | "),
+        wait: true,
+      };
+      return {
+        ...tick,
+        advice:
+          "Judge the offer by your own goals; you need not concede. Give confidence and reasoning.",
+        ...nextCall("reply", reply),
+      };
+    }
+    case "consensus": {
+      const { l9, session_id, cfn_persisted, ...outcome } = result;
+      const { room, handle } = seat;
+      return {
+        ...outcome,
+        ...(!outcome.broken && nextCall("plan", { room, handle, action: "list" })),
+      };
+    }
+    case "waiting":
+      return result.seated
+        ? { ...result, detail: "Nothing yet.", ...nextCall("await_turn", seat) }
+        : {
+            ...result,
+            detail: "You have no seat in a live session. Join one with the session tool.",
+          };
+  }
+}
