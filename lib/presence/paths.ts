@@ -1,4 +1,4 @@
-import picomatch from "picomatch/posix";
+import picomatch from "picomatch/posix.js";
 
 /** One spelling for a folder: forward slashes from Windows, and no slash at the end. */
 export function normaliseRoot(root: string): string {
