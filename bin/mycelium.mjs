@@ -1,0 +1,50 @@
+#!/usr/bin/env node
+import { createRequire } from "node:module";
+
+// Importing node:fs would also load its streams and promises, which the edit hook has no time for.
+const require = createRequire(import.meta.url);
+/** @type {typeof import("node:fs")} */
+const { existsSync, readFileSync, statSync, writeFileSync } = require("node:fs");
+/** @type {typeof import("node:path")} */
+const path = require("node:path");
+
+const ROOT = path.dirname(path.dirname(require.resolve("./mycelium.mjs")));
+const BUILD = path.join(ROOT, ".build");
+const CHECKED = path.join(BUILD, "cli", ".checked");
+
+/** @param {string} file */
+function changedAt(file) {
+  return statSync(file, { throwIfNoEntry: false })?.mtimeMs ?? 0;
+}
+
+/** Git appends to this log whenever HEAD moves. An installed package has none. */
+function headMovedAt() {
+  const dotGit = path.join(ROOT, ".git");
+  const isLink = statSync(dotGit, { throwIfNoEntry: false })?.isFile();
+  const gitDir = isLink ? readFileSync(dotGit, "utf8").replace("gitdir:", "").trim() : dotGit;
+  return changedAt(path.resolve(ROOT, gitDir, "logs", "HEAD"));
+}
+
+function isFresh() {
+  const builtAt = changedAt(path.join(BUILD, ".stamp"));
+  const isBuilt = builtAt > 0 && existsSync(path.join(BUILD, "cli", "main.mjs"));
+  return isBuilt && Math.max(builtAt, changedAt(CHECKED)) >= headMovedAt();
+}
+
+/** @param {string} entry */
+function start(entry) {
+  return import(new URL(`../.build/cli/${entry}`, import.meta.url).href);
+}
+
+const args = process.argv.slice(2);
+if (args[0] === "hook" && !args.includes("--help") && !args.includes("-h")) {
+  // An edit never waits for a build.
+  if (existsSync(path.join(BUILD, "cli", "hook-main.mjs"))) await start("hook-main.mjs");
+} else {
+  if (!isFresh()) {
+    const { prepare } = await import("../scripts/lib/prepare.mjs");
+    await prepare({ pages: false });
+    writeFileSync(CHECKED, "");
+  }
+  await start("main.mjs");
+}

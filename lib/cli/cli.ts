@@ -1,0 +1,84 @@
+import type { Command } from "commander";
+import { type Client, createClient } from "@/lib/client/client";
+import type { Environment } from "@/lib/config/paths";
+import type { Workplace } from "@/lib/operations/caller";
+import { UsageError } from "./errors";
+import { findWorkplace } from "./identity/find-workplace";
+import { identify, type NamedIdentity } from "./identity/identify";
+import { findDefaultRoom } from "./state/room-binding";
+import { quote } from "./terminal/format";
+import { type Lines, print, printAside } from "./terminal/print";
+import { findHallUrl } from "./transport/find-hall-url";
+import { nodeFetch } from "./transport/node-fetch";
+
+export interface CommonOptions {
+  readonly room?: string;
+  readonly handle?: string;
+  readonly json?: boolean;
+}
+
+/** What every command works with: who is calling, from where, and the Hall that they call. */
+export class Cli {
+  readonly workplace?: Workplace;
+  readonly identity: NamedIdentity;
+  readonly client: Client;
+
+  constructor(
+    readonly env: Environment,
+    readonly options: CommonOptions,
+    readonly url: string,
+  ) {
+    const workplace = findWorkplace(".");
+    this.workplace = workplace;
+    this.identity = identify({ door: "cli", env, handle: options.handle, workplace });
+    this.client = createClient({
+      baseUrl: url,
+      identity: this.identity,
+      fetch: nodeFetch,
+      onNotice: (notice) => printAside(`notice: ${notice}`),
+    });
+  }
+
+  get handle(): string {
+    return this.identity.handle;
+  }
+
+  get roomIfAny(): string | undefined {
+    return this.options.room ?? findDefaultRoom(this.env, this.workplace?.root);
+  }
+
+  get room(): string {
+    const room = this.roomIfAny;
+    if (room) return room;
+    throw new UsageError(
+      "No room is chosen. Add -r NAME, or choose one for good with: mycelium room use NAME " +
+        "(mycelium room ls lists them)",
+    );
+  }
+
+  /** Prints `data` under `--json`, and otherwise the lines. */
+  show(data: unknown, lines: Lines): void {
+    print(this.options.json ? JSON.stringify(data) : lines);
+  }
+
+  /** A command to suggest, for the same room and handle as this one. */
+  command(words: string): string {
+    const { room, handle } = this.options;
+    const flags = [room && `-r ${quote(room)}`, handle && `-H ${quote(handle)}`];
+    return ["mycelium", words, ...flags].filter(Boolean).join(" ");
+  }
+
+  next(words: string): string {
+    return `Next: ${this.command(words)}`;
+  }
+}
+
+/** A commander action that is handed a `Cli`, then its arguments, then its own options. */
+export function action<Args extends unknown[]>(
+  work: (cli: Cli, ...args: Args) => Promise<void> | void,
+): (this: Command, ...args: unknown[]) => Promise<void> {
+  return async function (...args) {
+    const cli = new Cli(process.env, this.optsWithGlobals(), await findHallUrl(process.env));
+    await work(cli, ...(args as Args));
+  };
+}

@@ -1,0 +1,32 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import type { Command } from "commander";
+import { dataDirOf } from "@/lib/config/paths";
+import { action, type Cli } from "../cli";
+import { CliError } from "../errors";
+import { isRunning } from "../identity/processes";
+import { findOwnHall } from "../server/find-own-hall";
+
+const PATIENCE_MS = 30_000;
+const LOOK_EVERY_MS = 50;
+
+export function addTo(program: Command): void {
+  program
+    .command("down")
+    .description("stop the Hall that runs on this data folder")
+    .action(action(down));
+}
+
+async function down(cli: Cli): Promise<void> {
+  const hall = await findOwnHall(cli.env);
+  if (!hall) return cli.show({ stopped: false }, `No Hall is running on ${dataDirOf(cli.env)}.`);
+
+  process.kill(hall.pid, "SIGTERM");
+  const deadline = Date.now() + PATIENCE_MS;
+  while (isRunning(hall.pid)) {
+    if (Date.now() > deadline) {
+      throw new CliError(`The Hall is still stopping. To force it: kill -9 ${hall.pid}`);
+    }
+    await sleep(LOOK_EVERY_MS);
+  }
+  cli.show({ ...hall, stopped: true }, `Stopped the Hall at ${hall.url}.`);
+}

@@ -1,0 +1,107 @@
+import type { Command } from "commander";
+import {
+  abortNegotiation,
+  decideNegotiation,
+  dropSeat,
+  getNegotiation,
+  getSession,
+  listSessions,
+  startNegotiation,
+} from "@/lib/negotiation/operations";
+import type { OfferView } from "@/lib/negotiation/schemas/offer";
+import { action, type Cli } from "../cli";
+import { ALLOW_NEW, pairs, toAmount, toNumber } from "../input/flags";
+import { awaitTurn } from "../negotiation/await-turn";
+import { showStatus } from "../negotiation/show-status";
+import { showTurn } from "../negotiation/show-turn";
+import { ago, columns, excerpt } from "../terminal/format";
+import { describeRound, describeStanding } from "../views/describe-session";
+import { addCreate } from "./session-create";
+import { addJoin } from "./session-join";
+
+export function addTo(program: Command): void {
+  const session = program.command("session").description("open, join and follow a decision");
+  addCreate(session);
+  addJoin(session);
+  session
+    .command("await")
+    .description("wait for your tick or the outcome, and print it as one line of JSON")
+    .option("--timeout <seconds>", 'give up after this long, printing type "waiting"', toAmount)
+    .option("--text", "print it as a prompt instead")
+    .action(action(wait));
+  session.command("start").description("close the join window now").action(action(start));
+  session
+    .command("abort [reason]")
+    .description("end the session with no agreement")
+    .action(action(abort));
+  session
+    .command("decide")
+    .description("settle a stuck session as its owner; it is recorded as decided")
+    .argument("[issue=option...]", "the rest comes from the standing offer", pairs, {})
+    .option(...ALLOW_NEW)
+    .action(action(decide));
+  session
+    .command("drop <handle>")
+    .description("go on without a seat that no longer answers")
+    .action(action(drop));
+  session
+    .command("ls")
+    .alias("list")
+    .description("list the room's sessions, newest first")
+    .option("-n, --limit <n>", "how many", toNumber, 20)
+    .action(action(list));
+  session
+    .command("show [id]")
+    .description("show a session round by round; without an id, the latest")
+    .action(action(show));
+}
+
+async function wait(cli: Cli, options: { timeout?: number; text?: boolean }): Promise<void> {
+  await showTurn(cli, await awaitTurn(cli, options.timeout), options.text && !cli.options.json);
+}
+
+async function start(cli: Cli): Promise<void> {
+  showStatus(cli, await cli.client.call(startNegotiation, { room: cli.room }));
+}
+
+async function abort(cli: Cli, reason: string | undefined): Promise<void> {
+  showStatus(cli, await cli.client.call(abortNegotiation, { room: cli.room, reason }));
+}
+
+async function decide(cli: Cli, offer: OfferView, flags: { allowNew?: boolean }): Promise<void> {
+  const input = { room: cli.room, offer, allow_new: flags.allowNew };
+  showStatus(cli, await cli.client.call(decideNegotiation, input));
+}
+
+async function drop(cli: Cli, handle: string): Promise<void> {
+  showStatus(cli, await cli.client.call(dropSeat, { room: cli.room, handle }));
+}
+
+async function list(cli: Cli, { limit }: { limit: number }): Promise<void> {
+  const sessions = await cli.client.call(listSessions, { parent_room: cli.room, limit });
+  const rows = sessions.map((session) => [
+    session.short_id,
+    session.state,
+    session.outcome?.reason ?? "",
+    session.metrics ? session.verdict : "",
+    ago(session.created_at),
+    excerpt(session.topic ?? ""),
+  ]);
+  const none = `No sessions yet. ${cli.next("session create --topic TEXT")}`;
+  cli.show(sessions, rows.length > 0 ? columns(rows) : none);
+}
+
+async function show(cli: Cli, given: string | undefined): Promise<void> {
+  let id = given;
+  if (id === undefined) {
+    const status = await cli.client.call(getNegotiation, { room: cli.room });
+    if (!status.session_id) return showStatus(cli, status);
+    id = status.session_id;
+  }
+  const session = await cli.client.call(getSession, { id });
+  cli.show(session, [
+    ...describeStanding(session.display_name, session),
+    ...session.seats.map(({ handle, intent }) => intent && `${handle}: ${excerpt(intent, 300)}`),
+    ...session.rounds.flatMap((round) => describeRound(round, session.issues)),
+  ]);
+}

@@ -1,0 +1,40 @@
+import { errorMessage } from "@/lib/errors/system-error";
+import { CliError, UsageError } from "../errors";
+import { readText } from "./read-text";
+
+export type Mapping = Record<string, unknown>;
+
+export function isMapping(value: unknown): value is Mapping {
+  return typeof value === "object" && value !== null && !Array.isArray(value);
+}
+
+/**
+ * A JSON or YAML file, or JSON given in place of its path. Every value stays the text that was
+ * typed, because options are names: `1.10` is not `1.1`, nor `007` `7`.
+ */
+export async function readMapping(source: string): Promise<Mapping> {
+  const isInline = source.trimStart().startsWith("{");
+  const name = isInline ? "The text given" : source;
+  const text = isInline ? source : await readText(source);
+  const { parse } = await import("yaml");
+
+  let value: unknown;
+  try {
+    value = parse(text, { schema: "failsafe", customTags: ["null"], logLevel: "error" });
+  } catch (error) {
+    throw new CliError(`${name} is neither JSON nor YAML. ${errorMessage(error)}`);
+  }
+  if (isMapping(value)) return value;
+  throw new CliError(`${name} must hold a mapping of names to values.`);
+}
+
+export function parseJsonObject(text: string, what: string): Mapping {
+  let value: unknown;
+  try {
+    value = JSON.parse(text);
+  } catch (error) {
+    throw new UsageError(`${what} is not JSON. ${errorMessage(error)}`);
+  }
+  if (isMapping(value)) return value;
+  throw new UsageError(`${what} must be a JSON object, such as {"name": "value"}.`);
+}

@@ -1,0 +1,31 @@
+import type { AwaitResult } from "@/lib/negotiation/schemas/tick";
+import { awaitAsText } from "@/lib/negotiation/views/await-as-text";
+import type { Cli } from "../cli";
+import { print } from "../terminal/print";
+import { memoryOf } from "./find-seat";
+
+const REASONS = "--confidence <0-1> --reasoning <why>";
+
+/** Prints a tick, an outcome or a wait, with what to run next. A tick then counts as shown. */
+export async function showTurn(cli: Cli, turn: AwaitResult, asText = false): Promise<void> {
+  if (turn.type === "tick") await memoryOf(cli, turn.session).shown.write({ round: turn.round });
+
+  const next = cli.command(nextWords(turn));
+  const mayCounter = turn.type === "tick" && turn.can_counter_offer;
+  const counter = mayCounter
+    ? cli.command(`negotiate propose <issue=option>... ${REASONS}`)
+    : undefined;
+  if (asText) print([awaitAsText(turn), `Next: ${next}`, counter && `To counter: ${counter}`]);
+  else print(JSON.stringify({ ...turn, next, to_counter: counter }));
+}
+
+function nextWords(turn: AwaitResult): string {
+  switch (turn.type) {
+    case "tick":
+      return `negotiate respond <accept|reject> ${REASONS}`;
+    case "consensus":
+      return turn.broken ? "session show" : "plan tasks";
+    case "waiting":
+      return "session await";
+  }
+}

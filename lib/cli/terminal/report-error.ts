@@ -1,0 +1,43 @@
+import { CommanderError } from "commander";
+import { ApiError, UnreachableError } from "@/lib/client/errors";
+import type { ErrorBody } from "@/lib/errors/hall-error";
+import { StartError } from "@/lib/errors/start-error";
+import { errorCode } from "@/lib/errors/system-error";
+import { CliError, EXIT, UsageError } from "../errors";
+import { print, printAside } from "./print";
+
+const AWAIT = "Run: mycelium session await";
+
+/** The Hall says what to do in words for every door. These add the command. */
+const COMMANDS: Readonly<Record<string, string>> = {
+  unreachable: "Start it with: mycelium up (or set MYCELIUM_API_URL to where it runs)",
+  unexpected_answer: "Check MYCELIUM_API_URL, or run: mycelium doctor",
+  room_not_found:
+    "See the rooms with: mycelium room ls, or make it with: mycelium room create NAME",
+  not_seated: "Run: mycelium negotiate status",
+  no_open_round: AWAIT,
+  already_replied: AWAIT,
+  session_ended: AWAIT,
+};
+
+/** Says what went wrong, and gives the exit code. */
+export function reportError(error: unknown, asJson: boolean): number {
+  // Commander has printed its own message, or the help that was asked for.
+  if (error instanceof CommanderError) return error.exitCode === 0 ? 0 : EXIT.usage;
+
+  const body = bodyOf(error);
+  if (asJson) print(JSON.stringify(body));
+  printAside([`error: ${body.detail}`, Object.hasOwn(COMMANDS, body.code) && COMMANDS[body.code]]);
+  return error instanceof UsageError ? EXIT.usage : EXIT.refused;
+}
+
+function bodyOf(error: unknown): ErrorBody {
+  if (error instanceof ApiError) return error.body;
+  if (error instanceof UnreachableError) return { detail: error.message, code: "unreachable" };
+  if (error instanceof UsageError) return { detail: error.message, code: "usage" };
+  if (!(error instanceof Error)) return { detail: String(error), code: "internal" };
+
+  const isExpected = error instanceof CliError || error instanceof StartError || errorCode(error);
+  if (isExpected) return { detail: error.message, code: "refused" };
+  return { detail: error.stack ?? error.message, code: "internal" };
+}
