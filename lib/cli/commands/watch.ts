@@ -45,7 +45,7 @@ async function watch(cli: Cli, named: string | undefined): Promise<void> {
 }
 
 function describeItem(item: StreamItem): string | undefined {
-  if ("message_type" in item) return describeMessage(item);
+  if (!("type" in item)) return describeMessage(item);
   if (item.type !== "memory_changed") return undefined;
   return item.deleted
     ? `${item.key} was deleted`
