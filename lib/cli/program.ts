@@ -19,6 +19,7 @@ const COMMANDS = new Map<string, Load>([
   ["session", () => import("./commands/session")],
   ["negotiate", () => import("./commands/negotiate")],
   ["config", () => import("./commands/config")],
+  ["demo", () => import("./commands/demo")],
 ]);
 
 export async function createProgram(firstArgument = ""): Promise<Command> {

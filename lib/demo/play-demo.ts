@@ -1,0 +1,55 @@
+import type { Client } from "@/lib/client/client";
+import { ApiError } from "@/lib/client/errors";
+import { createRoom } from "@/lib/rooms/operations";
+import { Actor, type Stage } from "./cast";
+import { DEMO_DESCRIPTION } from "./demo-room";
+import { SCENES } from "./scenes";
+
+export interface DemoStep {
+  readonly room: string;
+  /** From 1 to `total`. */
+  readonly number: number;
+  readonly total: number;
+  /** What is about to happen, in a sentence or two. */
+  readonly text: string;
+}
+
+export interface DemoOptions {
+  readonly onStep?: (step: DemoStep) => void;
+  /** Milliseconds to wait after each thing that an agent does. */
+  readonly pace?: number;
+  readonly signal?: AbortSignal;
+}
+
+const WATCHABLE_PACE_MS = 400;
+
+/** Plays a small team through the public API, in a new room each time. */
+export async function playDemo(
+  client: Client,
+  { onStep, pace = WATCHABLE_PACE_MS, signal }: DemoOptions = {},
+): Promise<{ room: string }> {
+  const room = await createDemoRoom(client, signal);
+  const stage: Stage = {
+    room,
+    actor: (role) => new Actor(role, client, signal),
+    pause: () => new Promise((resolve) => setTimeout(resolve, pace)),
+  };
+  for (const [index, { text, play }] of SCENES.entries()) {
+    onStep?.({ room, number: index + 1, total: SCENES.length, text });
+    await play(stage);
+  }
+  return { room };
+}
+
+/** An earlier demo room is left alone, since someone may have written in it. */
+async function createDemoRoom(client: Client, signal?: AbortSignal): Promise<string> {
+  for (let attempt = 1; ; attempt++) {
+    const name = attempt === 1 ? "demo" : `demo-${attempt}`;
+    try {
+      await client.call(createRoom, { name, description: DEMO_DESCRIPTION }, { signal });
+      return name;
+    } catch (error) {
+      if (!(error instanceof ApiError && error.status === 409)) throw error;
+    }
+  }
+}
