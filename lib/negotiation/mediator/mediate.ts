@@ -1,34 +1,73 @@
-import type { Issue, Mediation, Offer, Seat, Situation } from "./situation";
+import { xoroshiro128plus } from "pure-rand/generator/xoroshiro128plus";
+import {
+  type Board,
+  type BoardIssue,
+  idsOf,
+  layOutBoard,
+  type OptionId,
+  toOffer,
+  toPicks,
+} from "./board";
+import { chooseOffer, type Groundwork, suggestOffer } from "./choose-offer";
+import { findBlockedIssues, findConflictingIssues } from "./conflicts";
+import { drawUpMenu } from "./menu";
+import { findOverlap } from "./overlap";
+import { buildProfiles } from "./profile";
+import type { Choice, Mediation, NoOverlap, Situation } from "./situation";
+import { handOutTurn } from "./turn";
+
+/** Enough to settle the overlap of any agenda that is small enough to enumerate. */
+const OVERLAP_EFFORT = 300_000;
 
 /** Asked before every round: what to table, and who may counter. */
 export function mediate(situation: Situation): Mediation {
-  const { agenda, seats, rounds, fixed, settledOffer } = situation;
-  const blocked = agenda.filter((issue) => allowedOptions(issue, seats).length === 0);
-  if (fixed && blocked.length > 0) {
-    return { kind: "no_overlap", issues: blocked.map((issue) => issue.name) };
-  }
+  const { fixed, settledOffer } = situation;
+  const board = layOutBoard(situation.agenda);
+  const profiles = buildProfiles(board, situation);
+  const menu = drawUpMenu(board, profiles);
+
+  const mayEnd = fixed && !settledOffer;
+  const blocked = findBlockedIssues(board, profiles);
+  if (mayEnd && blocked.length > 0) return noOverlap(blocked);
+  const rules = profiles.flatMap(({ rule }) => rule ?? []);
+  const overlap = rules.length > 0 ? findOverlap(menu, rules, { left: OVERLAP_EFFORT }) : "unknown";
+  if (mayEnd && overlap === "none") return noOverlap(findConflictingIssues(board, menu, rules));
+
+  const random = xoroshiro128plus(situation.seed);
+  // The first numbers from neighbouring seeds are alike.
+  random.jump();
+  const groundwork: Groundwork = {
+    board,
+    menu,
+    profiles,
+    avoided: avoidedOptions(board, situation.avoid),
+    starts: typeof overlap === "string" ? [] : [overlap],
+    random,
+  };
+  const standing = settledOffer
+    ? toPicks(board, settledOffer).filter((id) => id !== undefined)
+    : chooseOffer(groundwork);
+  const seat = handOutTurn(situation, profiles, standing);
+  const suggestion = seat && blocked.length === 0 && suggestOffer(groundwork, seat, standing);
   return {
     kind: "offer",
-    offer: settledOffer ?? nthOffer(situation, rounds.length),
-    mayCounter: seats[rounds.length % seats.length]?.handle,
+    offer: settledOffer ?? toOffer(board, standing),
+    mayCounter: seat?.handle,
+    suggestedOffer: suggestion ? toOffer(board, suggestion) : undefined,
   };
 }
 
-function allowedOptions({ name, options }: Issue, seats: readonly Seat[]): string[] {
-  const banned = seats
-    .flatMap((seat) => Object.entries(seat.preferences?.never ?? {}))
-    .flatMap(([issue, never]) => (issue === name ? never : []));
-  return options.filter((option) => !banned.includes(option));
+function noOverlap(issues: readonly BoardIssue[]): NoOverlap {
+  return { kind: "no_overlap", issues: issues.map(({ name }) => name) };
 }
 
-function nthOffer({ agenda, seats }: Situation, n: number): Offer {
-  let rest = n;
-  const choices = agenda.map((issue) => {
-    const allowed = allowedOptions(issue, seats);
-    const options = allowed.length > 0 ? allowed : issue.options;
-    const option = options[rest % options.length] ?? "";
-    rest = Math.floor(rest / options.length);
-    return [issue.name, option] as const;
+function avoidedOptions(board: Board, avoid: readonly Choice[]): Set<OptionId> {
+  const ids = board.issues.flatMap((issue) => {
+    const choices = avoid.filter((choice) => choice.issue === issue.name);
+    return idsOf(
+      issue,
+      choices.map(({ option }) => option),
+    );
   });
-  return Object.fromEntries(choices);
+  return new Set(ids);
 }

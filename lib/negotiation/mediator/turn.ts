@@ -1,0 +1,80 @@
+import type { Picks } from "./board";
+import { ordersOptions } from "./declaration";
+import { chanceOfAccepting, type Profile } from "./profile";
+import type { Situation } from "./situation";
+
+interface Claim {
+  readonly profile: Profile;
+  /** That it refuses the standing offer, and so uses the turn. */
+  readonly risk: number;
+  /** The rounds since it last had the turn, the coming one included. */
+  readonly waited: number;
+  /** The further rounds that it can be kept waiting. Infinite if the session ends first. */
+  readonly patience: number;
+}
+
+/** Until a seat has answered this often, its counter teaches more than the round it costs. */
+const FEW_VOTES = 4;
+/** A seat that has refused this many offers in a row is asked what it wants. */
+const HOLDOUT_REFUSALS = 5;
+/** The risk that is worth taking to be rid of a turn that is about to fall due. */
+const MOST_RISK = 0.5;
+
+/**
+ * A counter takes the next round from the mediator, but shows what its author wants. So the turn
+ * goes to a seat that will use it when there is much to learn, and otherwise to one that will not.
+ */
+export function handOutTurn(
+  situation: Situation,
+  profiles: readonly Profile[],
+  standing: Picks,
+): Profile | undefined {
+  const { rounds, roundsLeft, fixed, settledOffer } = situation;
+  if (rounds.length === 0) return profiles[0];
+
+  const window = profiles.length * (fixed ? 3 : 2);
+  const claims = profiles.map((profile): Claim => {
+    const waited =
+      rounds.length - rounds.findLastIndex((round) => round.mayCounter === profile.handle);
+    const patience = window - waited;
+    const risk = 1 - chanceOfAccepting(profile, standing);
+    return { profile, risk, waited, patience: patience < roundsLeft ? patience : Infinity };
+  });
+  const byRisk = claims.toSorted((a, b) => a.risk - b.risk);
+  const owed = byRisk.filter(({ patience }) => patience < Infinity);
+
+  const isWorthHearing = (claim: Claim): boolean => {
+    if (isStranger(claim)) return true;
+    if (settledOffer) return false;
+    // On an open agenda only a seat can bring the option that nobody has thought of.
+    return fixed ? isHoldout(claim, profiles.length) : true;
+  };
+  const wishes = [
+    ...byRisk.filter(isWorthHearing).sort((a, b) => b.risk * b.waited - a.risk * a.waited),
+    ...owed.filter(({ risk, waited }) => risk < (MOST_RISK * waited) / window),
+    undefined,
+    ...owed,
+  ];
+  const index = wishes.findIndex((wish) => canAllWait(owed.filter((claim) => claim !== wish)));
+  // Dropping a seat shortens the window, which can leave several turns overdue at once.
+  const chosen = index < 0 ? owed.toSorted((a, b) => a.patience - b.patience)[0] : wishes[index];
+  return chosen?.profile;
+}
+
+function isStranger({ profile: { declaration, votes }, waited }: Claim): boolean {
+  const hasHadTurn = waited <= votes.length;
+  return !hasHadTurn && votes.length < FEW_VOTES && !declaration.issues.some(ordersOptions);
+}
+
+function isHoldout({ profile: { votes }, waited }: Claim, seatCount: number): boolean {
+  const refusals = votes.length - 1 - votes.findLastIndex(({ accepted }) => accepted);
+  return refusals >= HOLDOUT_REFUSALS && waited > Math.max(HOLDOUT_REFUSALS, seatCount);
+}
+
+/** Whether each could still get its turn in time, one a round, starting with the round after. */
+function canAllWait(claims: readonly Claim[]): boolean {
+  return claims
+    .map(({ patience }) => patience)
+    .sort((a, b) => a - b)
+    .every((patience, ahead) => patience > ahead);
+}
