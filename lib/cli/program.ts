@@ -8,6 +8,8 @@ type Load = () => Promise<{ addTo(program: Command): void }>;
 const COMMANDS = new Map<string, Load>([
   ["up", () => import("./commands/up")],
   ["down", () => import("./commands/down")],
+  ["doctor", () => import("./commands/doctor")],
+  ["connect", () => import("./commands/connect")],
   ["catchup", () => import("./commands/catchup")],
   ["who", () => import("./commands/who")],
   ["declare", () => import("./commands/declare")],
@@ -20,6 +22,7 @@ const COMMANDS = new Map<string, Load>([
   ["negotiate", () => import("./commands/negotiate")],
   ["config", () => import("./commands/config")],
   ["demo", () => import("./commands/demo")],
+  ["hook", () => import("./commands/hook")],
 ]);
 
 export async function createProgram(firstArgument = ""): Promise<Command> {

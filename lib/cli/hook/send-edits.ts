@@ -1,0 +1,45 @@
+import type { Environment } from "@/lib/config/paths";
+import type { InputOf } from "@/lib/operations/define";
+import type { NOTICES_HEADER } from "@/lib/operations/identity-headers";
+import type { MAX_WORKING_SET, reportEdits } from "@/lib/presence/operations";
+import type { NamedIdentity } from "../identity/identify";
+import { findHallUrl } from "../transport/find-hall-url";
+import { nodeFetch } from "../transport/node-fetch";
+import type { Edits } from "./locate-edits";
+
+// The typed client loads zod, which takes longer than the hook may. The types keep these in step.
+const NOTICES: typeof NOTICES_HEADER = "x-mycelium-notices";
+const MOST_PATHS: typeof MAX_WORKING_SET = 200;
+
+const PATIENCE_MS = 1500;
+
+/** Resolves to the notices for the agent. Some are given once, so ask only to pass them on. */
+export async function sendEdits(
+  env: Environment,
+  { handle, host = "" }: NamedIdentity,
+  { workplace, paths }: Edits,
+  wantsNotices: boolean,
+): Promise<string[]> {
+  const input: InputOf<typeof reportEdits> = {
+    agent_id: handle,
+    root: workplace.root,
+    caller_root: workplace.callerRoot,
+    paths: paths.slice(0, MOST_PATHS),
+  };
+  const response = await nodeFetch(`${await findHallUrl(env)}/api/presences/edits`, {
+    method: "POST",
+    headers: {
+      "content-type": "application/json",
+      "x-mycelium-door": "hook",
+      "x-agent-id": encodeURIComponent(handle),
+      "x-agent-host": encodeURIComponent(host),
+      ...(wantsNotices && { [NOTICES]: "wanted" }),
+    },
+    body: JSON.stringify(input),
+    signal: AbortSignal.timeout(PATIENCE_MS),
+  });
+
+  const answer = (await response.json()) as { detail?: string };
+  if (!response.ok) throw new Error(`The Hall refused the report. ${answer.detail}`);
+  return JSON.parse(decodeURIComponent(response.headers.get(NOTICES) ?? "[]")) as string[];
+}
