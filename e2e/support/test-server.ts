@@ -3,6 +3,7 @@ import type { InputOf, Operation, OutputOf } from "@/lib/operations/define";
 import { createRoom } from "@/lib/rooms/operations";
 import { type DataFolder, makeDataFolder } from "@/lib/testing/data-folder";
 import { launchServer } from "@/scripts/lib/launch-server.mjs";
+import { checkedFetch } from "./checked-fetch";
 
 /** The built server in a process of its own, on a temporary folder. It keeps its port. */
 export class TestServer {
@@ -24,7 +25,7 @@ export class TestServer {
   }
 
   get client() {
-    return createClient({ baseUrl: this.url });
+    return createClient({ baseUrl: this.url, fetch: checkedFetch });
   }
 
   async start() {
@@ -75,7 +76,7 @@ export class TestServer {
     body?: unknown,
     headers: Record<string, string> = {},
   ) {
-    const response = await fetch(this.url + path, {
+    const response = await checkedFetch(this.url + path, {
       method,
       headers: { "content-type": "application/json", ...headers },
       body: body === undefined || typeof body === "string" ? body : JSON.stringify(body),
