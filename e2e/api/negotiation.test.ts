@@ -153,13 +153,19 @@ describe("six scripted seats", () => {
       (issue, place) => offer[names[issue]!] !== `${names[issue]}${(issue + 2 * place) % 3}`,
     );
 
+  /** Only the first refusal is declared, so the mediator has to find out the second. */
+  const joinOf = (seat: number) => {
+    const issue = names[seat % 4]!;
+    return { preferences: { never: { [issue]: [`${issue}${(seat % 4) % 3}`] } } };
+  };
+
   it("reach a deal that suits them all, with the server killed in mid-round", async () => {
     const { team } = await newTeam();
     await team.open(
-      { issues, n_steps: 100 },
-      Object.fromEntries(seats.map((n) => [`seat-${n}`, {}])),
+      { issues },
+      Object.fromEntries(seats.map((n) => [`seat-${n}`, joinOf(n)])),
     );
-    await team.reply("seat-0", "reject");
+    let replies = 0;
     let restart: Promise<void> | undefined;
 
     const play = async (seat: number): Promise<unknown> => {
@@ -170,7 +176,7 @@ describe("six scripted seats", () => {
         if (next.type === "tick") {
           const action = accepts(seat, next.current_offer) ? "accept" : "reject";
           await team.reply(handle, action, { round: next.round });
-          if (next.round === 2) restart ??= server.kill().then(() => server.start());
+          if (++replies === 2) restart = server.kill().then(() => server.start());
         }
       } catch (error) {
         if (!(error instanceof UnreachableError)) throw error;

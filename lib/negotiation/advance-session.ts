@@ -9,6 +9,9 @@ import { findLatest, findSessions, requireLatest } from "./store/find-session";
 import { readAllPreferences, writeSuggestion } from "./store/seat-secrets";
 import type { StoredSession } from "./store/stored-session";
 
+/** One seed for all, so that the same seats giving the same answers always get the same offers. */
+const SEED = 1;
+
 /**
  * Does whatever a session needs of the Hall, until it waits for its seats or is done. Every step
  * starts from the database and may be repeated, so any server can take over after a kill.
@@ -32,7 +35,7 @@ export async function advanceSession(
 
 async function makeMove(hall: Hall, mediator: MediatorThread, basis: StoredSession): Promise<void> {
   const preferences = await readAllPreferences(hall.db.prisma, basis.id);
-  const situation = situationOf(basis.session, preferences, Number.parseInt(basis.shortId, 16));
+  const situation = situationOf(basis.session, preferences, SEED);
   const [mediation, backdrop] = await Promise.all([
     think(hall, mediator, situation),
     readBackdrop(hall, basis),

@@ -5,7 +5,7 @@ import type { Caller } from "@/lib/operations/caller";
 import type { Channel } from "@/lib/rooms/channel";
 import type { Hall } from "@/lib/runtime/hall";
 import { requireKnownNames } from "./agenda/spell-preferences";
-import { ended } from "./machine/replying";
+import { alreadyEnded } from "./machine/ending";
 import { isFixed } from "./machine/select";
 import type { Session } from "./machine/session";
 import type { DeclaredPreferences } from "./schemas/preferences";
@@ -36,7 +36,7 @@ export function replaceOwnPreferences(
 ): Promise<void> {
   return withSessions(hall, channel.room, async (tx) => {
     const { session, seat } = await requireOwnSeat(tx.db, channel, handle, caller);
-    if (session.outcome) throw ended();
+    if (session.outcome) throw alreadyEnded();
     checkPreferences(session, preferences);
     await writePreferences(tx.db, seat, preferences);
   });

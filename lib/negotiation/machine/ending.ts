@@ -53,3 +53,9 @@ export function announce(session: Session, records: Records): Transition {
   if (session.phase !== "recording") return quietly(session);
   return { session: { ...session, phase: "done", records }, effects: [{ type: "announced" }] };
 }
+
+export function alreadyEnded(): HallError {
+  return new HallError("conflict", "The session has ended. Await its outcome, or open a new one.", {
+    code: "session_ended",
+  });
+}

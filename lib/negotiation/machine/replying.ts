@@ -1,7 +1,7 @@
 import { isDeepStrictEqual } from "node:util";
 import { HallError } from "@/lib/errors/hall-error";
 import type { Answer, ReplyInput } from "../schemas/reply";
-import { end } from "./ending";
+import { alreadyEnded, end } from "./ending";
 import { after, quietly, type Transition } from "./events";
 import { readAnswer } from "./read-answer";
 import { continueRound, withLatestRound } from "./rounds";
@@ -46,11 +46,11 @@ function requireSeat(session: Session, handle: string): void {
 function requireNamedRound(session: Session, handle: string, input: ReplyInput): Round {
   const round = session.rounds.at(-1);
   if (!round) {
-    if (session.outcome) throw ended();
+    if (session.outcome) throw alreadyEnded();
     throw conflict("no_open_round", "The rounds have not started. Await your tick, then reply.");
   }
   if (input.round == null || input.round === round.number) return round;
-  if (session.outcome) throw ended();
+  if (session.outcome) throw alreadyEnded();
   const given = answerOf(session.rounds[input.round - 1], handle);
   const kept = given ? ` Your ${given.action} in round ${input.round} is on record.` : "";
   throw conflict(
@@ -61,7 +61,7 @@ function requireNamedRound(session: Session, handle: string, input: ReplyInput):
 }
 
 function requireTurn(session: Session, round: Round, handle: string, input: ReplyInput): void {
-  if (session.outcome) throw ended();
+  if (session.outcome) throw alreadyEnded();
   const earlier = answerOf(round, handle);
   if (earlier) {
     throw conflict(
@@ -86,10 +86,6 @@ function isSameAnswer(stored: Answer, given: Omit<Answer, "replied_at">): boolea
   const asJson = (answer: object): unknown =>
     JSON.parse(JSON.stringify({ ...answer, replied_at: undefined }));
   return isDeepStrictEqual(asJson(stored), asJson(given));
-}
-
-export function ended(): HallError {
-  return conflict("session_ended", "The session has ended. Await its outcome, or open a new one.");
 }
 
 function conflict(code: string, detail: string, fields?: Record<string, unknown>): HallError {

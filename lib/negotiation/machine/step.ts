@@ -1,8 +1,8 @@
 import { drop } from "./dropping";
-import { announce, decide, end } from "./ending";
+import { alreadyEnded, announce, decide, end } from "./ending";
 import { quietly, type SessionEvent, type Transition } from "./events";
 import { join, start } from "./joining";
-import { ended, reply } from "./replying";
+import { reply } from "./replying";
 import { closeRound, openRound } from "./rounds";
 import type { Session } from "./session";
 
@@ -44,6 +44,6 @@ function expire(session: Session, now: number): Transition {
 }
 
 function stillOpen(session: Session): Session {
-  if (session.outcome) throw ended();
+  if (session.outcome) throw alreadyEnded();
   return session;
 }
