@@ -161,10 +161,7 @@ describe("six scripted seats", () => {
 
   it("reach a deal that suits them all, with the server killed in mid-round", async () => {
     const { team } = await newTeam();
-    await team.open(
-      { issues },
-      Object.fromEntries(seats.map((n) => [`seat-${n}`, joinOf(n)])),
-    );
+    await team.open({ issues }, Object.fromEntries(seats.map((n) => [`seat-${n}`, joinOf(n)])));
     let replies = 0;
     let restart: Promise<void> | undefined;
 

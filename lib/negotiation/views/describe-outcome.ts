@@ -16,15 +16,17 @@ export function listNames(names: readonly string[]): string {
 
 /** The offer that most seats accepted. A tie goes to the fuller round, then to the later. */
 export function closestOffer(session: Session): Closest | undefined {
-  const answered = ({ acceptedBy, refusedBy }: Closest): number =>
-    acceptedBy.length + refusedBy.length;
   return session.rounds
     .map((round) => tally(session, round))
     .sort((a, b) => a.acceptedBy.length - b.acceptedBy.length || answered(a) - answered(b))
     .at(-1);
 }
 
-export function tally(session: Session, round: Round): Closest {
+function answered({ acceptedBy, refusedBy }: Closest): number {
+  return acceptedBy.length + refusedBy.length;
+}
+
+function tally(session: Session, round: Round): Closest {
   const votes = votesOf(session, round);
   return {
     offer: round.offer,
@@ -36,7 +38,7 @@ export function tally(session: Session, round: Round): Closest {
 /** How the session ended and, if it failed, how close it came. */
 export function describeOutcome(session: Session): string {
   const closest = outcomeOf(session).assignments ? undefined : closestOffer(session);
-  if (!closest) return describeReason(session);
+  if (!closest || answered(closest) === 0) return describeReason(session);
   const { offer, acceptedBy, refusedBy } = closest;
   const accepted = `${acceptedBy.length} of ${activeHandles(session).length} accepted`;
   const refused = refusedBy.length > 0 ? `, and ${listNames(refusedBy)} refused` : "";
