@@ -1,3 +1,4 @@
+import "./commonjs-globals";
 import { runHook } from "./hook/run-hook";
 
 // An entry of its own, without commander or zod, because it runs before every edit.

@@ -1,3 +1,4 @@
+import "./commonjs-globals";
 import { errorCode } from "@/lib/errors/system-error";
 import { createProgram } from "./program";
 import { reportError } from "./terminal/report-error";

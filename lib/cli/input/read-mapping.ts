@@ -16,11 +16,11 @@ export async function readMapping(source: string): Promise<Mapping> {
   const isInline = source.trimStart().startsWith("{");
   const name = isInline ? "The text given" : source;
   const text = isInline ? source : await readText(source);
-  const { parse } = await import("yaml");
+  const { default: yaml } = await import("yaml");
 
   let value: unknown;
   try {
-    value = parse(text, { schema: "failsafe", customTags: ["null"], logLevel: "error" });
+    value = yaml.parse(text, { schema: "failsafe", customTags: ["null"], logLevel: "error" });
   } catch (error) {
     throw new CliError(`${name} is neither JSON nor YAML. ${errorMessage(error)}`);
   }
