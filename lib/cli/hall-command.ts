@@ -13,6 +13,10 @@ export class HallCommand extends Command {
     this.enablePositionalOptions()
       .exitOverride()
       .configureOutput({ outputError: (text, write) => write(printable(text)) })
+      .configureHelp({
+        subcommandTerm: (command) =>
+          `${command.name()} ${command.usage().replace(/\[(options|command)\] ?/g, "")}`.trim(),
+      })
       .optionsGroup("Common options:")
       .option("-r, --room <name>", "the room; else MYCELIUM_ROOM, else the one from `room use`")
       .option("-H, --handle <name>", "act as this agent; else MYCELIUM_AGENT_HANDLE")

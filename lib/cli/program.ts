@@ -22,6 +22,7 @@ const COMMANDS = new Map<string, Load>([
   ["negotiate", () => import("./commands/negotiate")],
   ["config", () => import("./commands/config")],
   ["demo", () => import("./commands/demo")],
+  ["mcp", () => import("./commands/mcp")],
   ["hook", () => import("./commands/hook")],
 ]);
 

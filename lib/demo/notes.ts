@@ -71,6 +71,7 @@ export const MILESTONE = [
   "- [x] Give notes ids on the device",
   "- [x] Replay the pilot's logs against last write wins",
   "- [ ] Queue edits while offline @demo-backend",
+  "- [ ] Merge two people's edits to one note @demo-backend",
   "- [ ] Show each note's sync state @demo-frontend",
   "- [ ] Soak test two devices on a network that drops @demo-reviewer",
   "- [ ] Write the upgrade guide for 1.x notebooks",
