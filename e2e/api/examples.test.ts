@@ -1,0 +1,40 @@
+import { execFile } from "node:child_process";
+import { readFileSync } from "node:fs";
+import path from "node:path";
+import { promisify } from "node:util";
+import { transformSync } from "esbuild";
+import { expect, test } from "vitest";
+import { getPlan } from "@/lib/plan/operations";
+import { ROOT } from "@/scripts/lib/run.mjs";
+import { useServer } from "../support/use-server";
+
+const server = useServer();
+
+function example(language: string): string {
+  const page = readFileSync(path.join(ROOT, "docs", "agents.md"), "utf8");
+  return page.split(`\`\`\`${language}\n`)[1].split("```")[0];
+}
+
+async function run(command: string, args: string[]): Promise<string> {
+  const env = { ...process.env, MYCELIUM_API_URL: server.url };
+  return (await promisify(execFile)(command, args, { env })).stdout;
+}
+
+test("the curl example reaches an agreement and claims its task", async () => {
+  const output = await run("sh", ["-ec", example("sh")]);
+
+  expect(output).toContain("Open tasks");
+  expect((await server.call(getPlan, { room: "curl-example" })).tasks).toMatchObject([
+    { text: expect.stringContaining("redis"), claimed_by: "api" },
+  ]);
+});
+
+test("the TypeScript example prints what its comment says", async () => {
+  const source = example("ts");
+  const { code } = transformSync(source, { loader: "ts" });
+
+  const output = await run(process.execPath, ["--input-type=module", "--eval", code]);
+
+  expect(source).toContain(`console.log(outcome); // ${output}`);
+  expect(output).toContain("database=postgres");
+});

@@ -1,0 +1,210 @@
+import { describe, expect, onTestFinished, test } from "vitest";
+import { getNegotiation } from "@/lib/negotiation/operations";
+import type { JsonSchema } from "@/lib/openapi/json-schema";
+import { listPresences } from "@/lib/presence/operations";
+import { connectOverHttp, connectOverStdio, type McpAgent } from "../support/mcp";
+import { useServer } from "../support/use-server";
+
+const server = useServer();
+const issues = { cache: ["redis", "none"], queue: ["nats", "postgres"] };
+
+async function untilTestEnds(connecting: Promise<McpAgent>) {
+  const agent = await connecting;
+  onTestFinished(() => agent.client.close());
+  return agent;
+}
+
+const overHttp = (room?: string, handle?: string) =>
+  untilTestEnds(connectOverHttp(server, { room, handle }));
+const overStdio = (room: string, handle: string) =>
+  untilTestEnds(connectOverStdio(server, ["-r", room, "-H", handle]));
+
+/** A session whose first round waits for both. */
+async function seatTwo(room: string, first: McpAgent, second: McpAgent) {
+  await first.call("session", { action: "create", issues, expect: ["first", "second"] });
+  const joined = [
+    await first.call("session", { action: "join" }),
+    await second.call("session", { action: "join" }),
+  ];
+  await expect.poll(async () => (await server.call(getNegotiation, { room })).round).toBe(1);
+  return joined;
+}
+
+describe("tools/list", () => {
+  function expectPlainlyTyped(schema: JsonSchema, where: string) {
+    expect(schema.type, where).toMatch(/^(object|array|string|number|integer|boolean)$/);
+    expect(
+      Object.keys(schema).filter((key) => /^(\$|anyOf|oneOf|allOf)/.test(key)),
+      where,
+    ).toEqual([]);
+    const inside = Object.entries({
+      ...schema.properties,
+      items: schema.items,
+      values: schema.additionalProperties,
+    }).filter(([, field]) => field);
+    if (where.includes(".") && ["object", "array"].includes(schema.type as string))
+      expect(inside, where).not.toEqual([]);
+    for (const [name, field] of inside) expectPlainlyTyped(field as JsonSchema, `${where}.${name}`);
+  }
+
+  test("keeps to what the pickiest client takes, in a small budget", async () => {
+    const { tools } = await (await overHttp()).client.listTools();
+
+    for (const tool of tools) {
+      expect(tool.name).toMatch(/^[a-z_]{1,29}$/);
+      expect(tool.description!.length).toBeLessThan(500);
+      expectPlainlyTyped(tool.inputSchema as JsonSchema, tool.name);
+    }
+    expect(tools.length).toBeLessThanOrEqual(20);
+    expect(JSON.stringify(tools).length / 4).toBeLessThan(4000);
+  });
+
+  test("offers no way to settle a session or drop a seat", async () => {
+    const { tools } = await (await overHttp()).client.listTools();
+
+    const actions = tools.flatMap(
+      (tool) => (tool.inputSchema.properties?.action as JsonSchema)?.enum ?? [],
+    );
+    expect(actions).toContain("abort");
+    expect([...actions, ...tools.map((tool) => tool.name)].join(" ")).not.toMatch(
+      /decide|drop|delete/,
+    );
+  });
+});
+
+describe("a mistake is a result that says what to do", () => {
+  test.each([
+    ["plan", { action: "claim" }, "id: is required for the action claim"],
+    ["plan", { action: "finish" }, "action: must be one of list, next"],
+    [
+      "memory_write",
+      { key: "a", content: "b" },
+      "no field content. Its fields are: room, handle, key, text",
+    ],
+    ["memory_read", { key: "missing" }, "missing"],
+    ["catch_up", { room: "nowhere" }, 'no room "nowhere"'],
+    ["remember", {}, "There is no tool remember"],
+  ])("%s %j", async (name, input, advice) => {
+    const { client } = await overHttp(await server.newRoom(), "builder");
+
+    expect(await client.callTool({ name, arguments: input })).toMatchObject({
+      isError: true,
+      structuredContent: {
+        error: { code: expect.any(String), detail: expect.stringContaining(advice) },
+      },
+    });
+  });
+
+  test("an agent that the door does not know is asked for its room and its name", async () => {
+    const [room] = [await server.newRoom(), await server.newRoom()];
+    const agent = await overHttp();
+
+    expect((await agent.call("plan", { action: "next" })).error.detail).toContain(room);
+    expect((await agent.call("plan", { action: "next", room })).error.detail).toContain("handle");
+  });
+});
+
+test("JSON sent as a string, and null for what is not given, are understood", async () => {
+  const agent = await overHttp(await server.newRoom(), "builder");
+
+  await agent.call("memory_write", { key: "note", text: "[1]", tags: '["a", "b"]', hash: null });
+
+  expect(await agent.call("memory_read", { key: "note", offset: "0" })).toMatchObject({
+    text: "[1]",
+    tags: ["a", "b"],
+  });
+});
+
+test("another's note is replaced only by an agent that has read it, and a long one comes in pages", async () => {
+  const agent = await overHttp(await server.newRoom(), "builder");
+  const text = "🐘".repeat(15_000);
+  await agent.call("memory_write", { key: "note", text: "A draft", handle: "author" });
+  await agent.call("memory_write", { key: "note", text, handle: "author" });
+
+  expect((await agent.call("memory_write", { key: "note", text: "Blind" })).error.detail).toMatch(
+    /memory_read.*hash/,
+  );
+  const first = await agent.call("memory_read", { key: "note" });
+  const second = await agent.call("memory_read", { key: "note", offset: first.next_offset });
+
+  expect([first.text + second.text, second.next_offset]).toEqual([text, undefined]);
+  expect(
+    (await agent.call("memory_write", { key: "note", text: "Read", hash: first.hash })).version,
+  ).toBe(3);
+});
+
+test("an expected agent is told on its next result, and open_asks gives a call that works", async () => {
+  const room = await server.newRoom();
+  const [host, guest] = [await overHttp(room, "host"), await overStdio(room, "guest")];
+  await host.call("session", { action: "create", topic: "Caching", expect: ["host", "guest"] });
+
+  expect((await guest.call("plan", { action: "list" })).notices).toEqual([
+    expect.stringContaining("“Caching” is waiting for you to join"),
+  ]);
+  const [{ next }] = (await guest.call("open_asks")).asks;
+  await guest.call(next.tool, { ...next.input, intent: "Keep it simple" });
+
+  expect((await guest.call("open_asks")).asks).toEqual([]);
+});
+
+test("two agents that declare work in one checkout are each told once", async () => {
+  const room = await server.newRoom();
+  const [one, two] = [await overHttp(room, "one"), await overHttp(room, "two")];
+  for (const agent of [one, two])
+    await agent.call("presence", { intent: "refactor", root: "/shop" });
+
+  expect((await one.call("rooms")).notices).toEqual([
+    expect.stringMatching(/^Collision: one and two/),
+  ]);
+  expect((await one.call("rooms")).notices).toBeUndefined();
+  expect((await server.call(listPresences, { brain: "/shop" })).collisions).toHaveLength(1);
+});
+
+test("no agent accepts an offer that it has not been shown", async () => {
+  const room = await server.newRoom();
+  const [first, second] = [await overStdio(room, "first"), await overHttp(room, "second")];
+  await seatTwo(room, first, second);
+
+  for (const agent of [first, second]) {
+    expect(await agent.call("reply", { action: "accept" })).toMatchObject({
+      recorded: false,
+      type: "tick",
+      round: 1,
+    });
+  }
+  expect((await server.call(getNegotiation, { room })).pending_replies).toEqual([
+    "first",
+    "second",
+  ]);
+
+  expect((await first.call("reply", { action: "accept" })).recorded).toBe(true);
+  expect(await second.call("reply", { action: "accept", round: 1, wait: true })).toMatchObject({
+    type: "consensus",
+    reason: "agreed",
+  });
+});
+
+test("both transports carry on across a kill, and an abandoned wait loses no tick", async () => {
+  const room = await server.newRoom();
+  const [first, second] = [await overStdio(room, "first"), await overHttp(room, "second")];
+  const [, { next }] = await seatTwo(room, first, second);
+  await second.call("reply", { action: "reject", round: 1 });
+  await expect(second.call("await_turn", {}, AbortSignal.timeout(200))).rejects.toThrow();
+  await first.call("reply", { action: "counter_offer", round: 1, offer: { cache: "none" } });
+
+  await server.kill();
+  expect((await first.call("await_turn")).error.code).toBe("unreachable");
+  await server.restart();
+
+  const tick = { type: "tick", round: 2, current_offer: { cache: "none" } };
+  expect(await first.call("await_turn")).toMatchObject(tick);
+  expect(await second.call(next.tool, next.input)).toMatchObject(tick);
+});
+
+test("a page from another site cannot reach the tools", async () => {
+  const body = { jsonrpc: "2.0", id: 1, method: "tools/list" };
+
+  expect(
+    (await server.request("POST", "/mcp", body, { origin: "https://other.example" })).status,
+  ).toBe(403);
+});
