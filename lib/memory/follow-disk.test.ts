@@ -3,6 +3,7 @@ import fs from "node:fs";
 import path from "node:path";
 import { describe, expect, test } from "vitest";
 import { getPlan } from "@/lib/plan/operations";
+import { createRoom, deleteRoom } from "@/lib/rooms/operations";
 import { useHall } from "@/lib/testing/use-hall";
 import { getMemory, reindexRoom } from "./operations";
 import { replaceFiles } from "./replace-files";
@@ -106,6 +107,15 @@ describe("the watcher", () => {
     }
     putFile({ dir }, "third.md", "text");
     await eventually(async () => expect(await keys()).toHaveLength(2));
+  });
+
+  test("starts afresh in a room that is deleted and made again", async () => {
+    const room = await watchedRoom();
+    await write(app, room, "a", "old");
+    await app.call(deleteRoom, { room: room.name });
+    await app.call(createRoom, { name: room.name });
+    putFile(room, "a.md", "new");
+    await expectIndex(room, ["a v1 new"]);
   });
 
   test("leaves to a rescan an edit that it cannot see", async () => {

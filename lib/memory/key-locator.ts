@@ -16,7 +16,8 @@ const NOT_ON_WINDOWS = /[<>:"|?*]|[. ]\/|~\d(\/|$)|(^|\/)(con|prn|aux|nul|com\d|
  * answer from file systems that do and do not ignore case. It lists each folder once.
  */
 export class KeyLocator {
-  private readonly listings = new Map<string, Map<string, Kind>>();
+  private readonly listings = new Map<string, Set<string>>();
+  private readonly kinds = new Map<string, Kind | undefined>();
 
   constructor(private readonly roomDir: string) {}
 
@@ -53,50 +54,53 @@ export class KeyLocator {
 
   private reserveName(key: string, wanted: string, kind: Kind): void {
     const folder = folderOf(wanted);
-    const listing = this.list(folder);
+    const names = this.list(folder);
     const folded = foldName(nameOf(wanted));
-    for (const [name, existingKind] of listing) {
+    for (const name of names) {
       if (foldName(name) !== folded) continue;
       const existing = joinPath(folder, name);
+      const existingKind = this.kindOf(existing);
+      if (existingKind === undefined) continue;
       if (existingKind !== kind) throw blocked(key, existing, existingKind, kind);
-      // The folder's own spelling may lead to a more exact clash, with a file.
-      if (kind === "folder") this.refuseExisting(key, existing + key.slice(wanted.length));
-      throw clash(key, keyOfFile(existing) ?? `${existing}/`);
-    }
-    listing.set(nameOf(wanted), kind);
-  }
+      if (kind === "file") throw clash(key, keyOfFile(existing) ?? existing);
 
-  private refuseExisting(key: string, respelled: string): void {
-    if (this.find(respelled)) throw clash(key, respelled);
+      const respelled = existing + key.slice(wanted.length);
+      throw clash(key, this.find(respelled) ? respelled : `${existing}/`);
+    }
+    names.add(nameOf(wanted));
+    this.kinds.set(wanted, kind);
   }
 
   private kindOf(entry: string): Kind | undefined {
-    return this.list(folderOf(entry)).get(nameOf(entry));
+    if (!this.list(folderOf(entry)).has(nameOf(entry))) return undefined;
+    if (!this.kinds.has(entry)) this.kinds.set(entry, readKind(path.join(this.roomDir, entry)));
+    return this.kinds.get(entry);
   }
 
-  private list(folder: string): Map<string, Kind> {
-    const listing = this.listings.get(folder) ?? readKinds(path.join(this.roomDir, folder));
-    this.listings.set(folder, listing);
-    return listing;
+  private list(folder: string): Set<string> {
+    const names =
+      this.listings.get(folder) ??
+      new Set(ifReachable(() => fs.readdirSync(path.join(this.roomDir, folder))));
+    this.listings.set(folder, names);
+    return names;
   }
 }
 
-function readKinds(dir: string): Map<string, Kind> {
-  const kinds = new Map<string, Kind>();
+function readKind(entry: string): Kind | undefined {
+  const stats = ifReachable(() => fs.lstatSync(entry));
+  if (!stats) return undefined;
+  if (stats.isFile()) return "file";
+  if (stats.isDirectory()) return "folder";
+  return stats.isSymbolicLink() ? "link" : "other";
+}
+
+function ifReachable<T>(read: () => T): T | undefined {
   try {
-    for (const entry of fs.readdirSync(dir, { withFileTypes: true })) {
-      kinds.set(entry.name, kindOfEntry(entry));
-    }
+    return read();
   } catch (error) {
-    if (!isMissing(error) && errorCode(error) !== "EACCES") throw error;
+    if (isMissing(error) || errorCode(error) === "EACCES") return undefined;
+    throw error;
   }
-  return kinds;
-}
-
-function kindOfEntry(entry: fs.Dirent): Kind {
-  if (entry.isFile()) return "file";
-  if (entry.isDirectory()) return "folder";
-  return entry.isSymbolicLink() ? "link" : "other";
 }
 
 function blocked(key: string, existing: string, existingKind: Kind, wantedKind: Kind): HallError {

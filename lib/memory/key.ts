@@ -47,6 +47,7 @@ export function keyOfFile(file: string): string | undefined {
 
 /** Equal for names that some file system takes for the same file. */
 export function foldName(name: string): string {
+  if (/^[ -~]*$/.test(name)) return name.toLowerCase();
   return name.normalize("NFD").toUpperCase().toLowerCase();
 }
 

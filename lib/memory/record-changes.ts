@@ -28,6 +28,7 @@ export async function recordChanges(
   });
 
   for (const { warning } of rows) if (warning) hall.logger.warn(`${room.name}: ${warning}`);
+  hall.memory.noticeChanges(changes.length);
   hall.search.noticeChanges(room);
   return rows;
 }

@@ -34,7 +34,7 @@ export class RoomFollower {
     private readonly hall: Hall,
     readonly room: Room,
   ) {
-    const onError = (error: unknown): void => this.fail(error);
+    const onError = (error: unknown): Promise<void> => this.fail(error);
     this.scans = new BackgroundJob(() => this.scanRoom(), onError);
     this.edits = new BackgroundJob(() => this.indexEdits(), onError);
     this.watcher = new FolderWatcher(
@@ -132,8 +132,13 @@ export class RoomFollower {
     this.warned.add(message);
   }
 
-  private fail(error: unknown): void {
+  /** A room that was deleted, or deleted and made again, fails in many ways and none matters. */
+  private async fail(error: unknown): Promise<void> {
     if (this.stopping.signal.aborted || !existsSync(this.room.dir)) return;
+    const rows = await this.hall.db.prisma.room
+      .count({ where: { id: this.room.id } })
+      .catch(() => 1);
+    if (rows === 0) return;
     this.hall.logger.error(`${this.room.name}: indexing failed; the next rescan retries.`, error);
   }
 }

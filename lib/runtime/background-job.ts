@@ -7,7 +7,7 @@ export class BackgroundJob {
 
   constructor(
     private readonly work: () => Promise<void>,
-    private readonly onError: (error: unknown) => void,
+    private readonly onError: (error: unknown) => void | Promise<void>,
   ) {}
 
   /** Does not put off a turn that is already due, so steady requests cannot starve it. */

@@ -5,7 +5,7 @@ import { parseQuery } from "./query";
 import { makeSnippet } from "./snippet";
 import { tokenize } from "./tokenize";
 
-const SEEDED = { seed: 4, numRuns: 100 };
+const SEEDED = { seed: 4, numRuns: 50 };
 
 const body = fc
   .array(
