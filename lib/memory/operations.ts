@@ -97,7 +97,7 @@ export const deleteMemory = defineOperation({
   actor: ({ handle }) => handle,
 });
 
-export const memoryTreeSchema = z.object({
+const memoryTreeSchema = z.object({
   path: z.string(),
   folders: z
     .array(z.object({ name: z.string(), path: z.string(), count: z.int() }))
@@ -128,7 +128,7 @@ export const browseMemories = defineOperation({
   mutates: false,
 });
 
-export const reindexReportSchema = z.object({
+const reindexReportSchema = z.object({
   status: z.literal("complete"),
   indexed: z.int().describe("Files that were new or had changed."),
   skipped: z.int().describe("Files that the index already had as they are."),

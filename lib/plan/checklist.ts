@@ -38,7 +38,7 @@ export function findTasks(body: string): ChecklistItem[] {
 }
 
 /** An open task that is one line and one task, whatever `text` holds. */
-export function formatTask(text: string): string {
+function formatTask(text: string): string {
   return `- [ ] ${toTaskText(text) || "(no text)"}`;
 }
 

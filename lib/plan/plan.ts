@@ -12,7 +12,7 @@ export const taskSchema = z.object({
   claim_expires_at: timestampField.nullable().describe("When the claim lapses unless renewed."),
 });
 
-export const planFileSchema = z.object({
+const planFileSchema = z.object({
   slug: z.string(),
   title: z.string().describe("The file's own title, else its slug."),
   content: z.string(),

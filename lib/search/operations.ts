@@ -8,7 +8,7 @@ export const searchModeSchema = z.enum(["hybrid", "semantic", "keyword"]);
 
 export type SearchMode = z.infer<typeof searchModeSchema>;
 
-export const searchResultSchema = z.object({
+const searchResultSchema = z.object({
   memory: memorySchema,
   similarity: z
     .number()
