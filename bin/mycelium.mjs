@@ -4,12 +4,13 @@ import { createRequire } from "node:module";
 // Importing node:fs would also load its streams and promises, which the edit hook has no time for.
 const require = createRequire(import.meta.url);
 /** @type {typeof import("node:fs")} */
-const { existsSync, readFileSync, statSync, writeFileSync } = require("node:fs");
+const { existsSync, readFileSync, rmSync, statSync, writeFileSync } = require("node:fs");
 /** @type {typeof import("node:path")} */
 const path = require("node:path");
 
 const ROOT = path.dirname(path.dirname(require.resolve("./mycelium.mjs")));
 const BUILD = path.join(ROOT, ".build");
+const STAMP = path.join(BUILD, ".stamp");
 const CHECKED = path.join(BUILD, "cli", ".checked");
 
 /** @param {string} file */
@@ -26,9 +27,8 @@ function headMovedAt() {
 }
 
 function isFresh() {
-  const builtAt = changedAt(path.join(BUILD, ".stamp"));
-  const isBuilt = builtAt > 0 && existsSync(path.join(BUILD, "cli", "main.mjs"));
-  return isBuilt && Math.max(builtAt, changedAt(CHECKED)) >= headMovedAt();
+  const builtAt = changedAt(STAMP);
+  return builtAt > 0 && Math.max(builtAt, changedAt(CHECKED)) >= headMovedAt();
 }
 
 /** @param {string} entry */
@@ -41,6 +41,7 @@ if (args[0] === "hook" && !args.includes("--help") && !args.includes("-h")) {
   // An edit never waits for a build.
   if (existsSync(path.join(BUILD, "cli", "hook-main.mjs"))) await start("hook-main.mjs");
 } else {
+  if (!existsSync(path.join(BUILD, "cli", "main.mjs"))) rmSync(STAMP, { force: true });
   if (!isFresh()) {
     const { prepare } = await import("../scripts/lib/prepare.mjs");
     await prepare({ pages: false });

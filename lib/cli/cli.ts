@@ -22,6 +22,8 @@ export class Cli {
   readonly workplace?: Workplace;
   readonly identity: NamedIdentity;
   readonly client: Client;
+  /** For calls that the caller did not ask for: they are no sighting, and take no notices. */
+  readonly unnamedClient: Client;
 
   constructor(
     readonly env: Environment,
@@ -37,6 +39,7 @@ export class Cli {
       fetch: nodeFetch,
       onNotice: (notice) => printAside(`notice: ${notice}`),
     });
+    this.unnamedClient = createClient({ baseUrl: url, fetch: nodeFetch });
   }
 
   get handle(): string {

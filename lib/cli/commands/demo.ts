@@ -1,10 +1,8 @@
 import type { Command } from "commander";
-import { createClient } from "@/lib/client/client";
 import { type DemoStep, playDemo } from "@/lib/demo/play-demo";
 import { action, type Cli } from "../cli";
 import { toAmount } from "../input/flags";
 import { printAside } from "../terminal/print";
-import { nodeFetch } from "../transport/node-fetch";
 
 export function addTo(program: Command): void {
   program
@@ -15,14 +13,12 @@ export function addTo(program: Command): void {
 }
 
 async function demo(cli: Cli, { pace }: { pace?: number }): Promise<void> {
-  // Not the caller's own client, which would print the notices meant for the scripted agents.
-  const client = createClient({ baseUrl: cli.url, fetch: nodeFetch });
   const pageOf = (room: string): string => `${cli.url}/rooms/${room}`;
   const onStep = ({ room, number, total, text }: DemoStep): void => {
     printAside([number === 1 && `Watch it at ${pageOf(room)}`, `${number}/${total} ${text}`]);
   };
 
-  const { room } = await playDemo(client, { onStep, pace });
+  const { room } = await playDemo(cli.unnamedClient, { onStep, pace });
   cli.show({ room, url: pageOf(room) }, [
     `The demo is in the room ${room}: ${pageOf(room)}`,
     `Next: mycelium session ls -r ${room}, mycelium catchup -r ${room}, mycelium who`,

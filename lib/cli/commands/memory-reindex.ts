@@ -20,7 +20,7 @@ export async function reindex(cli: Cli): Promise<void> {
     progress.end();
   });
   printAside(report.warnings.map(({ file, message }) => `warning: ${file}: ${message}`));
-  const health = await cli.client.call(getHealth, {});
+  const health = await cli.unnamedClient.call(getHealth, {});
   const isBehind = health.embeddings !== "ready" || health.index_pending > 0;
   const { indexed, skipped, pruned, errors } = report;
   cli.show(report, [
@@ -39,7 +39,7 @@ async function showProgress(
   const { followStream } = await import("@/lib/client/follow-stream");
   const { streamRoom } = await import("@/lib/messages/operations");
   const reading = followStream(
-    cli.client,
+    cli.unnamedClient,
     streamRoom,
     { room },
     {
@@ -56,7 +56,7 @@ async function showProgress(
 async function showEmbedding(cli: Cli, progress: Progress, signal: AbortSignal): Promise<void> {
   const { setInterval } = process.getBuiltinModule("node:timers/promises");
   for await (const options of setInterval(HEALTH_EVERY_MS, { signal }, { signal })) {
-    const health = await cli.client.call(getHealth, {}, options);
+    const health = await cli.unnamedClient.call(getHealth, {}, options);
     if (health.download || health.index_pending > 0) progress.update(describeSearch(health));
   }
 }

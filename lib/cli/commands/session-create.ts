@@ -38,8 +38,10 @@ async function create(cli: Cli, options: CreateOptions): Promise<void> {
     n_steps: options.rounds,
   });
   const name = session.session_room;
+  const isLeftOut = expect !== undefined && !cli.identity.isPerson && !expect.includes(cli.handle);
   cli.show(session, [
     session.created ? `Opened ${name}.` : `${name} is already live.`,
+    isLeftOut && "It does not wait for you. To take part, join before the others have.",
     cli.next("session join -m <your position>"),
   ]);
 }

@@ -94,7 +94,7 @@ async function list(cli: Cli, { limit }: { limit: number }): Promise<void> {
 async function show(cli: Cli, given: string | undefined): Promise<void> {
   let id = given;
   if (id === undefined) {
-    const status = await cli.client.call(getNegotiation, { room: cli.room });
+    const status = await cli.unnamedClient.call(getNegotiation, { room: cli.room });
     if (!status.session_id) return showStatus(cli, status);
     id = status.session_id;
   }

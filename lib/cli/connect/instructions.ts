@@ -21,7 +21,7 @@ Mycelium Hall, which knows your name and room. Use its \`mycelium\` MCP tools, o
 A choice that binds other agents is made in a session, not alone:
 
 1. Open it, unless one is live (\`session\`): \`mycelium session create --topic TEXT --issue db=postgres,sqlite --expect NAME,NAME\`.
-   \`mycelium who\` gives the names.
+   Expect everyone who must take part, yourself included; \`mycelium who\` gives the names.
 2. Join (\`session\`): \`mycelium session join -m "what you want and why" --rank db=sqlite,postgres\`.
    \`--rank\`, \`--priorities\` and \`--never\` are private, and save rounds.
 3. Wait (\`await_turn\`): \`mycelium session await --timeout 100\`. On \`waiting\`, wait again; the others need your answer.

@@ -4,6 +4,7 @@ import type { Door, Identity, Workplace } from "@/lib/operations/caller";
 import { clientMarkedIn } from "./agent-clients";
 import { worktreeOf } from "./find-workplace";
 import { nameAgent, type NameClues } from "./name-agent";
+import { findAncestors } from "./processes";
 
 export type NamedIdentity = Identity & { readonly handle: string };
 
@@ -24,7 +25,7 @@ export function identify(clues: IdentityClues): NamedIdentity {
     return { door, handle: userName(env), isPerson: true };
   }
   const worktree = workplace && worktreeOf(workplace);
-  const handle = given || nameAgent({ env, worktree, conversation });
+  const handle = given || nameAgent({ env, ancestors: findAncestors(), worktree, conversation });
   return { door, handle, workplace, host: os.hostname() };
 }
 

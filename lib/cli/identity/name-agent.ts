@@ -2,10 +2,12 @@ import type { Environment } from "@/lib/config/paths";
 import { digest } from "../state/digest";
 import { StateFile } from "../state/state-file";
 import { clientMarkedIn, clientRunningAs } from "./agent-clients";
-import { findAncestors, type ProcessInfo } from "./processes";
+import type { ProcessInfo } from "./processes";
 
 export interface NameClues {
   readonly env: Environment;
+  /** The nearest first. */
+  readonly ancestors: readonly ProcessInfo[];
   readonly worktree?: string;
   /** From a hook's input. */
   readonly conversation?: { readonly client: string; readonly id: string };
@@ -18,8 +20,7 @@ const GO_BETWEEN = /(^|\/)-?((ba|z|da|k|fi)?sh|env|timeout|xargs|npx|npm)( |$)/;
  * An agent's shell commands, hooks and MCP server share little but their ancestor, the client's
  * process, so the name comes from that. Where a sandbox hides it, the conversation stands in.
  */
-export function nameAgent({ env, worktree = "", conversation }: NameClues): string {
-  const ancestors = findAncestors();
+export function nameAgent({ env, ancestors, worktree = "", conversation }: NameClues): string {
   for (const ancestor of ancestors) {
     const client = clientRunningAs(ancestor);
     if (client) return nameFrom(client.name, client.isEditor ? [worktree] : traitsOf(ancestor));

@@ -16,7 +16,7 @@ export function memoryOf(cli: Cli, session: string): SeatMemory {
 
 /** What was kept about the caller's seat in the room's live session, or else in its latest. */
 export async function findSeat(cli: Cli): Promise<Seat> {
-  const { session } = await cli.client.call(getNegotiation, { room: cli.room });
+  const { session } = await cli.unnamedClient.call(getNegotiation, { room: cli.room });
   if (!session) return { channel: cli.room, identity: {} };
 
   const { key, shown } = memoryOf(cli, session);

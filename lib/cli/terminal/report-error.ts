@@ -12,8 +12,7 @@ const AWAIT = "Run: mycelium session await";
 const COMMANDS: Readonly<Record<string, string>> = {
   unreachable: "Start it with: mycelium up (or set MYCELIUM_API_URL to where it runs)",
   unexpected_answer: "Check MYCELIUM_API_URL, or run: mycelium doctor",
-  room_not_found:
-    "See the rooms with: mycelium room ls, or make it with: mycelium room create NAME",
+  no_session: "Run: mycelium session join -m <your position>",
   not_seated: "Run: mycelium negotiate status",
   no_open_round: AWAIT,
   already_replied: AWAIT,
