@@ -1,0 +1,62 @@
+import { once } from "node:events";
+import { type AddressInfo, createServer } from "node:net";
+import { expect, it, onTestFinished } from "vitest";
+import { makeDataFolder } from "@/lib/testing/data-folder";
+import { Shell } from "../support/cli";
+
+async function freeUrl() {
+  const probe = createServer().listen(0, "127.0.0.1");
+  await once(probe, "listening");
+  const { port } = probe.address() as AddressInfo;
+  await once(probe.close(), "close");
+  return `http://127.0.0.1:${port}`;
+}
+
+it("starts the Hall where commands call it, applies a setting, and stops it", async () => {
+  const [url, folder] = [await freeUrl(), await makeDataFolder()];
+  const shell = new Shell(url, folder.env);
+  onTestFinished(async () => {
+    await shell.run("mycelium down");
+    await folder.remove();
+  });
+
+  expect(await shell.json("mycelium up --json")).toMatchObject({ url, started: true });
+  expect(await shell.json("mycelium up --json")).toMatchObject({ url, started: false });
+  await shell.ok("mycelium config set negotiation.n_steps 30");
+  expect(await shell.ok("mycelium config get negotiation.n_steps")).toBe("30\n");
+  expect(await shell.ok("mycelium config apply")).toContain("negotiation.n_steps");
+  expect(await shell.json("mycelium doctor --json")).toMatchObject({ ok: true });
+
+  expect(await shell.json("mycelium down --json")).toMatchObject({ stopped: true });
+  expect(await shell.run("mycelium doctor")).toMatchObject({
+    code: 1,
+    stdout: expect.stringContaining("mycelium up"),
+  });
+});
+
+it("lets an edit pass in silence while the Hall is down", async () => {
+  const shell = new Shell(await freeUrl());
+  const input = JSON.stringify({ tool_name: "Write", tool_input: { file_path: "a.ts" } });
+  expect(await shell.run("mycelium hook", { input })).toEqual({ code: 0, stdout: "", stderr: "" });
+});
+
+it("does not stop a process just because a stale record names it", async () => {
+  const url = await freeUrl();
+  const shell = new Shell(url);
+  const bystander = shell.start("echo $$; exec sleep 600");
+  await expect.poll(() => bystander.output.stdout).toContain("\n");
+  const pid = Number(bystander.output.stdout);
+  shell.write("data/hall/server.json", JSON.stringify({ pid, url }));
+
+  expect(await shell.json("mycelium down --json")).toEqual({ stopped: false });
+  expect(process.kill(pid, 0)).toBe(true);
+});
+
+it("names a bad setting, when it is set and when it keeps the Hall from starting", async () => {
+  const shell = new Shell(await freeUrl());
+  const named = { code: 1, stderr: expect.stringContaining("negotiation.n_steps") };
+  expect(await shell.run("mycelium config set negotiation.n_steps many")).toMatchObject(named);
+
+  shell.write("data/config.toml", "[negotiation]\nn_steps = 0\n");
+  expect(await shell.run("mycelium up")).toMatchObject(named);
+});
