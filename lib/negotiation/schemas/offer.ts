@@ -6,7 +6,7 @@ export const MAX_ISSUE_LENGTH = 200;
 export const MAX_OPTION_LENGTH = 500;
 
 /** JSON and YAML turn `3` and `true` into other types, where the writer meant an option's name. */
-export const optionField = z.preprocess(
+const optionField = z.preprocess(
   (value: string) => (["number", "boolean"].includes(typeof value) ? String(value) : value),
   singleLine(MAX_OPTION_LENGTH),
 );

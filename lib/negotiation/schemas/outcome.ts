@@ -3,7 +3,7 @@ import { envelopeSchema } from "./envelope";
 import { offerSchema } from "./offer";
 import { qualityFields } from "./quality";
 
-export const reasonSchema = z.enum([
+const reasonSchema = z.enum([
   "agreed",
   "decided",
   "budget_exhausted",

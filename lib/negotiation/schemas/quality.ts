@@ -1,6 +1,6 @@
 import { z } from "zod";
 
-export const metricsSchema = z.object({
+const metricsSchema = z.object({
   mpc: z.number().describe("The mean of the reporters' last confidence."),
   gar: z.number().describe("The share of reporters who did not move against the team's lean."),
   scr: z.number().describe("The share of seats that went along without being persuaded."),
@@ -10,13 +10,7 @@ export const metricsSchema = z.object({
 
 export type Metrics = z.infer<typeof metricsSchema>;
 
-export const verdictSchema = z.enum([
-  "genuine",
-  "thin",
-  "contested",
-  "low_confidence",
-  "not_measured",
-]);
+const verdictSchema = z.enum(["genuine", "thin", "contested", "low_confidence", "not_measured"]);
 
 export type Verdict = z.infer<typeof verdictSchema>;
 

@@ -9,7 +9,7 @@ export const stateSchema = z.enum(["idle", "waiting", "negotiating", "complete",
 
 export type State = z.infer<typeof stateSchema>;
 
-export const stageSchema = z.enum(["join", "rounds", "done"]);
+const stageSchema = z.enum(["join", "rounds", "done"]);
 
 export type Stage = z.infer<typeof stageSchema>;
 
@@ -19,7 +19,7 @@ export const positionSchema = z.object({
   position: offerSchema.nullable(),
 });
 
-export const seatSchema = positionSchema.extend({
+const seatSchema = positionSchema.extend({
   kind: z.string().describe("The door that it joined by: rest, cli, ui, mcp or webmcp."),
   is_person: z.boolean(),
   dropped: z.boolean(),
@@ -34,7 +34,7 @@ export const roundResultSchema = z.enum(["agreed", "countered", "rejected", "tim
 
 export type RoundResult = z.infer<typeof roundResultSchema>;
 
-export const roundSchema = z.object({
+const roundSchema = z.object({
   round: z.int(),
   offer: offerSchema,
   proposer_id: z.string().describe("A seat, or CognitiveEngine."),

@@ -6,7 +6,7 @@ import { teamPriorSchema } from "./quality";
 import { actionSchema, answerSchema } from "./reply";
 import { positionSchema, roundResultSchema, stateSchema } from "./session";
 
-export const tickSchema = z.object({
+const tickSchema = z.object({
   session: z.string().describe("The session's display name."),
   session_id: z.uuid(),
   topic: z.string(),
@@ -33,7 +33,7 @@ export const tickSchema = z.object({
 
 export type Tick = z.infer<typeof tickSchema>;
 
-export const waitingSchema = z.object({
+const waitingSchema = z.object({
   state: stateSchema,
   waiting_for: z.array(z.string()).describe("Who is expected to join, or owes a reply."),
   session: z.string().nullable(),

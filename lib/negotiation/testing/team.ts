@@ -29,12 +29,13 @@ export class Team {
     readonly room: string,
   ) {}
 
-  /** Plays up to the first round. */
+  /** Plays up to the first round, unless `spawn` has an `expect` of its own. */
   async open(spawn: Spawn = {}, seats: Record<string, Join> = { planner: {}, reviewer: {} }) {
     this.seats = Object.keys(seats);
     const input = { room: this.room, issues: ISSUES, expect: this.seats, ...spawn };
     const session = await this.door.call(operations.spawnSession, input);
     for (const [handle, join] of Object.entries(seats)) await this.join(handle, join);
+    if (!spawn.expect) await this.await(this.seats[0]!);
     return session;
   }
 
@@ -67,6 +68,7 @@ export class Team {
     const [first, ...others] = this.seats;
     await this.reply(first!, "counter_offer", { offer });
     for (const handle of others) await this.reply(handle, "reject");
+    await this.tick();
     for (const handle of this.seats) await this.reply(handle, "accept", accept);
     return this.consensus();
   }
