@@ -1,0 +1,28 @@
+import { memoryRead, memorySearch, memoryWrite } from "@/lib/tools/memory-tools";
+import { events, messages } from "@/lib/tools/message-tools";
+import { plan } from "@/lib/tools/plan-tool";
+import { catchUp, presence, rooms } from "@/lib/tools/room-tools";
+import { awaitTurn, openAsks, reply, session } from "@/lib/tools/session-tools";
+import type { Tool } from "@/lib/tools/tool";
+
+const MEMORY = [memorySearch, memoryRead, memoryWrite];
+const SESSION = [openAsks, session, awaitTurn, reply];
+
+/** Each list is a constant, so that a page's tools are not registered again while it stays. */
+const VERBS: readonly (readonly [RegExp, readonly Tool[]])[] = [
+  [/^\/$/, [rooms, presence, catchUp, openAsks]],
+  [/^\/rooms\/[^/]+\/?$/, [catchUp, plan, messages, events, presence, ...MEMORY, ...SESSION]],
+  [/^\/rooms\/[^/]+\/memory(\/|$)/, MEMORY],
+  [/^\/rooms\/[^/]+\/sessions\/[^/]+\/?$/, [...SESSION, messages]],
+];
+
+const NONE: readonly Tool[] = [];
+
+/** What an agent can do on the page at `pathname`, and the room that the page is about. */
+export function pageAt(pathname: string): { verbs: readonly Tool[]; room?: string } {
+  const room = /^\/rooms\/([^/]+)/.exec(pathname)?.[1];
+  return {
+    verbs: VERBS.find(([pattern]) => pattern.test(pathname))?.[1] ?? NONE,
+    room: room && decodeURIComponent(room),
+  };
+}

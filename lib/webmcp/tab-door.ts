@@ -1,0 +1,38 @@
+import { createClient } from "@/lib/client/client";
+import type { SeatNotes, SeatStore, ToolDoor } from "@/lib/tools/tool";
+
+const HANDLE_KEY = "mycelium:agent";
+
+const seatKeyOf = (session: string, handle: string): string => `mycelium:seat:${session}:${handle}`;
+
+const seats: SeatStore = {
+  async read(session, handle) {
+    return JSON.parse(sessionStorage.getItem(seatKeyOf(session, handle)) ?? "{}") as SeatNotes;
+  },
+  async update(session, handle, notes) {
+    const merged = { ...(await seats.read(session, handle)), ...notes };
+    sessionStorage.setItem(seatKeyOf(session, handle), JSON.stringify(merged));
+  },
+};
+
+/** The door for the agent that drives this tab. Its name and seats last across a reload. */
+export function openTabDoor(
+  room: string | undefined,
+  onNotice: (notice: string) => void,
+): ToolDoor {
+  const client = createClient({ baseUrl: "", identity: { door: "webmcp" }, onNotice });
+  return {
+    room,
+    handle: tabHandle(),
+    seats,
+    call: (operation, input, identity) => client.call(operation, input, { identity }),
+  };
+}
+
+function tabHandle(): string {
+  const [random = 0] = crypto.getRandomValues(new Uint16Array(1));
+  const handle =
+    sessionStorage.getItem(HANDLE_KEY) ?? `browser-${random.toString(16).padStart(4, "0")}`;
+  sessionStorage.setItem(HANDLE_KEY, handle);
+  return handle;
+}
