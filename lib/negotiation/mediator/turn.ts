@@ -13,12 +13,15 @@ interface Claim {
   readonly patience: number;
 }
 
-/** Until a seat has answered this often, its counter teaches more than the round it costs. */
-const FEW_VOTES = 4;
+/**
+ * A counter teaches about one seat, and takes a round that could have taught about all. So it pays
+ * until this many answers are in: for long with two seats, and hardly at all with twelve.
+ */
+const FEW_ANSWERS = 16;
 /** A seat that has refused this many offers in a row is asked what it wants. */
 const HOLDOUT_REFUSALS = 5;
 /** The risk that is worth taking to be rid of a turn that is about to fall due. */
-const MOST_RISK = 0.5;
+const MOST_RISK = 0.1;
 
 /**
  * A counter takes the next round from the mediator, but shows what its author wants. So the turn
@@ -43,8 +46,9 @@ export function handOutTurn(
   const byRisk = claims.toSorted((a, b) => a.risk - b.risk);
   const owed = byRisk.filter(({ patience }) => patience < Infinity);
 
+  const isEarly = rounds.length * profiles.length < FEW_ANSWERS;
   const isWorthHearing = (claim: Claim): boolean => {
-    if (isStranger(claim)) return true;
+    if (isEarly && isStranger(claim) && claim.patience < Infinity) return true;
     if (settledOffer) return false;
     // On an open agenda only a seat can bring the option that nobody has thought of.
     return fixed ? isHoldout(claim, profiles.length) : true;
@@ -61,9 +65,8 @@ export function handOutTurn(
   return chosen?.profile;
 }
 
-function isStranger({ profile: { declaration, votes }, waited }: Claim): boolean {
-  const hasHadTurn = waited <= votes.length;
-  return !hasHadTurn && votes.length < FEW_VOTES && !declaration.issues.some(ordersOptions);
+function isStranger({ profile, waited }: Claim): boolean {
+  return waited > 1 && !profile.declaration.issues.some(ordersOptions);
 }
 
 function isHoldout({ profile: { votes }, waited }: Claim, seatCount: number): boolean {
