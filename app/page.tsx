@@ -1,0 +1,1 @@
+export { HallPage as default } from "@/components/hall/hall-page";

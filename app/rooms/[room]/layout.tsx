@@ -1,0 +1,1 @@
+export { RoomFrame as default } from "@/components/room/room-frame";

@@ -1,0 +1,1 @@
+export { MemoryFrame as default } from "@/components/memory/memory-frame";

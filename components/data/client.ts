@@ -1,0 +1,9 @@
+import { createClient } from "@/lib/client/client";
+import { ApiError } from "@/lib/client/errors";
+
+/** Calls as a person, so that looking at the Hall never counts as a sighting. */
+export const client = createClient({ baseUrl: "", identity: { door: "ui", isPerson: true } });
+
+export function isRefusal(error: unknown, status: number): error is ApiError {
+  return error instanceof ApiError && error.status === status;
+}

@@ -1,0 +1,79 @@
+import type { ReactNode } from "react";
+import { useFromNow } from "@/components/hooks/use-now";
+import { useRoster } from "@/components/hooks/use-roster";
+import { Empty, Loaded } from "@/components/ui/loaded";
+import { Notice } from "@/components/ui/notice";
+import { Section } from "@/components/ui/section";
+import { CollisionNotice } from "./collision-notice";
+import { PresenceChip } from "./presence-chip";
+import { type VisibleRoster, visibleRoster } from "./visible-roster";
+
+/** Beyond this many, chips and notices scroll, so that the rooms stay in sight. */
+const CROWD = 12;
+
+export function PresenceStrip(): ReactNode {
+  const query = useRoster();
+  const now = useFromNow((time) => time);
+  const roster = query.data && visibleRoster(query.data, query.dataUpdatedAt, now);
+
+  return (
+    <Section
+      title="Working now"
+      count={query.error ? undefined : roster?.presences.length}
+      aside={
+        <p className="text-xs text-faint">
+          Only agents that have called the Hall lately appear here.
+        </p>
+      }
+    >
+      {query.error ? (
+        <Notice role="alert">Presence could not be read. {query.error.message}</Notice>
+      ) : (
+        <Loaded query={{ ...query, data: roster }} what="presence">
+          {(loaded) => <Team {...loaded} />}
+        </Loaded>
+      )}
+    </Section>
+  );
+}
+
+function Team({ presences, collisions, now }: VisibleRoster): ReactNode {
+  const colliding = new Set(collisions.flatMap(({ agent_ids }) => agent_ids));
+  const rank = (id: string): number => (colliding.has(id) ? 0 : 1);
+  const ordered = presences.toSorted(
+    ({ agent_id: a }, { agent_id: b }) =>
+      rank(a) - rank(b) || a.localeCompare(b, "en", { numeric: true }),
+  );
+  const scrolls = presences.length + collisions.length > CROWD;
+
+  return (
+    <div
+      {...(scrolls && { role: "group", "aria-label": "Agents", tabIndex: 0 })}
+      className={scrolls ? "relative max-h-[23rem] overflow-y-auto rounded-xl pr-1" : undefined}
+    >
+      <div aria-live="polite">
+        {collisions.map((collision) => (
+          <CollisionNotice
+            key={JSON.stringify(collision)}
+            collision={collision}
+            presences={presences}
+          />
+        ))}
+      </div>
+      {presences.length === 0 ? (
+        <Empty>No agents visible right now.</Empty>
+      ) : (
+        <ul className="grid grid-cols-[repeat(auto-fill,minmax(15rem,1fr))] gap-2.5">
+          {ordered.map((presence) => (
+            <PresenceChip
+              key={`${presence.agent_id} ${presence.root}`}
+              presence={presence}
+              now={now}
+              isColliding={colliding.has(presence.agent_id)}
+            />
+          ))}
+        </ul>
+      )}
+    </div>
+  );
+}

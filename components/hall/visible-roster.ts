@@ -1,0 +1,30 @@
+import { collisionsOf } from "@/lib/presence/collisions";
+import type { Collision, Presence, Roster } from "@/lib/presence/presence";
+
+export interface VisibleRoster {
+  readonly presences: Presence[];
+  readonly collisions: Collision[];
+  /** The time on the server's clock, so that a wrong clock here gives no wrong age. */
+  readonly now: number;
+}
+
+/** The roster that was read at `readAt`, as it stands at `localNow`: without what has lapsed since. */
+export function visibleRoster(roster: Roster, readAt: number, localNow: number): VisibleRoster {
+  const now = (roster.now_ms ?? readAt) + Math.max(0, localNow - readAt);
+  const hasLapsed = (time: number): boolean => now - time >= (roster.ttl_ms ?? Infinity);
+
+  const gone = roster.presences.filter((each) => hasLapsed(each.last_seen_ms));
+  const presences = roster.presences
+    .filter((each) => !gone.includes(each))
+    .map((each) => {
+      const { observed_at_ms, declared_intent } = each.mutation;
+      const isQuiet = observed_at_ms != null && hasLapsed(observed_at_ms);
+      return isQuiet ? { ...each, mutation: { declared_intent } } : each;
+    });
+
+  const isPresent = (id: string): boolean => !gone.some(({ agent_id }) => agent_id === id);
+  const collisions = collisionsOf({ ...roster, presences })
+    .map((collision) => ({ ...collision, agent_ids: collision.agent_ids.filter(isPresent) }))
+    .filter(({ agent_ids }) => agent_ids.length > 1);
+  return { presences, collisions, now };
+}

@@ -1,0 +1,54 @@
+import { useInfiniteQuery, type UseInfiniteQueryResult } from "@tanstack/react-query";
+import { useEffect, useMemo, useState } from "react";
+import { client } from "@/components/data/client";
+import { streamListeners } from "@/components/data/data-provider";
+import { isMessage, roomOf } from "@/components/data/outdated-by";
+import { mergeArrivals } from "@/components/room/activity/merge-arrivals";
+import type { Message } from "@/lib/messages/message";
+import { listMessages, type StreamItem } from "@/lib/messages/operations";
+
+export const ACTIVITY = "activity";
+
+const PAGE_SIZE = 60;
+/** A page left open for days reads its history afresh instead of growing without end. */
+const MOST_ARRIVALS = 2000;
+
+/** A room's messages, newest first: pages read on demand, under what the stream has brought since. */
+export function useActivity(room: string): UseInfiniteQueryResult<Message[]> {
+  const [arrivals, setArrivals] = useState<readonly Message[]>([]);
+
+  const history = useInfiniteQuery({
+    queryKey: [ACTIVITY, { room }],
+    queryFn: ({ pageParam: before, signal }) =>
+      client.call(listMessages, { room, before, limit: PAGE_SIZE }, { signal }),
+    initialPageParam: undefined as string | undefined,
+    getNextPageParam: ({ messages }) =>
+      messages.length < PAGE_SIZE ? undefined : cursorAfter(messages),
+    staleTime: Infinity,
+    gcTime: 0,
+  });
+  const { data, hasNextPage, refetch } = history;
+
+  useEffect(() => {
+    let count = 0;
+    const listener = (item: StreamItem): void => {
+      if (!isMessage(item) || roomOf(item.room_name) !== room) return;
+      setArrivals((earlier) => [item, ...earlier.slice(0, MOST_ARRIVALS)]);
+      if (++count % MOST_ARRIVALS === 0) void refetch();
+    };
+    streamListeners.add(listener);
+    return () => void streamListeners.delete(listener);
+  }, [room, refetch]);
+
+  const messages = useMemo(() => {
+    const loaded = data?.pages.flatMap((page) => page.messages);
+    return loaded && mergeArrivals(loaded, arrivals, hasNextPage);
+  }, [data, arrivals, hasNextPage]);
+
+  return { ...history, data: messages } as UseInfiniteQueryResult<Message[]>;
+}
+
+/** An event with a TTL may be gone by the time that the next page is asked for. */
+function cursorAfter(page: readonly Message[]): string | undefined {
+  return (page.findLast(({ metadata }) => !metadata?.ttl_seconds) ?? page.at(-1))?.id;
+}

@@ -1,0 +1,61 @@
+import clsx from "clsx";
+import { type ReactNode, use } from "react";
+import { type Connection, ConnectionContext } from "@/components/data/data-provider";
+import { useWaiting } from "@/components/hooks/use-waiting";
+import { Badge } from "@/components/ui/badge";
+import { Link } from "@/components/ui/link";
+import { formatNumber } from "@/components/ui/wording";
+import { NotificationToggle } from "./notification-toggle";
+import { OwnHandle } from "./own-handle";
+import { ThemeToggle } from "./theme-toggle";
+
+const CONNECTIONS: Record<Connection, { label: string; dot: string }> = {
+  connecting: { label: "Connecting", dot: "bg-edge" },
+  live: { label: "Live", dot: "bg-accent" },
+  lost: { label: "Offline", dot: "bg-amber-solid" },
+};
+
+export function Header(): ReactNode {
+  const { label, dot } = CONNECTIONS[use(ConnectionContext)];
+  const { count } = useWaiting();
+
+  return (
+    <header className="relative flex h-16 items-center gap-0.5 sm:gap-1">
+      <Link href="/" className="mr-auto flex items-center gap-2 rounded-lg">
+        <Mark />
+        <span className="font-serif text-xl font-semibold whitespace-nowrap sm:text-2xl">
+          Mycelium Hall
+        </span>
+      </Link>
+      {count > 0 && (
+        <Link href="/#waiting" className="flex rounded-full py-1 whitespace-nowrap">
+          <Badge tone="amber">
+            {formatNumber(count)} <span className="max-sm:sr-only">waiting</span>
+          </Badge>
+        </Link>
+      )}
+      <p className="flex items-center gap-1.5 px-2 text-xs text-faint" data-testid="connection">
+        <span className={clsx("size-1.5 rounded-full", dot)} />
+        <span className="max-sm:sr-only">{label}</span>
+      </p>
+      <NotificationToggle />
+      <ThemeToggle />
+      <OwnHandle />
+    </header>
+  );
+}
+
+function Mark(): ReactNode {
+  return (
+    <svg aria-hidden viewBox="4 4 24 24" className="size-6 shrink-0 text-accent">
+      <path d="M6 15a10 9 0 0 1 20 0z" fill="currentColor" />
+      <path
+        d="M16 15v12m0-8c0 4-4 3-7 7m7-7c0 4 4 3 7 7"
+        fill="none"
+        stroke="currentColor"
+        strokeWidth="1.5"
+        strokeLinecap="round"
+      />
+    </svg>
+  );
+}

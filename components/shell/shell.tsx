@@ -1,0 +1,34 @@
+"use client";
+
+import { type ReactNode, use } from "react";
+import { ConnectionContext } from "@/components/data/data-provider";
+import { Notice } from "@/components/ui/notice";
+import { Footer } from "./footer";
+import { Header } from "./header";
+
+export function Shell({ children }: { children: ReactNode }): ReactNode {
+  const connection = use(ConnectionContext);
+  return (
+    <div className="mx-auto flex min-h-dvh max-w-[86rem] flex-col px-4 sm:px-8">
+      <a
+        href="#main"
+        className="fixed -top-20 z-30 rounded-full bg-accent px-4 py-2 text-on-accent focus:top-3"
+      >
+        Skip to the content
+      </a>
+      <Header />
+      <main id="main" tabIndex={-1} className="flex-1 outline-none">
+        <div role="status" className="sticky top-2 z-10">
+          {connection === "lost" && (
+            <Notice className="mb-3 shadow-md">
+              <strong className="font-semibold">Connection lost.</strong> Reconnecting; this page
+              will catch up by itself.
+            </Notice>
+          )}
+        </div>
+        {children}
+      </main>
+      <Footer />
+    </div>
+  );
+}

@@ -1,0 +1,29 @@
+const UNITS = [
+  { suffix: "d", seconds: 86_400 },
+  { suffix: "h", seconds: 3600 },
+  { suffix: "m", seconds: 60 },
+];
+
+/** In its largest whole unit: `42s`, `3m`, `2d`. */
+export function formatSpan(ms: number): string {
+  const seconds = Math.max(0, Math.floor(ms / 1000));
+  const unit = UNITS.find((each) => seconds >= each.seconds);
+  return unit ? `${Math.floor(seconds / unit.seconds)}${unit.suffix}` : `${seconds}s`;
+}
+
+export function formatNumber(value: number): string {
+  return value.toLocaleString("en");
+}
+
+export function countOf(count: number, one: string, many = `${one}s`): string {
+  return `${formatNumber(count)} ${count === 1 ? one : many}`;
+}
+
+export function listOf(names: readonly string[]): string {
+  return new Intl.ListFormat("en-GB").format(names);
+}
+
+/** `source_event` as `source event`. */
+export function spaced(name: string): string {
+  return name.replaceAll("_", " ");
+}

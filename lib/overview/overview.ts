@@ -1,0 +1,37 @@
+import { z } from "zod";
+import { sessionSummarySchema } from "@/lib/negotiation/schemas/session";
+import { timestampField } from "@/lib/operations/fields";
+import { roomSchema } from "@/lib/rooms/operations";
+
+export const roomCardSchema = roomSchema.extend({
+  title: z.string().nullable(),
+  open_tasks: z.int(),
+  done_tasks: z.int(),
+  open_concerns: z.int().describe("Open or in progress."),
+  open_actions: z.int().describe("Open or in progress."),
+  memories: z.int(),
+  active_at: timestampField.describe("Its last message or change to memory, else its creation."),
+  session: sessionSummarySchema.nullable().describe("The live session, else the latest."),
+});
+
+export type RoomCard = z.infer<typeof roomCardSchema>;
+
+export const waitingItemSchema = z.object({
+  id: z.string().describe("Stays the same for as long as the same thing waits."),
+  kind: z.enum(["turn", "stalled", "concern", "action", "message", "contested", "failed"]),
+  room: z.string(),
+  text: z.string().describe("The start of the message, or the session's topic."),
+  handles: z.array(z.string()).describe("Who sent it, owes a reply, or held the seats."),
+  session: z.string().optional().describe("The short id of the session that it concerns."),
+  since: timestampField,
+});
+
+export type WaitingItem = z.infer<typeof waitingItemSchema>;
+
+export const overviewSchema = z.object({
+  rooms: z.array(roomCardSchema).describe("By name."),
+  waiting: z.array(waitingItemSchema).describe("What holds agents up first, then newest first."),
+  more_waiting: z.int().describe("How many older ones `waiting` leaves out."),
+});
+
+export type Overview = z.infer<typeof overviewSchema>;
