@@ -1,3 +1,12 @@
-import type { Handler } from "@/lib/operations/implement";
+import { implement } from "@/lib/operations/implement";
+import { findRooms } from "@/lib/rooms/find-room";
+import { findWaiting } from "./find-waiting";
+import { getOverview } from "./operations";
+import { readRoomCards } from "./read-room-cards";
 
-export const overviewHandlers: readonly Handler[] = [];
+export const overviewHandlers = [
+  implement(getOverview, async (hall, { handle }) => {
+    const rooms = await findRooms(hall);
+    return { rooms: await readRoomCards(hall, rooms), ...(await findWaiting(hall, rooms, handle)) };
+  }),
+];

@@ -1,0 +1,23 @@
+import type { ReactNode } from "react";
+import { memoryHref } from "@/components/ui/hrefs";
+import { Link } from "@/components/ui/link";
+import { Ago } from "@/components/ui/time";
+import { nameOf } from "@/lib/memory/key";
+import type { MemorySummary } from "@/lib/memory/memory";
+
+export function MemoryRow({ memory, children }: { memory: MemorySummary; children?: ReactNode }): ReactNode {
+  return (
+    <li className="relative px-5 py-3.5 hover:bg-paper/60">
+      <Link href={memoryHref(memory.room_name, memory.key)} className="font-semibold after:absolute after:inset-0">
+        {memory.title ?? nameOf(memory.key)}
+      </Link>
+      {children}
+      <p className="mt-1 flex flex-wrap justify-between gap-x-4 text-xs text-faint">
+        <span className="font-mono text-[0.72rem]">{memory.key}</span>
+        <span>
+          {memory.updated_by} · <Ago time={memory.updated_at} />
+        </span>
+      </p>
+    </li>
+  );
+}

@@ -1,0 +1,78 @@
+import clsx from "clsx";
+import { memo, type ReactNode } from "react";
+import { roomOf } from "@/components/data/outdated-by";
+import { Provenance } from "@/components/room/provenance";
+import { Narrated } from "@/components/session/narrated";
+import { Avatar } from "@/components/ui/avatar";
+import { Badge } from "@/components/ui/badge";
+import { sessionHref } from "@/components/ui/hrefs";
+import { Link } from "@/components/ui/link";
+import { LongText } from "@/components/ui/long-text";
+import { Ago } from "@/components/ui/time";
+import { spaced } from "@/components/ui/wording";
+import { eventOf, type Message } from "@/lib/messages/message";
+import type { Entry } from "./to-entries";
+
+export const FeedRow = memo(function FeedRow({ message, narration }: Entry): ReactNode {
+  if (!narration) return <Said message={message} />;
+
+  const isOutcome = message.message_type === "coordination_consensus";
+  const wash = narration.mark === "doubtful" ? "bg-amber-wash" : "bg-accent-wash";
+  return (
+    <div className={clsx("mx-2 rounded-xl px-2", isOutcome ? `my-1.5 py-3 ${wash}` : "py-1")}>
+      <Narrated narration={narration} isWeighty={isOutcome}>
+        <When message={message} />
+      </Narrated>
+    </div>
+  );
+});
+
+function Said({ message }: { message: Message }): ReactNode {
+  const { sender_handle, recipient_handle, message_type } = message;
+  const event = eventOf(message);
+  const needsAttention = event?.kind === "concern" && event.status !== "resolved";
+
+  return (
+    <div className="flex gap-3 px-4 py-2.5 text-sm">
+      <Avatar handle={sender_handle} />
+      <div className="min-w-0 flex-1">
+        <div className="mb-0.5 flex flex-wrap items-center gap-x-2">
+          <span className="font-semibold">{sender_handle}</span>
+          {recipient_handle && (
+            <span className="text-faint">
+              {message_type === "delegate" ? "delegates to" : "to"} {recipient_handle}
+            </span>
+          )}
+          {message_type === "announce" && <Badge tone="accent">announcement</Badge>}
+          {event && (
+            <Badge tone={needsAttention ? "amber" : "plain"}>
+              {spaced(event.kind)}
+              {event.status && event.status !== "open" && ` · ${spaced(event.status)}`}
+            </Badge>
+          )}
+          <When message={message} />
+        </div>
+        <LongText text={message.content} />
+        <Provenance event={event} />
+      </div>
+    </div>
+  );
+}
+
+/** In a session, the time leads to that session. */
+function When({ message }: { message: Message }): ReactNode {
+  const [, shortId] = message.room_name.split(":session:");
+  const time = <Ago time={message.created_at} />;
+  return (
+    <span className="ml-auto text-xs text-faint">
+      {shortId ? (
+        <Link href={sessionHref(roomOf(message.room_name), shortId)} className="hover:underline">
+          <span className="sr-only">Session {shortId}, </span>
+          {time}
+        </Link>
+      ) : (
+        time
+      )}
+    </span>
+  );
+}

@@ -1,0 +1,62 @@
+import clsx from "clsx";
+import { ChevronDown } from "lucide-react";
+import { type ReactNode, useState } from "react";
+import { Meter } from "@/components/ui/meter";
+import type { PlanFile } from "@/lib/plan/plan";
+import { Checklist } from "./checklist";
+
+/** A room without a plan still has somewhere to put its first task. */
+const FIRST_FILE: PlanFile = { slug: "tasks", title: "Tasks", content: "", tasks: [] };
+
+export function PlanChips({ room, files }: { room: string; files: readonly PlanFile[] }): ReactNode {
+  const [openSlug, setOpenSlug] = useState<string>();
+  const shown = files.length > 0 ? files : [FIRST_FILE];
+  const open = shown.find(({ slug }) => slug === openSlug);
+
+  return (
+    <section aria-label="Plan" className="mt-5">
+      <ul className="flex flex-wrap gap-2">
+        {shown.map((file) => (
+          <li key={file.slug} className="max-w-full">
+            <PlanChip
+              file={file}
+              isOpen={file === open}
+              onClick={() => setOpenSlug(file === open ? undefined : file.slug)}
+            />
+          </li>
+        ))}
+      </ul>
+      {open && <Checklist key={open.slug} room={room} file={open} />}
+    </section>
+  );
+}
+
+interface ChipProps {
+  readonly file: PlanFile;
+  readonly isOpen: boolean;
+  readonly onClick: () => void;
+}
+
+function PlanChip({ file, isOpen, onClick }: ChipProps): ReactNode {
+  const total = file.tasks.length;
+  const done = file.tasks.filter((task) => task.done).length;
+  return (
+    <button
+      type="button"
+      aria-expanded={isOpen}
+      title={`plan/${file.slug}.md`}
+      onClick={onClick}
+      className={clsx(
+        "flex max-w-full items-center gap-2.5 rounded-full border py-1.5 pr-2.5 pl-4 text-sm transition-colors",
+        isOpen ? "border-accent bg-accent-wash" : "border-line bg-card hover:border-edge",
+      )}
+    >
+      <span className="max-w-64 truncate font-medium">{file.title}</span>
+      {total > 0 && <Meter share={done / total} className="w-10 shrink-0" />}
+      <span className="text-xs whitespace-nowrap text-soft tabular-nums">
+        {total > 0 ? `${done}/${total}` : "no tasks yet"}
+      </span>
+      <ChevronDown className={clsx("text-faint transition-transform", isOpen && "rotate-180")} />
+    </button>
+  );
+}

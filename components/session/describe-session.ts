@@ -1,0 +1,61 @@
+import type { BadgeTone } from "@/components/ui/badge";
+import type { Verdict } from "@/lib/negotiation/schemas/quality";
+import type { SessionSummary } from "@/lib/negotiation/schemas/session";
+
+/** How a session stands, in a word and in a line. */
+export interface Standing {
+  readonly label: string;
+  readonly meaning: string;
+  readonly tone: BadgeTone;
+  /** Fills the card's whole band, so that it can be told from across the room. */
+  readonly isEmphatic?: boolean;
+}
+
+export const VERDICTS: Record<Verdict, Standing> = {
+  genuine: {
+    label: "Genuine",
+    meaning: "They agreed, believe in it, and nobody just went along.",
+    tone: "accent",
+    isEmphatic: true,
+  },
+  thin: {
+    label: "Thin",
+    meaning: "They agreed, but not every seat was convinced.",
+    tone: "accent",
+  },
+  contested: {
+    label: "Contested",
+    meaning: "Seats gave way or lost faith. Check this before you build on it.",
+    tone: "amber",
+    isEmphatic: true,
+  },
+  low_confidence: {
+    label: "Low confidence",
+    meaning: "They agreed without believing in it.",
+    tone: "amber",
+  },
+  not_measured: {
+    label: "Not measured",
+    meaning: "They agreed. Too few seats said how sure they were to judge it.",
+    tone: "plain",
+  },
+};
+
+export function standingOf(session: SessionSummary): Standing {
+  const { outcome, verdict } = session;
+  if (!outcome) return { label: describeProgress(session), meaning: "", tone: "plain" };
+  if (outcome.reason === "agreed") return VERDICTS[verdict];
+
+  const meaning = outcome.detail;
+  if (outcome.reason === "decided") return { label: "Decided", meaning, tone: "plain" };
+  if (outcome.reason === "aborted") return { label: "Aborted", meaning, tone: "plain" };
+  return { label: "No agreement", meaning, tone: "amber" };
+}
+
+export function describeProgress({ round, n_steps_total }: SessionSummary): string {
+  return round === 0 ? "Taking seats" : `Round ${round} of ${n_steps_total}`;
+}
+
+export function topicOf({ topic, short_id }: SessionSummary): string {
+  return topic ?? `Session ${short_id}`;
+}

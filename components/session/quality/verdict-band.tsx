@@ -1,0 +1,42 @@
+import clsx from "clsx";
+import type { ReactNode } from "react";
+import { type Standing, standingOf } from "@/components/session/describe-session";
+import { Ago, TimeLeft } from "@/components/ui/time";
+import { listOf } from "@/components/ui/wording";
+import type { SessionSummary } from "@/lib/negotiation/schemas/session";
+
+export function VerdictBand({ session }: { session: SessionSummary }): ReactNode {
+  const standing = standingOf(session);
+  const { active, deadline, ended_at } = session;
+  return (
+    <div className={clsx("px-5 py-4 @3xl:px-7 @3xl:py-6", coloursOf(standing))}>
+      <div className="flex items-baseline justify-between gap-3">
+        <p className="display text-4xl @3xl:text-5xl">{standing.label}</p>
+        <p className="flex shrink-0 items-center gap-1.5 text-xs">
+          {active && (
+            <>
+              <span className="size-1.5 rounded-full bg-accent" />
+              <span className="font-semibold text-accent">Live</span>
+              {deadline && <TimeLeft until={deadline} />}
+            </>
+          )}
+          {ended_at && <Ago time={ended_at} />}
+        </p>
+      </div>
+      <p className="mt-1 text-sm">{active ? describeWait(session) : standing.meaning}</p>
+    </div>
+  );
+}
+
+function coloursOf({ tone, isEmphatic }: Standing): string {
+  if (tone === "plain") return "bg-sunken";
+  if (tone === "accent") return isEmphatic ? "bg-accent text-on-accent" : "bg-accent-wash text-accent";
+  return isEmphatic ? "hatched bg-amber-solid text-on-amber" : "bg-amber-wash text-amber";
+}
+
+function describeWait({ round, participants, waiting_for }: SessionSummary): string {
+  const awaited = waiting_for.length > 0 && `Waiting for ${listOf(waiting_for)}.`;
+  if (round > 0) return awaited || "The mediator is weighing the answers.";
+  const seated = participants.length > 0 ? `Seated: ${listOf(participants)}.` : "Nobody has joined yet.";
+  return awaited ? `${seated} ${awaited}` : seated;
+}
