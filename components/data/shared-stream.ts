@@ -45,7 +45,8 @@ export function joinSharedStream(listener: Listener, signal: AbortSignal): void 
 }
 
 async function read(listener: Listener, signal: AbortSignal, after?: number): Promise<void> {
-  const onConnection = (isConnected: boolean): void => listener({ type: "connection", isConnected });
+  const onConnection = (isConnected: boolean): void =>
+    listener({ type: "connection", isConnected });
   const onItem = (item: StreamItem, id: number): void => listener({ type: "item", item, id });
 
   for (let from = after; !signal.aborted; from = undefined) {

@@ -6,6 +6,7 @@ import { Link } from "@/components/ui/link";
 import { SporePrint } from "@/components/ui/spore-print";
 import { Ago } from "@/components/ui/time";
 import { countOf } from "@/components/ui/wording";
+import { isDemoRoom } from "@/lib/demo/demo-room";
 import type { SessionSummary } from "@/lib/negotiation/schemas/session";
 import type { RoomCard as Card } from "@/lib/overview/overview";
 
@@ -15,11 +16,14 @@ export function RoomCard({ room }: { room: Card }): ReactNode {
     <li className="card relative flex flex-col overflow-hidden transition-colors hover:border-edge">
       <div className="flex flex-1 gap-4 p-5">
         <div className="flex min-w-0 flex-1 flex-col gap-1.5">
-          <p className="flex items-center gap-2 font-mono text-[0.72rem] text-faint">
-            <span className="truncate">{room.name}</span>
+          <p className="flex items-center gap-2 text-faint">
+            <span className="truncate font-mono text-[0.72rem]">{room.name}</span>{isDemoRoom(room) && <Badge>Demo</Badge>}
           </p>
           <h3 className="display line-clamp-3 pb-1 text-[1.85rem]">
-            <Link href={roomHref(room.name)} className="outline-none after:absolute after:inset-0 after:rounded-2xl after:-outline-offset-2 after:outline-accent focus-visible:after:outline-2">
+            <Link
+              href={roomHref(room.name)}
+              className="outline-none after:absolute after:inset-0 after:rounded-2xl after:-outline-offset-2 after:outline-accent focus-visible:after:outline-2"
+            >
               {room.title ?? room.name}
             </Link>
           </h3>
@@ -35,7 +39,11 @@ export function RoomCard({ room }: { room: Card }): ReactNode {
           </p>
         </div>
         <div className="grid shrink-0 content-start justify-items-center gap-1.5">
-          <SporePrint name={room.name} share={tasks && room.done_tasks / tasks} className="size-22" />
+          <SporePrint
+            name={room.name}
+            share={tasks && room.done_tasks / tasks}
+            className="size-22"
+          />
           <p className="text-xs text-faint tabular-nums">
             {tasks === 0 ? "No tasks" : `${room.done_tasks} of ${tasks} done`}
           </p>

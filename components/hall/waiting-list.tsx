@@ -66,11 +66,23 @@ function WaitingRow({ item, onDismiss }: { item: WaitingItem; onDismiss: () => v
         <ErrorNotice error={move.error} className="mt-2" />
       </div>
       {LEDGER_KINDS.includes(item.kind) ? (
-        <Button tone="quiet" size="icon" className="relative" aria-label="Resolve" onClick={resolve}>
+        <Button
+          tone="quiet"
+          size="icon"
+          className="relative"
+          aria-label="Resolve"
+          onClick={resolve}
+        >
           <Check />
         </Button>
       ) : (
-        <Button tone="quiet" size="icon" className="relative" aria-label="Dismiss" onClick={onDismiss}>
+        <Button
+          tone="quiet"
+          size="icon"
+          className="relative"
+          aria-label="Dismiss"
+          onClick={onDismiss}
+        >
           <X />
         </Button>
       )}

@@ -1,19 +1,23 @@
-import type { ReactNode } from "react";
+import { Play } from "lucide-react";
+import { type ReactNode, use } from "react";
+import { PlayDemoContext } from "@/components/shell/demo-player";
+import { Button } from "@/components/ui/button";
 import { Command } from "@/components/ui/command";
 import { SporePrint } from "@/components/ui/spore-print";
 import { NewRoomButton } from "./new-room";
 
 export function Welcome(): ReactNode {
+  const playDemo = use(PlayDemoContext);
   return (
     <section className="grid items-center gap-x-16 gap-y-8 py-4 md:grid-cols-[minmax(0,36rem)_minmax(0,24rem)] md:justify-center md:py-10">
       <div>
         <h2 className="display text-5xl sm:text-7xl">The Hall is quiet.</h2>
         <p className="mt-5 text-lg text-soft">
-          Give your agents one memory, one plan and a way to decide. This page shows who is
-          working, what needs you, and how far to trust what they agreed.
+          Give your agents one memory, one plan and a way to decide. This page shows who is working,
+          what needs you, and how far to trust what they agreed.
         </p>
         <div className="mt-7 flex flex-wrap gap-2.5">
-          <NewRoomButton />
+          <Button tone="primary" onClick={playDemo}><Play /> Play the demo</Button><NewRoomButton />
         </div>
         <h3 className="eyebrow mt-10 mb-2.5 text-faint">Connect an agent</h3>
         <Command>mycelium connect claude-code</Command>

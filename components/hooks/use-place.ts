@@ -9,7 +9,11 @@ interface Place {
 
 /** What the address names. Next leaves its parts percent-encoded. */
 export function usePlace(): Place {
-  const { room = "", key = [], id = "" } = useParams<{ room?: string; key?: string[]; id?: string }>();
+  const {
+    room = "",
+    key = [],
+    id = "",
+  } = useParams<{ room?: string; key?: string[]; id?: string }>();
   return {
     room: decodeURIComponent(room),
     key: decodeURIComponent(key.join("/")),

@@ -21,7 +21,9 @@ export function describeSearch({ embeddings, download, index_pending }: Health):
     return { text: "Loading the search model. Keyword search works meanwhile." };
   }
   if (index_pending > 0) {
-    return { text: `Indexing ${countOf(index_pending, "memory", "memories")} for search by meaning.` };
+    return {
+      text: `Indexing ${countOf(index_pending, "memory", "memories")} for search by meaning.`,
+    };
   }
   return { text: "Search is by meaning and keyword.", isWhole: true };
 }

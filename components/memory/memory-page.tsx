@@ -42,7 +42,9 @@ function OneMemory({ room, memoryKey: key }: { room: string; memoryKey: string }
       {(memory) => {
         const edit = (): void => setDraft(draftOf(memory));
         if (draft) {
-          return <Editor room={room} memoryKey={key} latest={memory} draft={draft} onDraft={setDraft} />;
+          return (
+            <Editor room={room} memoryKey={key} latest={memory} draft={draft} onDraft={setDraft} />
+          );
         }
         if (memory) return <Note memory={memory} onEdit={edit} />;
         return (

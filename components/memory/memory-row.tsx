@@ -5,10 +5,19 @@ import { Ago } from "@/components/ui/time";
 import { nameOf } from "@/lib/memory/key";
 import type { MemorySummary } from "@/lib/memory/memory";
 
-export function MemoryRow({ memory, children }: { memory: MemorySummary; children?: ReactNode }): ReactNode {
+export function MemoryRow({
+  memory,
+  children,
+}: {
+  memory: MemorySummary;
+  children?: ReactNode;
+}): ReactNode {
   return (
     <li className="relative px-5 py-3.5 hover:bg-paper/60">
-      <Link href={memoryHref(memory.room_name, memory.key)} className="font-semibold after:absolute after:inset-0">
+      <Link
+        href={memoryHref(memory.room_name, memory.key)}
+        className="font-semibold after:absolute after:inset-0"
+      >
         {memory.title ?? nameOf(memory.key)}
       </Link>
       {children}

@@ -8,7 +8,8 @@ import { Loaded, LoadMore } from "@/components/ui/loaded";
 import { formatNumber } from "@/components/ui/wording";
 import { nameOf } from "@/lib/memory/key";
 
-const ROW = "flex w-full items-center gap-1.5 rounded-lg px-2 py-1.5 text-left text-sm -outline-offset-2";
+const ROW =
+  "flex w-full items-center gap-1.5 rounded-lg px-2 py-1.5 text-left text-sm -outline-offset-2";
 
 interface FolderProps {
   readonly room: string;
@@ -24,7 +25,9 @@ export function Folder({ room, path, current }: FolderProps): ReactNode {
     <Loaded query={query} what={path || "the namespaces"}>
       {({ folders, notes }) => (
         <>
-          {folders.length + notes.length === 0 && <p className="px-2 text-sm text-faint">None yet.</p>}
+          {folders.length + notes.length === 0 && (
+            <p className="px-2 text-sm text-faint">None yet.</p>
+          )}
           <ul>
             {folders.map((folder) => (
               <Branch key={folder.path} room={room} current={current} {...folder} />
@@ -35,7 +38,12 @@ export function Folder({ room, path, current }: FolderProps): ReactNode {
                   href={memoryHref(room, key)}
                   title={title ?? key}
                   aria-current={key === current ? "page" : undefined}
-                  className={clsx(ROW, key === current ? "bg-accent-wash font-medium text-accent" : "text-soft hover:bg-sunken")}
+                  className={clsx(
+                    ROW,
+                    key === current
+                      ? "bg-accent-wash font-medium text-accent"
+                      : "text-soft hover:bg-sunken",
+                  )}
                 >
                   <span className="truncate">{nameOf(key)}</span>
                 </Link>
@@ -49,7 +57,11 @@ export function Folder({ room, path, current }: FolderProps): ReactNode {
   );
 }
 
-function Branch({ name, count, ...folder }: FolderProps & { name: string; count: number }): ReactNode {
+function Branch({
+  name,
+  count,
+  ...folder
+}: FolderProps & { name: string; count: number }): ReactNode {
   const holdsCurrent = `${folder.current}/`.startsWith(`${folder.path}/`);
   const [isOpen, setOpen] = useState(holdsCurrent);
   const [revealed, setRevealed] = useState(folder.current);
@@ -60,10 +72,17 @@ function Branch({ name, count, ...folder }: FolderProps & { name: string; count:
 
   return (
     <li>
-      <button type="button" aria-expanded={isOpen} onClick={() => setOpen(!isOpen)} className={`${ROW} hover:bg-sunken`}>
+      <button
+        type="button"
+        aria-expanded={isOpen}
+        onClick={() => setOpen(!isOpen)}
+        className={`${ROW} hover:bg-sunken`}
+      >
         <ChevronRight className={clsx("text-faint transition-transform", isOpen && "rotate-90")} />
         <span className="truncate font-medium">{name}</span>
-        <span className="ml-auto text-xs whitespace-nowrap text-faint tabular-nums">{formatNumber(count)}</span>
+        <span className="ml-auto text-xs whitespace-nowrap text-faint tabular-nums">
+          {formatNumber(count)}
+        </span>
       </button>
       {isOpen && (
         <div className="ml-4 border-l border-line pl-1.5">

@@ -72,7 +72,14 @@ function DeleteDialog({ memory, onClose }: { memory: MemoryView; onClose: () => 
   });
 
   return (
-    <FormDialog title="Delete this memory?" submitLabel="Delete memory" isGrave status={remove} onSubmit={() => remove.mutate()} onClose={onClose}>
+    <FormDialog
+      title="Delete this memory?"
+      submitLabel="Delete memory"
+      isGrave
+      status={remove}
+      onSubmit={() => remove.mutate()}
+      onClose={onClose}
+    >
       <p className="text-soft">The file {memory.file_path} is erased.</p>
     </FormDialog>
   );

@@ -46,7 +46,9 @@ function Passage({ snippet, highlights }: SearchResult): ReactNode {
       {highlights.map(({ start, end }, index) => (
         <span key={start}>
           {snippet.slice(highlights[index - 1]?.end ?? 0, start)}
-          <mark className="rounded-sm bg-accent/18 font-medium text-ink">{snippet.slice(start, end)}</mark>
+          <mark className="rounded-sm bg-accent/18 font-medium text-ink">
+            {snippet.slice(start, end)}
+          </mark>
         </span>
       ))}
       {snippet.slice(highlights.at(-1)?.end ?? 0)}

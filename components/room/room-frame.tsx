@@ -30,7 +30,10 @@ export function RoomFrame({ children }: { children: ReactNode }): ReactNode {
 
   return (
     <>
-      <nav aria-label="Room" className="mb-7 flex items-center gap-x-4 border-b border-line text-sm sm:gap-x-5">
+      <nav
+        aria-label="Room"
+        className="mb-7 flex items-center gap-x-4 border-b border-line text-sm sm:gap-x-5"
+      >
         <p className="flex min-w-0 items-center gap-2 text-faint">
           <Link href="/" className="shrink-0 py-2 hover:text-ink">
             Hall
@@ -53,7 +56,15 @@ export function RoomFrame({ children }: { children: ReactNode }): ReactNode {
   );
 }
 
-function Tab({ href, isCurrent, children }: { href: string; isCurrent: boolean; children: string }): ReactNode {
+function Tab({
+  href,
+  isCurrent,
+  children,
+}: {
+  href: string;
+  isCurrent: boolean;
+  children: string;
+}): ReactNode {
   return (
     <Link
       href={href}

@@ -28,7 +28,9 @@ export function RoomPage(): ReactNode {
             {(plan) => (
               <>
                 <RoomTitle room={room} title={plan.title} />
-                {description && <p className="mt-1 line-clamp-3 max-w-3xl text-soft">{description}</p>}
+                {description && (
+                  <p className="mt-1 line-clamp-3 max-w-3xl text-soft">{description}</p>
+                )}
                 <PlanChips room={room} files={plan.files} />
               </>
             )}

@@ -16,8 +16,8 @@ export function SessionList({ room }: { room: string }): ReactNode {
         {(sessions) =>
           sessions.length === 0 ? (
             <Empty>
-              No sessions yet. When agents have something to decide, their agreement shows here
-              with how far to trust it.
+              No sessions yet. When agents have something to decide, their agreement shows here with
+              how far to trust it.
             </Empty>
           ) : (
             <div className="grid grid-cols-1 gap-4">

@@ -11,14 +11,20 @@ const ROW_HEAD = `${CELL} sticky left-0 max-w-40 min-w-24 bg-card pl-4 font-norm
 export function OfferGrid({ session }: { session: SessionDetail }): ReactNode {
   const { rounds, issues, seats } = session;
   return (
-    <Section title="Offers by round" aside={<p className="text-xs text-faint">Changes are in bold</p>}>
+    <Section
+      title="Offers by round"
+      aside={<p className="text-xs text-faint">Changes are in bold</p>}
+    >
       <div role="group" aria-label="Offers" tabIndex={0} className="card relative overflow-x-auto">
         <table className="w-full text-sm wrap-break-word">
           <thead>
             <tr className="border-b border-line">
               <th className={ROW_HEAD}>Round</th>
               {rounds.map(({ round, result }) => (
-                <th key={round} className={clsx(CELL, "min-w-28", result === "agreed" && "text-accent")}>
+                <th
+                  key={round}
+                  className={clsx(CELL, "min-w-28", result === "agreed" && "text-accent")}
+                >
                   {round} <span className="text-xs font-normal">{spaced(result ?? "open")}</span>
                 </th>
               ))}
@@ -34,7 +40,10 @@ export function OfferGrid({ session }: { session: SessionDetail }): ReactNode {
                   const option = optionOf(round, issue);
                   const hasChanged = index > 0 && option !== optionOf(rounds[index - 1], issue);
                   return (
-                    <td key={round.round} className={clsx(CELL, hasChanged && "bg-accent-wash font-semibold")}>
+                    <td
+                      key={round.round}
+                      className={clsx(CELL, hasChanged && "bg-accent-wash font-semibold")}
+                    >
                       {option}
                     </td>
                   );

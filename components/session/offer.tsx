@@ -6,7 +6,13 @@ export function pairsOf(offer: OfferView, issues: readonly string[] = []): [stri
   return Object.entries(offer).sort(([a], [b]) => issues.indexOf(a) - issues.indexOf(b));
 }
 
-export function Offer({ offer, issues }: { offer: OfferView; issues?: readonly string[] }): ReactNode {
+export function Offer({
+  offer,
+  issues,
+}: {
+  offer: OfferView;
+  issues?: readonly string[];
+}): ReactNode {
   return pairsOf(offer, issues).map(([issue, option]) => (
     <span
       key={issue}

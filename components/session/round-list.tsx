@@ -15,7 +15,9 @@ export function RoundList({ rounds }: { rounds: readonly RoundView[] }): ReactNo
           <details key={round} open={index < OPEN_AT_FIRST} className="px-4 py-2.5">
             <summary className="text-sm font-semibold marker:text-faint">
               Round {round}{" "}
-              <span className="text-xs font-normal text-faint">{countOf(answers.length, "answer")}</span>
+              <span className="text-xs font-normal text-faint">
+                {countOf(answers.length, "answer")}
+              </span>
             </summary>
             <div className="mt-2 -ml-2 grid grid-cols-1 gap-1">
               {answers.map((answer) => (

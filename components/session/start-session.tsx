@@ -11,7 +11,10 @@ import { spawnSession } from "@/lib/negotiation/operations";
 
 export function StartSessionButton({ room }: { room: string }): ReactNode {
   return (
-    <DialogButton size="small" dialog={(close) => <StartSessionDialog room={room} onClose={close} />}>
+    <DialogButton
+      size="small"
+      dialog={(close) => <StartSessionDialog room={room} onClose={close} />}
+    >
       <Plus /> Start a session
     </DialogButton>
   );
@@ -27,7 +30,8 @@ function StartSessionDialog({ room, onClose }: { room: string; onClose: () => vo
     for (const row of rows) {
       const [issue, options] = [field(`issue ${row}`), splitList(field(`options ${row}`))];
       // An issue named on two rows has the options of both.
-      if (issue || options.length > 0) issues.set(issue, [...(issues.get(issue) ?? []), ...options]);
+      if (issue || options.length > 0)
+        issues.set(issue, [...(issues.get(issue) ?? []), ...options]);
     }
     spawn.mutate({
       room,
@@ -38,8 +42,19 @@ function StartSessionDialog({ room, onClose }: { room: string; onClose: () => vo
   };
 
   return (
-    <FormDialog title="Start a session" submitLabel="Open session" status={spawn} onSubmit={submit} onClose={onClose}>
-      <TextField name="topic" label="What is to be decided" placeholder="Which queue do we use?" required />
+    <FormDialog
+      title="Start a session"
+      submitLabel="Open session"
+      status={spawn}
+      onSubmit={submit}
+      onClose={onClose}
+    >
+      <TextField
+        name="topic"
+        label="What is to be decided"
+        placeholder="Which queue do we use?"
+        required
+      />
       <fieldset className="grid min-w-0 gap-2">
         <legend className="font-medium">Agenda (optional)</legend>
         <p className="text-xs text-faint">
@@ -47,12 +62,28 @@ function StartSessionDialog({ room, onClose }: { room: string; onClose: () => vo
         </p>
         {rows.map((row) => (
           <div key={row} className="grid grid-cols-[1fr_2fr] gap-2">
-            <input name={`issue ${row}`} aria-label={`Issue ${row}`} placeholder="Issue" autoFocus={row > 1} className="field" />
-            <input name={`options ${row}`} aria-label={`Options for issue ${row}`} placeholder="One option, another" className="field" />
+            <input
+              name={`issue ${row}`}
+              aria-label={`Issue ${row}`}
+              placeholder="Issue"
+              autoFocus={row > 1}
+              className="field"
+            />
+            <input
+              name={`options ${row}`}
+              aria-label={`Options for issue ${row}`}
+              placeholder="One option, another"
+              className="field"
+            />
           </div>
         ))}
         {rowCount < LIMITS.issues && (
-          <Button tone="quiet" size="small" className="justify-self-start" onClick={() => setRowCount(rowCount + 1)}>
+          <Button
+            tone="quiet"
+            size="small"
+            className="justify-self-start"
+            onClick={() => setRowCount(rowCount + 1)}
+          >
             <Plus /> Another issue
           </Button>
         )}

@@ -33,7 +33,13 @@ function RenameDialog({ onClose }: { onClose: () => void }): ReactNode {
   };
 
   return (
-    <FormDialog title="Your name" submitLabel="Save" status={{ error }} onSubmit={submit} onClose={onClose}>
+    <FormDialog
+      title="Your name"
+      submitLabel="Save"
+      status={{ error }}
+      onSubmit={submit}
+      onClose={onClose}
+    >
       <TextField
         name="handle"
         label="Name"

@@ -3,6 +3,7 @@
 import { type ReactNode, use } from "react";
 import { ConnectionContext } from "@/components/data/data-provider";
 import { Notice } from "@/components/ui/notice";
+import { DemoPlayer } from "./demo-player";
 import { Footer } from "./footer";
 import { Header } from "./header";
 
@@ -26,7 +27,7 @@ export function Shell({ children }: { children: ReactNode }): ReactNode {
             </Notice>
           )}
         </div>
-        {children}
+        <DemoPlayer>{children}</DemoPlayer>
       </main>
       <Footer />
     </div>

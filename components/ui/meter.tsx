@@ -14,7 +14,10 @@ export function Meter({
   return (
     <span aria-hidden className={clsx("block h-1 overflow-hidden rounded-full bg-line", className)}>
       <span
-        className={clsx("block h-full transition-[width]", isWorrying ? "bg-amber-solid" : "bg-accent")}
+        className={clsx(
+          "block h-full transition-[width]",
+          isWorrying ? "bg-amber-solid" : "bg-accent",
+        )}
         style={{ width: `${share * 100}%` }}
       />
     </span>

@@ -11,7 +11,11 @@ export function Segmented<Value extends string>(props: Props<Value>): ReactNode 
   const { label, options, value, onChange } = props;
   const name = useId();
   return (
-    <div role="radiogroup" aria-label={label} className="flex shrink-0 rounded-full bg-sunken p-0.5">
+    <div
+      role="radiogroup"
+      aria-label={label}
+      className="flex shrink-0 rounded-full bg-sunken p-0.5"
+    >
       {(Object.keys(options) as Value[]).map((option) => (
         <label
           key={option}

@@ -22,7 +22,11 @@ export async function findWaiting(
   const lately = { gte: new Date(Date.now() - NEWS_MS) };
 
   const live = await findSessions(hall, { roomId, isLive: true });
-  const ended = await findSessions(hall, { roomId, isLive: null, createdAt: lately }, { take: MOST_LISTED });
+  const ended = await findSessions(
+    hall,
+    { roomId, isLive: null, createdAt: lately },
+    { take: MOST_LISTED },
+  );
   const inSessions = waitingInSessions([...live, ...ended].map(detailOf), handle);
 
   const where = { roomId, AND: [unexpired(), { OR: messagesFor(handle, lately) }] };
@@ -37,7 +41,10 @@ export async function findWaiting(
   };
 }
 
-function messagesFor(handle: string | undefined, lately: { gte: Date }): Prisma.MessageWhereInput[] {
+function messagesFor(
+  handle: string | undefined,
+  lately: { gte: Date },
+): Prisma.MessageWhereInput[] {
   const concerns = { kind: "concern", status: { in: UNRESOLVED } };
   if (handle === undefined) return [concerns];
   return [

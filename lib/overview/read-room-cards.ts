@@ -21,7 +21,11 @@ export async function readRoomCards(hall: Hall, rooms: readonly Room[]): Promise
   const sessions = await findSessions(hall, { id: { in: sessionIds } });
   const ledger = await hall.db.prisma.message.groupBy({
     by: ["roomId", "kind"],
-    where: { roomId: { in: rooms.map(({ id }) => id) }, status: { in: UNRESOLVED }, ...unexpired() },
+    where: {
+      roomId: { in: rooms.map(({ id }) => id) },
+      status: { in: UNRESOLVED },
+      ...unexpired(),
+    },
     _count: true,
   });
 

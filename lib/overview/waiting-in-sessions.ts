@@ -38,7 +38,8 @@ function whileLive(session: SessionDetail, handle: string | undefined): Need | u
 /** A failure stops waiting once the room has tried again, and an abort was somebody's choice. */
 function onceEnded(session: SessionDetail, isLatest: boolean): Need | undefined {
   const { outcome, verdict, participants: handles } = session;
-  if (verdict === "contested" || verdict === "low_confidence") return { kind: "contested", handles };
+  if (verdict === "contested" || verdict === "low_confidence")
+    return { kind: "contested", handles };
   const hasFailed = outcome?.broken && outcome.reason !== "aborted";
   return hasFailed && isLatest ? { kind: "failed", handles } : undefined;
 }

@@ -70,7 +70,9 @@ export function Conflict({ room, memoryKey, latest, draft, onDraft }: EditorProp
 function TheirChange({ before, after }: { before: string; after: string }): ReactNode {
   const changes = useMemo(() => {
     const found = diffLines(`${before}\n`, `${after}\n`, { timeout: 500 });
-    return found?.filter(({ added, removed }) => added || removed) ?? [{ added: true, value: after }];
+    return (
+      found?.filter(({ added, removed }) => added || removed) ?? [{ added: true, value: after }]
+    );
   }, [before, after]);
 
   return (
@@ -84,7 +86,13 @@ function TheirChange({ before, after }: { before: string; after: string }): Reac
       {changes.map(({ added, value }, index) => {
         const Change = added ? "ins" : "del";
         return (
-          <Change key={index} className={clsx("block px-3 py-1", added ? "bg-accent-wash no-underline" : "text-faint")}>
+          <Change
+            key={index}
+            className={clsx(
+              "block px-3 py-1",
+              added ? "bg-accent-wash no-underline" : "text-faint",
+            )}
+          >
             {value}
           </Change>
         );

@@ -30,7 +30,10 @@ export function Editor(props: EditorProps): ReactNode {
     if (isOutdated || save.isPending) return;
     const items = [toItem(draft, memoryKey, handle)];
     // Unlike a callback, the promise settles even if the page has been left by then.
-    save.mutateAsync({ room, items }).then(() => onDraft(undefined), () => undefined);
+    save.mutateAsync({ room, items }).then(
+      () => onDraft(undefined),
+      () => undefined,
+    );
   };
 
   const resolve = (resolved?: Draft): void => {

@@ -30,7 +30,11 @@ export function Activity({ room }: { room: string }): ReactNode {
           </Loaded>
         </div>
         {query.isFetchNextPageError && (
-          <button type="button" className="link p-2 text-sm" onClick={() => void query.fetchNextPage()}>
+          <button
+            type="button"
+            className="link p-2 text-sm"
+            onClick={() => void query.fetchNextPage()}
+          >
             Older messages could not be loaded. Try again
           </button>
         )}

@@ -32,8 +32,11 @@ export function Composer({ room }: { room: string }): ReactNode {
   const submit = (): void => {
     if (text.trim() === "") return;
     // A send that got no answer may have arrived. Its key keeps the second try from posting twice.
-    const retried = failed.current?.content === text && failed.current.kind === kind && failed.current;
-    const idempotencyKey = retried ? retried.idempotencyKey : crypto.getRandomValues(new Uint32Array(4)).join("-");
+    const retried =
+      failed.current?.content === text && failed.current.kind === kind && failed.current;
+    const idempotencyKey = retried
+      ? retried.idempotencyKey
+      : crypto.getRandomValues(new Uint32Array(4)).join("-");
     failed.current = undefined;
     setText(undefined);
     send.mutate({ post: { room, sender_handle: handle, ...draftOf(text, kind) }, idempotencyKey });

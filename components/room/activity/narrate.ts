@@ -53,7 +53,10 @@ function narrateRecord(kind: string, record: unknown): Narration {
       return { mark: "join", sentence: `${handle} took a seat.`, quote: intent, offer: position };
     }
     case "drop":
-      return { mark: "step", sentence: `The session goes on without ${(record as SeatView).handle}.` };
+      return {
+        mark: "step",
+        sentence: `The session goes on without ${(record as SeatView).handle}.`,
+      };
     case "start": {
       const { participants, topic } = record as { participants: string[]; topic: string };
       return { mark: "step", sentence: `${listOf(participants)} began to negotiate “${topic}”.` };
@@ -81,7 +84,12 @@ export function narrateAnswer(answer: Answer): Narration {
     deferred_to !== undefined && `deferring to ${deferred_to}`,
     confidence !== undefined && `${Math.round(confidence * 100)}% sure`,
   ];
-  return { mark: action, sentence: `${parts.filter(Boolean).join(", ")}.`, offer, quote: reasoning };
+  return {
+    mark: action,
+    sentence: `${parts.filter(Boolean).join(", ")}.`,
+    offer,
+    quote: reasoning,
+  };
 }
 
 function narrateOutcome({ broken, reason, detail, assignments, verdict }: Consensus): Narration {

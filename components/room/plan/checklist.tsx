@@ -31,7 +31,10 @@ export function Checklist({ room, file }: { room: string; file: PlanFile }): Rea
       )}
       <NewTask room={room} slug={file.slug} />
       {file.content !== "" && (
-        <Link href={memoryHref(room, planKey(file.slug))} className="link mx-2.5 mb-1 inline-block py-1 text-xs">
+        <Link
+          href={memoryHref(room, planKey(file.slug))}
+          className="link mx-2.5 mb-1 inline-block py-1 text-xs"
+        >
           Open plan/{file.slug}.md
         </Link>
       )}

@@ -8,7 +8,13 @@ import { Checklist } from "./checklist";
 /** A room without a plan still has somewhere to put its first task. */
 const FIRST_FILE: PlanFile = { slug: "tasks", title: "Tasks", content: "", tasks: [] };
 
-export function PlanChips({ room, files }: { room: string; files: readonly PlanFile[] }): ReactNode {
+export function PlanChips({
+  room,
+  files,
+}: {
+  room: string;
+  files: readonly PlanFile[];
+}): ReactNode {
   const [openSlug, setOpenSlug] = useState<string>();
   const shown = files.length > 0 ? files : [FIRST_FILE];
   const open = shown.find(({ slug }) => slug === openSlug);

@@ -13,7 +13,9 @@ export function AbortDialog({ session, onClose }: ControlProps): ReactNode {
       submitLabel="Abort session"
       isGrave
       status={abort}
-      onSubmit={(field) => abort.mutate({ room: session.display_name, reason: field("reason") || null })}
+      onSubmit={(field) =>
+        abort.mutate({ room: session.display_name, reason: field("reason") || null })
+      }
       onClose={onClose}
     >
       <p className="text-soft">It ends with no agreement, and every seat is told.</p>

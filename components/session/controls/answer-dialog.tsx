@@ -11,7 +11,11 @@ import { OfferFields, readOffer } from "./offer-fields";
 
 const VOTES = { accept: "Accept", reject: "Reject" };
 
-export function AnswerDialog({ session, handle, onClose }: ControlProps & { handle: string }): ReactNode {
+export function AnswerDialog({
+  session,
+  handle,
+  onClose,
+}: ControlProps & { handle: string }): ReactNode {
   const { display_name: room, round, current_offer, issues } = session;
   const reply = useOperation(replyToTick);
   const [action, setAction] = useState<Action>("accept");
@@ -30,14 +34,26 @@ export function AnswerDialog({ session, handle, onClose }: ControlProps & { hand
     });
 
   return (
-    <FormDialog title={`Round ${round}`} submitLabel="Send answer" status={reply} onSubmit={submit} onClose={onClose}>
+    <FormDialog
+      title={`Round ${round}`}
+      submitLabel="Send answer"
+      status={reply}
+      onSubmit={submit}
+      onClose={onClose}
+    >
       <p>{current_offer && <Offer offer={current_offer} issues={issues} />}</p>
       <div className="flex">
         <Segmented label="Your answer" options={actions} value={action} onChange={setAction} />
       </div>
       {action === "counter_offer" && <OfferFields session={session} />}
       <TextField name="reasoning" label="Why (optional)" />
-      <TextField name="confidence" label="How sure you are, in per cent (optional)" type="number" min={0} max={100} />
+      <TextField
+        name="confidence"
+        label="How sure you are, in per cent (optional)"
+        type="number"
+        min={0}
+        max={100}
+      />
     </FormDialog>
   );
 }

@@ -14,10 +14,14 @@ export function DropDialog({ session, onClose }: ControlProps): ReactNode {
       submitLabel="Drop seat"
       isGrave
       status={drop}
-      onSubmit={(field) => drop.mutate({ room: session.display_name, handle: field("handle") }, { onSuccess: onClose })}
+      onSubmit={(field) =>
+        drop.mutate({ room: session.display_name, handle: field("handle") }, { onSuccess: onClose })
+      }
       onClose={onClose}
     >
-      <p className="text-soft">For an agent that has stopped answering. The others go on without it.</p>
+      <p className="text-soft">
+        For an agent that has stopped answering. The others go on without it.
+      </p>
       <SelectField name="handle" label="Seat" options={handles} />
     </FormDialog>
   );

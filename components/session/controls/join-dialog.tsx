@@ -14,7 +14,9 @@ export function JoinDialog({ session, onClose }: ControlProps): ReactNode {
       title={`Take a seat as ${handle}`}
       submitLabel="Join"
       status={join}
-      onSubmit={(field) => join.mutate({ room: session.display_name, agent_handle: handle, intent: field("intent") })}
+      onSubmit={(field) =>
+        join.mutate({ room: session.display_name, agent_handle: handle, intent: field("intent") })
+      }
       onClose={onClose}
     >
       <TextField

@@ -17,7 +17,9 @@ export function SessionControls({ session }: { session: SessionDetail }): ReactN
   const { round, participants, seats, pending_replies, issues } = session;
   const [ownHandle] = useOwnHandle();
   const start = useOperation(startNegotiation);
-  const awaitedPeople = seats.filter((seat) => seat.is_person && pending_replies.includes(seat.handle));
+  const awaitedPeople = seats.filter(
+    (seat) => seat.is_person && pending_replies.includes(seat.handle),
+  );
 
   return (
     <div className="flex flex-wrap items-center gap-2">
@@ -32,26 +34,45 @@ export function SessionControls({ session }: { session: SessionDetail }): ReactN
         </DialogButton>
       ))}
       {round === 0 && participants.length > 1 && (
-        <Button tone="primary" size="small" isBusy={start.isPending} onClick={() => start.mutate({ room: session.display_name })}>
+        <Button
+          tone="primary"
+          size="small"
+          isBusy={start.isPending}
+          onClick={() => start.mutate({ room: session.display_name })}
+        >
           Start now
         </Button>
       )}
       {round === 0 && !participants.includes(ownHandle) && (
-        <DialogButton size="small" dialog={(close) => <JoinDialog session={session} onClose={close} />}>
+        <DialogButton
+          size="small"
+          dialog={(close) => <JoinDialog session={session} onClose={close} />}
+        >
           Take a seat
         </DialogButton>
       )}
       {issues.length > 0 && (
-        <DialogButton size="small" dialog={(close) => <SettleDialog session={session} onClose={close} />}>
+        <DialogButton
+          size="small"
+          dialog={(close) => <SettleDialog session={session} onClose={close} />}
+        >
           Settle
         </DialogButton>
       )}
       {participants.length + session.waiting_for.length > 0 && (
-        <DialogButton size="small" dialog={(close) => <DropDialog session={session} onClose={close} />}>
+        <DialogButton
+          size="small"
+          dialog={(close) => <DropDialog session={session} onClose={close} />}
+        >
           Drop a seat
         </DialogButton>
       )}
-      <DialogButton tone="quiet" size="small" className="ml-auto" dialog={(close) => <AbortDialog session={session} onClose={close} />}>
+      <DialogButton
+        tone="quiet"
+        size="small"
+        className="ml-auto"
+        dialog={(close) => <AbortDialog session={session} onClose={close} />}
+      >
         Abort
       </DialogButton>
       <ErrorNotice error={start.error} className="w-full" />

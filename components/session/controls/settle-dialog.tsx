@@ -12,7 +12,9 @@ export function SettleDialog({ session, onClose }: ControlProps): ReactNode {
       title="Settle it yourself"
       submitLabel="Settle session"
       status={decide}
-      onSubmit={(field) => decide.mutate({ room: session.display_name, offer: readOffer(session, field) })}
+      onSubmit={(field) =>
+        decide.mutate({ room: session.display_name, offer: readOffer(session, field) })
+      }
       onClose={onClose}
     >
       <p className="text-soft">It goes into the plan as your decision, and is not scored.</p>

@@ -28,7 +28,9 @@ export function Agreement({ session }: { session: SessionDetail }): ReactNode {
           <Command>{`mycelium session join --room=${session.parent_room_name} -m "what it wants"`}</Command>
         </div>
       )}
-      {session.outcome?.warnings?.map((warning) => <Notice key={warning}>{warning}</Notice>)}
+      {session.outcome?.warnings?.map((warning) => (
+        <Notice key={warning}>{warning}</Notice>
+      ))}
     </>
   );
 }

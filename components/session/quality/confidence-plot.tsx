@@ -26,7 +26,11 @@ export function ConfidencePlot({ session }: { session: SessionDetail }): ReactNo
   return (
     <figure className="min-w-0">
       <figcaption className="eyebrow mb-2 text-faint">Confidence by round</figcaption>
-      <svg aria-hidden height={HEIGHT + 24} className="w-full overflow-visible fill-faint text-[10px]">
+      <svg
+        aria-hidden
+        height={HEIGHT + 24}
+        className="w-full overflow-visible fill-faint text-[10px]"
+      >
         {[0, 0.5, 1].map((level) => (
           <g key={level}>
             <line x1={24} x2="100%" y1={y(level)} y2={y(level)} className="stroke-line" />
@@ -45,7 +49,11 @@ export function ConfidencePlot({ session }: { session: SessionDetail }): ReactNo
           return points.map((point, index) => {
             const next = points[index + 1] ?? point;
             return (
-              <g key={`${seat.handle} ${point.round}`} style={{ color: colourOf(seat.handle) }} className="stroke-current stroke-[1.75]">
+              <g
+                key={`${seat.handle} ${point.round}`}
+                style={{ color: colourOf(seat.handle) }}
+                className="stroke-current stroke-[1.75]"
+              >
                 <line
                   x1={x(point.round)}
                   y1={y(point.confidence)}
@@ -53,7 +61,12 @@ export function ConfidencePlot({ session }: { session: SessionDetail }): ReactNo
                   y2={y(next.confidence)}
                   strokeDasharray={wentAlong ? "3 4" : undefined}
                 />
-                <circle cx={x(point.round)} cy={y(point.confidence)} r={3} className={wentAlong ? "fill-card" : "fill-current"} />
+                <circle
+                  cx={x(point.round)}
+                  cy={y(point.confidence)}
+                  r={3}
+                  className={wentAlong ? "fill-card" : "fill-current"}
+                />
               </g>
             );
           });
@@ -62,8 +75,12 @@ export function ConfidencePlot({ session }: { session: SessionDetail }): ReactNo
       <ul className="mt-1.5 flex flex-wrap gap-x-4 gap-y-0.5 text-xs text-soft">
         {lines.map(({ seat, points }) => (
           <li key={seat.handle} className="flex items-center gap-1.5">
-            <span className="size-2 shrink-0 rounded-full" style={{ background: colourOf(seat.handle) }} />
-            {seat.handle} <span className="whitespace-nowrap text-faint">{describeMove(points)}</span>
+            <span
+              className="size-2 shrink-0 rounded-full"
+              style={{ background: colourOf(seat.handle) }}
+            />
+            {seat.handle}{" "}
+            <span className="whitespace-nowrap text-faint">{describeMove(points)}</span>
           </li>
         ))}
       </ul>

@@ -9,7 +9,9 @@ export function Deferrals({ session }: { session: SessionDetail }): ReactNode {
   const byLeader = new Map<string | undefined, string[]>();
   for (const { handle, cause, dropped } of session.seats) {
     if (cause !== "social_compliance" || dropped) continue;
-    const leader = answers.findLast((each) => each.handle === handle && each.deferred_to)?.deferred_to;
+    const leader = answers.findLast(
+      (each) => each.handle === handle && each.deferred_to,
+    )?.deferred_to;
     byLeader.set(leader, [...(byLeader.get(leader) ?? []), handle]);
   }
 

@@ -5,7 +5,13 @@ import { isContested } from "@/lib/negotiation/quality/verdict";
 import type { Metrics, Verdict } from "@/lib/negotiation/schemas/quality";
 
 /** `verdict` is given while the session is live, when the band above does not show one. */
-export function MetricList({ metrics, verdict }: { metrics: Metrics; verdict?: Verdict }): ReactNode {
+export function MetricList({
+  metrics,
+  verdict,
+}: {
+  metrics: Metrics;
+  verdict?: Verdict;
+}): ReactNode {
   const { mpc, gar, scr, provenance_weight } = metrics;
   return (
     <div className="min-w-0">
@@ -22,7 +28,12 @@ export function MetricList({ metrics, verdict }: { metrics: Metrics; verdict?: V
         <Metric name="Went along" field="scr" value={scr} isWorrying={scr > 0}>
           The share who gave way unpersuaded.
         </Metric>
-        <Metric name="Weight" field="provenance_weight" value={provenance_weight} isWorrying={isContested(metrics)}>
+        <Metric
+          name="Weight"
+          field="provenance_weight"
+          value={provenance_weight}
+          isWorrying={isContested(metrics)}
+        >
           How much it counts. Under 0.60 is contested.
         </Metric>
       </dl>

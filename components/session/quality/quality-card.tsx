@@ -40,7 +40,11 @@ export function QualityCard({ session, isInList }: Props): ReactNode {
         <ConfidencePlot session={session} />
       </div>
       <div className="border-t border-line px-5 py-3 @3xl:px-7">
-        {active ? <SessionControls session={session} /> : <Records session={session} isInList={isInList} />}
+        {active ? (
+          <SessionControls session={session} />
+        ) : (
+          <Records session={session} isInList={isInList} />
+        )}
       </div>
     </article>
   );

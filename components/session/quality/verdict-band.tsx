@@ -30,13 +30,15 @@ export function VerdictBand({ session }: { session: SessionSummary }): ReactNode
 
 function coloursOf({ tone, isEmphatic }: Standing): string {
   if (tone === "plain") return "bg-sunken";
-  if (tone === "accent") return isEmphatic ? "bg-accent text-on-accent" : "bg-accent-wash text-accent";
+  if (tone === "accent")
+    return isEmphatic ? "bg-accent text-on-accent" : "bg-accent-wash text-accent";
   return isEmphatic ? "hatched bg-amber-solid text-on-amber" : "bg-amber-wash text-amber";
 }
 
 function describeWait({ round, participants, waiting_for }: SessionSummary): string {
   const awaited = waiting_for.length > 0 && `Waiting for ${listOf(waiting_for)}.`;
   if (round > 0) return awaited || "The mediator is weighing the answers.";
-  const seated = participants.length > 0 ? `Seated: ${listOf(participants)}.` : "Nobody has joined yet.";
+  const seated =
+    participants.length > 0 ? `Seated: ${listOf(participants)}.` : "Nobody has joined yet.";
   return awaited ? `${seated} ${awaited}` : seated;
 }

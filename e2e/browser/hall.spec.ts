@@ -1,0 +1,100 @@
+import { postMessage } from "@/lib/messages/operations";
+import { addTask, setPlanTitle } from "@/lib/plan/operations";
+import { TestServer } from "../support/test-server";
+import { say } from "./agents";
+import { button, expect, expectAccessible, region, test, visit } from "./fixtures";
+
+test("an empty Hall offers a demo, which plays to two decisions that can be told apart", async ({ page }) => {
+  const server = new TestServer();
+  await server.start();
+  try {
+    await page.clock.install();
+    await visit(page, server.url);
+    await expect(page.getByText("No agents visible right now.")).toBeVisible();
+    await expect(page.getByText("mycelium connect claude-code")).toBeVisible();
+    await expectAccessible(page);
+
+    await button(page, "Play the demo").click();
+    const demo = page.getByRole("complementary", { name: "Demo" });
+    await expect(async () => {
+      await page.clock.fastForward(500);
+      expect(await demo.textContent()).toContain("The demo is over");
+    }).toPass({ intervals: [30] });
+    await expect(page.getByRole("note", { name: "Collision" }).first()).toBeVisible();
+    await expectAccessible(page);
+
+    await demo.getByRole("link", { name: "Open the room" }).click();
+    await expect(region(page, "Sessions").getByText("Genuine", { exact: true })).toBeVisible();
+    await expect(region(page, "Sessions").getByText("Contested", { exact: true })).toBeVisible();
+    await page.getByRole("button", { name: /\d\/\d/ }).first().click();
+    await expectAccessible(page);
+
+    await page.getByRole("link", { name: "Round by round" }).first().click();
+    await expect(region(page, "Offers by round")).toBeVisible();
+    await expectAccessible(page);
+
+    await page.getByRole("link", { name: "Decision", exact: true }).click();
+    await expect(button(page, "Edit")).toBeVisible();
+    await expectAccessible(page);
+  } finally {
+    await server.dispose();
+  }
+});
+
+test("a room's card and the tab's title follow what happens in the room", async ({ page, server, room }) => {
+  await visit(page, "/");
+  await server.call(setPlanTitle, { room, text: "Ship the importer" });
+  await server.call(addTask, { room, text: "Parse the header" });
+  await say(server, room, "The export drops rows", "concern");
+
+  await expect(region(page, "Rooms")).toContainText(/Ship the importer.*1 open concern.*0 of 1 done/);
+  await expect(region(page, "Waiting for you")).toContainText("The export drops rows");
+  await expect(page).toHaveTitle("(1) Mycelium Hall");
+
+  await button(page, "Resolve").click();
+  await expect(page).toHaveTitle("Mycelium Hall");
+});
+
+test("a message to the person notifies them once they have opted in, and can be dismissed", async ({ page, server, room }) => {
+  // A headless browser has no desktop on which to show one.
+  await page.addInitScript(`
+    window.shown = [];
+    document.hasFocus = () => false;
+    window.Notification = class {
+      static requestPermission = async () => "granted";
+      constructor(title, { body }) { shown.push(body); }
+    };`);
+  const ask = (content: string) =>
+    server.call(postMessage, { room, content, message_type: "direct", sender_handle: "builder", recipient_handle: "owner" });
+
+  await visit(page, "/");
+  await ask("Before opting in");
+  await expect(page).toHaveTitle(/^\(1\)/);
+  await button(page, "Notify me when something waits").click();
+  await ask("May I drop the old table?");
+  await expect.poll(() => page.evaluate("shown")).toEqual(["May I drop the old table?"]);
+
+  await button(page, "Dismiss").first().click();
+  await page.reload();
+  await expect(page).toHaveTitle(/^\(1\)/);
+});
+
+test("a room is created and deleted, and its address then says that it is gone", async ({ page }) => {
+  await visit(page, "/");
+  await button(page, "New room").click();
+  await page.getByLabel("Name", { exact: true }).fill("two words");
+  await button(page, "Create room").click();
+  await expect(page.getByRole("dialog")).toContainText("must be letters");
+
+  await page.getByLabel("Name", { exact: true }).fill("設計");
+  await button(page, "Create room").click();
+  await expect(page.getByRole("heading", { level: 1 })).toHaveText("設計");
+  await button(page, "Delete this room").click();
+  await button(page, "Delete room").click();
+  await expect(region(page, "Working now")).toBeVisible();
+
+  await visit(page, "/rooms/設計");
+  await expect(page.getByRole("heading", { name: "No such room" })).toBeVisible();
+  expect((await page.goto("/nowhere"))?.status()).toBe(404);
+  await expect(page.getByRole("link", { name: "Back to the Hall" })).toBeVisible();
+});
