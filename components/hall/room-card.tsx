@@ -17,7 +17,8 @@ export function RoomCard({ room }: { room: Card }): ReactNode {
       <div className="flex flex-1 gap-4 p-5">
         <div className="flex min-w-0 flex-1 flex-col gap-1.5">
           <p className="flex items-center gap-2 text-faint">
-            <span className="truncate font-mono text-[0.72rem]">{room.name}</span>{isDemoRoom(room) && <Badge>Demo</Badge>}
+            <span className="truncate font-mono text-[0.72rem]">{room.name}</span>
+            {isDemoRoom(room) && <Badge>Demo</Badge>}
           </p>
           <h3 className="display line-clamp-3 pb-1 text-[1.85rem]">
             <Link

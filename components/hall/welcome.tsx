@@ -17,7 +17,10 @@ export function Welcome(): ReactNode {
           what needs you, and how far to trust what they agreed.
         </p>
         <div className="mt-7 flex flex-wrap gap-2.5">
-          <Button tone="primary" onClick={playDemo}><Play /> Play the demo</Button><NewRoomButton />
+          <Button tone="primary" onClick={playDemo}>
+            <Play /> Play the demo
+          </Button>
+          <NewRoomButton />
         </div>
         <h3 className="eyebrow mt-10 mb-2.5 text-faint">Connect an agent</h3>
         <Command>mycelium connect claude-code</Command>

@@ -32,7 +32,7 @@ export function useActivity(room: string): UseInfiniteQueryResult<Message[]> {
   useEffect(() => {
     let count = 0;
     const listener = (item: StreamItem): void => {
-      if (!isMessage(item) || roomOf(item.room_name) !== room) return;
+      if (!isMessage(item) || roomOf(item.room_name).normalize() !== room.normalize()) return;
       setArrivals((earlier) => [item, ...earlier.slice(0, MOST_ARRIVALS)]);
       if (++count % MOST_ARRIVALS === 0) void refetch();
     };

@@ -72,7 +72,12 @@ function DemoProgress(props: Progress & { onClose: () => void }): ReactNode {
         </p>
         <Meter share={share} className="mt-2.5" />
       </div>
-      <Button tone="quiet" size="icon" aria-label={isOver ? "Close" : "Stop the demo"} onClick={onClose}>
+      <Button
+        tone="quiet"
+        size="icon"
+        aria-label={isOver ? "Close" : "Stop the demo"}
+        onClick={onClose}
+      >
         <X />
       </Button>
     </aside>

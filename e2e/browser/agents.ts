@@ -10,7 +10,11 @@ import type { TestServer } from "../support/test-server";
 
 const SEATS = ["planner", "builder", "reviewer"];
 
-export const GENUINE = { planner: { confidence: 0.9 }, builder: { confidence: 0.85 }, reviewer: { confidence: 0.8 } };
+export const GENUINE = {
+  planner: { confidence: 0.9 },
+  builder: { confidence: 0.85 },
+  reviewer: { confidence: 0.8 },
+};
 
 export const STEAMROLLED = {
   planner: { confidence: 0.9 },

@@ -32,7 +32,9 @@ async function seed({ dir, env }: DataFolder) {
   return database.exec(SEED).finally(() => database.close());
 }
 
-test("a room of 5,000 memories, 50,000 messages and 40 agents is read a little at a time", async ({ page }) => {
+test("a room of 5,000 memories, 50,000 messages and 40 agents is read a little at a time", async ({
+  page,
+}) => {
   const server = new TestServer();
   server.folder = await makeDataFolder();
   try {
@@ -41,7 +43,9 @@ test("a room of 5,000 memories, 50,000 messages and 40 agents is read a little a
     await seed(server.folder);
     await server.start();
     await expect
-      .poll(async () => (await server.request("GET", "/api/overview")).body.rooms[0].memories, { timeout: 90_000 })
+      .poll(async () => (await server.request("GET", "/api/overview")).body.rooms[0].memories, {
+        timeout: 90_000,
+      })
       .toBe(5000);
     for (let n = 0; n < 40; n++) {
       await server.call(handshake, { agent_id: `agent-${n}`, root: "/projects/shop" });

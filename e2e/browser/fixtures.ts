@@ -61,7 +61,10 @@ export const button = (scope: Pick<Page, "getByRole">, name: string) =>
 
 /** Light on a wide screen, then dark on a phone, where nothing may stick out sideways. */
 export async function expectAccessible(page: Page) {
-  for (const [colorScheme, width] of [["dark", 390], ["light", 1440]] as const) {
+  for (const [colorScheme, width] of [
+    ["dark", 390],
+    ["light", 1440],
+  ] as const) {
     await page.emulateMedia({ colorScheme, reducedMotion: "reduce" });
     await page.setViewportSize({ width, height: 900 });
     const { violations } = await new AxeBuilder({ page }).setLegacyMode().analyze();

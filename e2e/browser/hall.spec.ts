@@ -4,7 +4,9 @@ import { TestServer } from "../support/test-server";
 import { say } from "./agents";
 import { button, expect, expectAccessible, region, test, visit } from "./fixtures";
 
-test("an empty Hall offers a demo, which plays to two decisions that can be told apart", async ({ page }) => {
+test("an empty Hall offers a demo, which plays to two decisions that can be told apart", async ({
+  page,
+}) => {
   const server = new TestServer();
   await server.start();
   try {
@@ -26,7 +28,10 @@ test("an empty Hall offers a demo, which plays to two decisions that can be told
     await demo.getByRole("link", { name: "Open the room" }).click();
     await expect(region(page, "Sessions").getByText("Genuine", { exact: true })).toBeVisible();
     await expect(region(page, "Sessions").getByText("Contested", { exact: true })).toBeVisible();
-    await page.getByRole("button", { name: /\d\/\d/ }).first().click();
+    await page
+      .getByRole("button", { name: /\d\/\d/ })
+      .first()
+      .click();
     await expectAccessible(page);
 
     await page.getByRole("link", { name: "Round by round" }).first().click();
@@ -41,13 +46,19 @@ test("an empty Hall offers a demo, which plays to two decisions that can be told
   }
 });
 
-test("a room's card and the tab's title follow what happens in the room", async ({ page, server, room }) => {
+test("a room's card and the tab's title follow what happens in the room", async ({
+  page,
+  server,
+  room,
+}) => {
   await visit(page, "/");
   await server.call(setPlanTitle, { room, text: "Ship the importer" });
   await server.call(addTask, { room, text: "Parse the header" });
   await say(server, room, "The export drops rows", "concern");
 
-  await expect(region(page, "Rooms")).toContainText(/Ship the importer.*1 open concern.*0 of 1 done/);
+  await expect(region(page, "Rooms")).toContainText(
+    /Ship the importer.*1 open concern.*0 of 1 done/,
+  );
   await expect(region(page, "Waiting for you")).toContainText("The export drops rows");
   await expect(page).toHaveTitle("(1) Mycelium Hall");
 
@@ -55,7 +66,11 @@ test("a room's card and the tab's title follow what happens in the room", async 
   await expect(page).toHaveTitle("Mycelium Hall");
 });
 
-test("a message to the person notifies them once they have opted in, and can be dismissed", async ({ page, server, room }) => {
+test("a message to the person notifies them once they have opted in, and can be dismissed", async ({
+  page,
+  server,
+  room,
+}) => {
   // A headless browser has no desktop on which to show one.
   await page.addInitScript(`
     window.shown = [];
@@ -65,7 +80,13 @@ test("a message to the person notifies them once they have opted in, and can be 
       constructor(title, { body }) { shown.push(body); }
     };`);
   const ask = (content: string) =>
-    server.call(postMessage, { room, content, message_type: "direct", sender_handle: "builder", recipient_handle: "owner" });
+    server.call(postMessage, {
+      room,
+      content,
+      message_type: "direct",
+      sender_handle: "builder",
+      recipient_handle: "owner",
+    });
 
   await visit(page, "/");
   await ask("Before opting in");
@@ -79,7 +100,9 @@ test("a message to the person notifies them once they have opted in, and can be 
   await expect(page).toHaveTitle(/^\(1\)/);
 });
 
-test("a room is created and deleted, and its address then says that it is gone", async ({ page }) => {
+test("a room is created and deleted, and its address then says that it is gone", async ({
+  page,
+}) => {
   await visit(page, "/");
   await button(page, "New room").click();
   await page.getByLabel("Name", { exact: true }).fill("two words");

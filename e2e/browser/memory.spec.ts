@@ -5,8 +5,17 @@ import { button, expect, expectAccessible, region, test, visit } from "./fixture
 
 const text = (page: Page) => page.getByLabel("Text", { exact: true });
 
-test("a note with an awkward key is found in the tree and by search", async ({ page, server, room }) => {
-  await remember(server, room, "decisions/100% done? #1", "# Hosts\n\nWe name hosts in **DNS**. See [the rest](../context/more.md).");
+test("a note with an awkward key is found in the tree and by search", async ({
+  page,
+  server,
+  room,
+}) => {
+  await remember(
+    server,
+    room,
+    "decisions/100% done? #1",
+    "# Hosts\n\nWe name hosts in **DNS**. See [the rest](../context/more.md).",
+  );
   await remember(server, room, "context/more", "Lunch is at noon.");
   await visit(page, `/rooms/${room}/memory`);
   await page.getByRole("button", { name: "decisions" }).click();
@@ -40,7 +49,11 @@ test("an edit that meets another's keeps both, across a reload", async ({ page, 
   expect(saved.content_text).toBe("first, by me\n\nmiddle\n\nlast, by an agent");
 });
 
-test("a save is refused over a change that the page has not heard of", async ({ page, server, room }) => {
+test("a save is refused over a change that the page has not heard of", async ({
+  page,
+  server,
+  room,
+}) => {
   await remember(server, room, "work/notes", "base");
   await page.route("**/api/stream*", () => {});
   await page.goto(`/rooms/${room}/memory/work/notes`);
@@ -54,9 +67,16 @@ test("a save is refused over a change that the page has not heard of", async ({ 
   expect((await server.call(getMemory, { room, key: "work/notes" })).content_text).toBe("theirs");
 });
 
-test("an object is still an object after an edit, and can be deleted", async ({ page, server, room }) => {
+test("an object is still an object after an edit, and can be deleted", async ({
+  page,
+  server,
+  room,
+}) => {
   const key = "status/build";
-  await server.call(writeMemories, { room, items: [{ key, value: { ok: false }, created_by: "builder" }] });
+  await server.call(writeMemories, {
+    room,
+    items: [{ key, value: { ok: false }, created_by: "builder" }],
+  });
   await visit(page, `/rooms/${room}/memory/${key}`);
   await button(page, "Edit").click();
   await text(page).fill('{"ok": true}');
@@ -69,9 +89,14 @@ test("an object is still an object after an edit, and can be deleted", async ({ 
   await expect(page.getByText("No memories yet.")).toBeVisible();
 });
 
-test("search says when its model is downloading, and when it has only keywords", async ({ page, room }) => {
+test("search says when its model is downloading, and when it has only keywords", async ({
+  page,
+  room,
+}) => {
   let state: object = { embeddings: "loading", download: { loaded: 40, total: 100 } };
-  await page.route("**/api/health", (route) => route.fulfill({ json: { index_pending: 0, ...state } }));
+  await page.route("**/api/health", (route) =>
+    route.fulfill({ json: { index_pending: 0, ...state } }),
+  );
   await visit(page, `/rooms/${room}/memory`);
   await expect(page.getByRole("search")).toContainText("Downloading the search model: 40%");
 

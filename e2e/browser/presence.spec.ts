@@ -4,16 +4,25 @@ import { TestServer } from "../support/test-server";
 import { expect, region, test, visit } from "./fixtures";
 
 const strip = (page: Page) => region(page, "Working now");
-const chip = (page: Page, name: string) => strip(page).getByRole("listitem").filter({ hasText: name });
+const chip = (page: Page, name: string) =>
+  strip(page).getByRole("listitem").filter({ hasText: name });
 const notices = (page: Page) => page.getByRole("note", { name: "Collision" });
 
-test("chips say who, where and on what, and two writers in one checkout raise one notice", async ({ page, server }) => {
+test("chips say who, where and on what, and two writers in one checkout raise one notice", async ({
+  page,
+  server,
+}) => {
   await visit(page, "/");
   const root = "/projects/shop";
   await server.call(reportEdits, { agent_id: "editor", root, paths: ["src/cart.ts"] });
   await server.call(handshake, { agent_id: "declarer", root, intent: "Rename the cart" });
   await server.call(handshake, { agent_id: "reader", root, intent: "read" });
-  await server.call(handshake, { agent_id: "apart", root, caller_root: "/projects/docs-tree", intent: "Docs" });
+  await server.call(handshake, {
+    agent_id: "apart",
+    root,
+    caller_root: "/projects/docs-tree",
+    intent: "Docs",
+  });
   await server.call(openMission, { agent_id: "editor", task: "Fix the totals" });
 
   await expect(chip(page, "editor")).toContainText(/\d+s ago.*shop.*Fix the totals/);
@@ -22,7 +31,9 @@ test("chips say who, where and on what, and two writers in one checkout raise on
   await expect(chip(page, "reader").getByRole("img")).toHaveCount(0);
   await expect(chip(page, "apart")).toContainText("docs-tree");
   await expect(notices(page)).toHaveText([/^declarer and editor are both writing/]);
-  await expect(strip(page)).toContainText("Only agents that have called the Hall lately appear here.");
+  await expect(strip(page)).toContainText(
+    "Only agents that have called the Hall lately appear here.",
+  );
   await expect(chip(page, "owner")).toHaveCount(0);
 });
 
@@ -61,7 +72,9 @@ test.describe("with a server that answers otherwise", () => {
     await visit(page, "/");
     await expect(notices(page)).toHaveCount(1);
 
-    await page.route("**/api/presences", (route) => route.fulfill({ json: { presences, collisions: [] } }));
+    await page.route("**/api/presences", (route) =>
+      route.fulfill({ json: { presences, collisions: [] } }),
+    );
     await visit(page, "/");
     await expect(strip(page).getByRole("listitem")).toHaveCount(2);
     await expect(notices(page)).toHaveCount(0);
@@ -69,7 +82,9 @@ test.describe("with a server that answers otherwise", () => {
 
   test("a 404 and a network miss are an empty roster", async ({ page }) => {
     for (const status of [404, undefined]) {
-      await page.route("**/api/presences", (route) => (status ? route.fulfill({ status }) : route.abort()));
+      await page.route("**/api/presences", (route) =>
+        status ? route.fulfill({ status }) : route.abort(),
+      );
       await visit(page, "/");
       await expect(strip(page)).toContainText("No agents visible right now.");
       await expect(strip(page).getByRole("alert")).toHaveCount(0);

@@ -3,7 +3,11 @@ import { addTask, claimTask } from "@/lib/plan/operations";
 import { accept, GENUINE, openSession, STEAMROLLED, takeSeats } from "./agents";
 import { button, expect, region, test, visit } from "./fixtures";
 
-test("a consensus appears in an open room page, in words and in the plan", async ({ page, server, room }) => {
+test("a consensus appears in an open room page, in words and in the plan", async ({
+  page,
+  server,
+  room,
+}) => {
   await visit(page, `/rooms/${room}`);
   await openSession(server, room, "Pick a queue");
   const card = page.getByRole("article", { name: "Pick a queue" });
@@ -19,19 +23,29 @@ test("a consensus appears in an open room page, in words and in the plan", async
   await expect(activity).not.toContainText(/[{}]/);
 });
 
-test("a steamrolled decision says who deferred to whom, and waits for the person", async ({ page, server, room }) => {
+test("a steamrolled decision says who deferred to whom, and waits for the person", async ({
+  page,
+  server,
+  room,
+}) => {
   const id = await openSession(server, room, "Pick a queue");
   await visit(page, `/rooms/${room}/sessions/${id}`);
   await accept(server, room, STEAMROLLED);
 
-  await expect(page.getByRole("article")).toContainText(/^Contested.*builder and reviewer deferred to planner/);
+  await expect(page.getByRole("article")).toContainText(
+    /^Contested.*builder and reviewer deferred to planner/,
+  );
   await expect(region(page, "Seats")).toContainText("The view of builder");
   await expect(page).toHaveTitle(/^\(1\) Pick a queue/);
   await page.getByRole("link", { name: "Plan", exact: true }).click();
   await expect(page.getByRole("article").getByRole("checkbox")).toHaveCount(1);
 });
 
-test("the owner starts a session, takes a seat, drops another and settles it", async ({ page, server, room }) => {
+test("the owner starts a session, takes a seat, drops another and settles it", async ({
+  page,
+  server,
+  room,
+}) => {
   await visit(page, `/rooms/${room}`);
   await button(page, "Start a session").click();
   await page.getByLabel("What is to be decided").fill("Pick a queue");
@@ -72,7 +86,10 @@ test("a claim is shown and freed, and a tick reaches the file", async ({ page, s
   expect(file).toContain("- [x] Parse the header");
 });
 
-test("a concern moves through the ledger and stays one line of the activity", async ({ page, room }) => {
+test("a concern moves through the ledger and stays one line of the activity", async ({
+  page,
+  room,
+}) => {
   await visit(page, `/rooms/${room}`);
   await page.getByRole("radio", { name: "Concern" }).check();
   await page.getByLabel("Write to the room").fill("The export drops rows");

@@ -1,7 +1,11 @@
 import { say } from "./agents";
 import { expect, region, test, visit } from "./fixtures";
 
-test("seven tabs share one stream, and another takes over when its reader closes", async ({ context, server, room }) => {
+test("seven tabs share one stream, and another takes over when its reader closes", async ({
+  context,
+  server,
+  room,
+}) => {
   let streams = 0;
   context.on("request", (request) => (streams += Number(request.url().includes("/api/stream"))));
   const tabs = [];
@@ -21,7 +25,11 @@ test("seven tabs share one stream, and another takes over when its reader closes
   expect(streams).toBe(2);
 });
 
-test("an open page says that the server is gone, keeps what was typed, and catches up", async ({ page, server, room }) => {
+test("an open page says that the server is gone, keeps what was typed, and catches up", async ({
+  page,
+  server,
+  room,
+}) => {
   await say(server, room, "Before");
   await visit(page, `/rooms/${room}`);
   await server.kill();

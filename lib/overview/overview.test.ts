@@ -27,10 +27,20 @@ test("a card counts its own room's tasks and unresolved events", async () => {
   await app.call(addTask, { room, text: "Tag the release" });
   await post(room, "action");
   await post(other, "concern");
-  await app.call(setEventStatus, { room, id: (await post(room, "concern")).id, status: "resolved" });
+  await app.call(setEventStatus, {
+    room,
+    id: (await post(room, "concern")).id,
+    status: "resolved",
+  });
 
   const { card, kinds } = await overviewOf(room);
-  expect(card).toMatchObject({ title: "Ship it", open_tasks: 1, open_actions: 1, open_concerns: 0, memories: 2 });
+  expect(card).toMatchObject({
+    title: "Ship it",
+    open_tasks: 1,
+    open_actions: 1,
+    open_concerns: 0,
+    memories: 2,
+  });
   expect(kinds).toEqual([]);
 });
 
