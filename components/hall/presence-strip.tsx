@@ -1,3 +1,4 @@
+import clsx from "clsx";
 import type { ReactNode } from "react";
 import { useFromNow } from "@/components/hooks/use-now";
 import { useRoster } from "@/components/hooks/use-roster";
@@ -63,7 +64,14 @@ function Team({ presences, collisions, now }: VisibleRoster): ReactNode {
       {presences.length === 0 ? (
         <Empty>No agents visible right now.</Empty>
       ) : (
-        <ul className="grid grid-cols-[repeat(auto-fill,minmax(15rem,1fr))] gap-2.5">
+        <ul
+          className={clsx(
+            "grid gap-2.5",
+            presences.length > 2
+              ? "grid-cols-[repeat(auto-fit,minmax(15rem,1fr))]"
+              : "grid-cols-1 sm:grid-cols-2 lg:grid-cols-3",
+          )}
+        >
           {ordered.map((presence) => (
             <PresenceChip
               key={`${presence.agent_id} ${presence.root}`}

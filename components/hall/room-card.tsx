@@ -16,8 +16,8 @@ export function RoomCard({ room }: { room: Card }): ReactNode {
     <li className="card relative flex flex-col overflow-hidden transition-colors hover:border-edge">
       <div className="flex flex-1 gap-4 p-5">
         <div className="flex min-w-0 flex-1 flex-col gap-1.5">
-          <p className="flex items-center gap-2 text-faint">
-            <span className="truncate font-mono text-[0.72rem]">{room.name}</span>
+          <p className="flex items-center gap-2 text-faint empty:hidden">
+            {room.title && <span className="truncate font-mono text-[0.72rem]">{room.name}</span>}
             {isDemoRoom(room) && <Badge>Demo</Badge>}
           </p>
           <h3 className="display line-clamp-3 pb-1 text-[1.85rem]">

@@ -38,7 +38,7 @@ export function RoomList({ rooms }: { rooms: readonly Card[] }): ReactNode {
   return (
     <Section title="Rooms" count={rooms.length} aside={tools}>
       {matching.length === 0 && <Empty>No room has that in its name or title.</Empty>}
-      <ul className="grid grid-cols-[repeat(auto-fill,minmax(min(20rem,100%),1fr))] gap-4">
+      <ul className="grid grid-cols-[repeat(auto-fit,minmax(min(20rem,100%),1fr))] gap-4">
         {matching.slice(0, limit).map((room) => (
           <RoomCard key={room.id} room={room} />
         ))}

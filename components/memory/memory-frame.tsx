@@ -25,7 +25,10 @@ export function MemoryFrame({ children }: { children: ReactNode }): ReactNode {
             <SearchBox />
           </div>
           <Link href={`${memoryHref(room)}?new`} className={buttonClass()}>
-            <Plus /> New <span className="max-sm:sr-only">memory</span>
+            <Plus />{" "}
+            <span>
+              New <span className="max-sm:sr-only">memory</span>
+            </span>
           </Link>
         </div>
         <SearchState />

@@ -18,7 +18,7 @@ export function Offer({
       key={issue}
       className="my-0.5 mr-1 inline-block rounded-md border border-line bg-card px-1.5 text-xs leading-5 font-normal text-ink"
     >
-      <span className="text-faint">{issue}</span> {option}{" "}
+      <span className="text-faint">{issue}:</span> {option}{" "}
     </span>
   ));
 }

@@ -16,7 +16,7 @@ export function RoundList({ rounds }: { rounds: readonly RoundView[] }): ReactNo
             <summary className="text-sm font-semibold marker:text-faint">
               Round {round}{" "}
               <span className="text-xs font-normal text-faint">
-                {countOf(answers.length, "answer")}
+                · {countOf(answers.length, "answer")}
               </span>
             </summary>
             <div className="mt-2 -ml-2 grid grid-cols-1 gap-1">

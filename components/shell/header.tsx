@@ -30,7 +30,9 @@ export function Header(): ReactNode {
       {count > 0 && (
         <Link href="/#waiting" className="flex rounded-full py-1 whitespace-nowrap">
           <Badge tone="amber">
-            {formatNumber(count)} <span className="max-sm:sr-only">waiting</span>
+            <span>
+              {formatNumber(count)} <span className="max-sm:sr-only">waiting</span>
+            </span>
           </Badge>
         </Link>
       )}

@@ -2,7 +2,7 @@ import { type ReactNode, useId } from "react";
 
 interface Props<Value extends string> {
   readonly label: string;
-  readonly options: Readonly<Record<Value, string>>;
+  readonly options: Readonly<Partial<Record<Value, string>>>;
   readonly value: Value;
   readonly onChange: (value: Value) => void;
 }

@@ -10,7 +10,10 @@ test("an empty Hall offers a demo, which plays to two decisions that can be told
   const server = new TestServer();
   await server.start();
   try {
-    await page.clock.install();
+    // The demo pauses between steps for a watcher's sake.
+    await page.addInitScript(`
+      const wait = setTimeout;
+      window.setTimeout = (run, ms, ...rest) => wait(run, ms < 1000 ? ms / 4 : ms, ...rest);`);
     await visit(page, server.url);
     await expect(page.getByText("No agents visible right now.")).toBeVisible();
     await expect(page.getByText("mycelium connect claude-code")).toBeVisible();
@@ -18,10 +21,7 @@ test("an empty Hall offers a demo, which plays to two decisions that can be told
 
     await button(page, "Play the demo").click();
     const demo = page.getByRole("complementary", { name: "Demo" });
-    await expect(async () => {
-      await page.clock.fastForward(500);
-      expect(await demo.textContent()).toContain("The demo is over");
-    }).toPass({ intervals: [30] });
+    await expect(demo).toContainText("The demo is over", { timeout: 90_000 });
     await expect(page.getByRole("note", { name: "Collision" }).first()).toBeVisible();
     await expectAccessible(page);
 

@@ -77,7 +77,7 @@ test("a claim is shown and freed, and a tick reaches the file", async ({ page, s
   await visit(page, `/rooms/${room}`);
   await page.getByRole("button", { name: "0/1" }).click();
   await server.call(claimTask, { room, id, handle: "builder" });
-  await button(page, "Free the claim of builder").click();
+  await button(page, "Free it from builder").click();
   await expect(page.getByText("claimed by builder")).toHaveCount(0);
 
   await page.getByRole("checkbox", { name: "Parse the header" }).check();

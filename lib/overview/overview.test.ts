@@ -7,6 +7,8 @@ import { getOverview } from "./operations";
 
 const app = useHall();
 
+const newRoom = async () => (await app.newRoom()).name;
+
 async function overviewOf(room: string, handle?: string) {
   const { rooms, waiting, more_waiting } = await app.call(getOverview, { handle });
   return {
@@ -22,7 +24,7 @@ function post(room: string, kind: string, recipient_handle?: string) {
 }
 
 test("a card counts its own room's tasks and unresolved events", async () => {
-  const [room, other] = [await app.newRoom(), await app.newRoom()];
+  const [room, other] = [await newRoom(), await newRoom()];
   await app.call(setPlanTitle, { room, text: "Ship it" });
   await app.call(addTask, { room, text: "Tag the release" });
   await post(room, "action");
@@ -45,7 +47,7 @@ test("a card counts its own room's tasks and unresolved events", async () => {
 });
 
 test("a concern waits for anyone, and an action only for the person whom it names", async () => {
-  const room = await app.newRoom();
+  const room = await newRoom();
   await post(room, "concern");
   await post(room, "action", "owner");
   await post(room, "action", "builder");
@@ -55,7 +57,7 @@ test("a concern waits for anyone, and an action only for the person whom it name
 });
 
 test("a session that expects the person comes first, and waits no more once aborted", async () => {
-  const room = await app.newRoom();
+  const room = await newRoom();
   await app.call(spawnSession, { room, topic: "Queue", expect: ["owner", "planner"] });
   await post(room, "concern");
   expect(await overviewOf(room, "owner")).toMatchObject({
@@ -68,7 +70,7 @@ test("a session that expects the person comes first, and waits no more once abor
 });
 
 test("past a hundred, the rest are counted and not listed", async () => {
-  const room = await app.newRoom();
+  const room = await newRoom();
   for (let count = 0; count < 101; count++) await post(room, "concern");
 
   const { kinds, more_waiting } = await overviewOf(room);

@@ -43,13 +43,12 @@ export function TaskRow({ room, task }: { room: string; task: Task }): ReactNode
           <Avatar handle={task.claimed_by} size="small" />
           <span>claimed by {task.claimed_by}</span>
           <Button
-            tone="quiet"
             size="small"
-            aria-label={`Free the claim of ${task.claimed_by}`}
+            aria-label={`Free it from ${task.claimed_by}`}
             isBusy={release.isPending}
             onClick={() => release.mutate(target)}
           >
-            Free
+            Free it
           </Button>
         </p>
       )}

@@ -20,7 +20,9 @@ export function AnswerDialog({
   const reply = useOperation(replyToTick);
   const [action, setAction] = useState<Action>("accept");
   const mayCounter = session.rounds.at(-1)?.next_proposer_id === handle;
-  const actions = mayCounter ? { ...VOTES, counter_offer: "Counter" } : VOTES;
+  const actions: Partial<Record<Action, string>> = mayCounter
+    ? { ...VOTES, counter_offer: "Counter" }
+    : VOTES;
 
   const submit = (field: (name: string) => string): void =>
     reply.mutate({

@@ -1,7 +1,7 @@
 import type { ReactNode } from "react";
-import { colourOf } from "@/components/ui/avatar";
 import type { SessionDetail } from "@/lib/negotiation/schemas/session";
 
+const HUES = [155, 265, 20, 315, 210, 115];
 const HEIGHT = 96;
 const MOST_ROUND_LABELS = 10;
 
@@ -13,7 +13,11 @@ interface Point {
 export function ConfidencePlot({ session }: { session: SessionDetail }): ReactNode {
   const { rounds, seats } = session;
   const lines = seats
-    .map((seat) => ({ seat, points: pointsOf(session, seat.handle) }))
+    .map((seat, index) => ({
+      seat,
+      colour: colourAt(index),
+      points: pointsOf(session, seat.handle),
+    }))
     .filter(({ points }) => points.length > 0);
   if (lines.length === 0) return null;
 
@@ -44,14 +48,14 @@ export function ConfidencePlot({ session }: { session: SessionDetail }): ReactNo
               {round}
             </text>
           ))}
-        {lines.map(({ seat, points }) => {
+        {lines.map(({ seat, colour, points }) => {
           const wentAlong = seat.cause === "social_compliance";
           return points.map((point, index) => {
             const next = points[index + 1] ?? point;
             return (
               <g
                 key={`${seat.handle} ${point.round}`}
-                style={{ color: colourOf(seat.handle) }}
+                style={{ color: colour }}
                 className="stroke-current stroke-[1.75]"
               >
                 <line
@@ -73,12 +77,9 @@ export function ConfidencePlot({ session }: { session: SessionDetail }): ReactNo
         })}
       </svg>
       <ul className="mt-1.5 flex flex-wrap gap-x-4 gap-y-0.5 text-xs text-soft">
-        {lines.map(({ seat, points }) => (
+        {lines.map(({ seat, colour, points }) => (
           <li key={seat.handle} className="flex items-center gap-1.5">
-            <span
-              className="size-2 shrink-0 rounded-full"
-              style={{ background: colourOf(seat.handle) }}
-            />
+            <span className="size-2 shrink-0 rounded-full" style={{ background: colour }} />
             {seat.handle}{" "}
             <span className="whitespace-nowrap text-faint">{describeMove(points)}</span>
           </li>
@@ -86,6 +87,12 @@ export function ConfidencePlot({ session }: { session: SessionDetail }): ReactNo
       </ul>
     </figure>
   );
+}
+
+/** By seat and not by name, so that neighbours in one plot never look alike. */
+function colourAt(index: number): string {
+  const hue = HUES[index % HUES.length];
+  return `light-dark(oklch(0.52 0.11 ${hue}), oklch(0.78 0.1 ${hue}))`;
 }
 
 function pointsOf({ rounds }: SessionDetail, handle: string): Point[] {

@@ -23,10 +23,10 @@ export function MetricList({
           How sure the seats are, on average.
         </Metric>
         <Metric name="Alignment" field="gar" value={gar} isWorrying={gar < 0.6}>
-          The share who did not move against the team.
+          Seats not moving against the rest.
         </Metric>
         <Metric name="Went along" field="scr" value={scr} isWorrying={scr > 0}>
-          The share who gave way unpersuaded.
+          Seats that gave way unpersuaded.
         </Metric>
         <Metric
           name="Weight"
@@ -34,7 +34,7 @@ export function MetricList({
           value={provenance_weight}
           isWorrying={isContested(metrics)}
         >
-          How much it counts. Under 0.60 is contested.
+          Overall. Under 0.60 is contested.
         </Metric>
       </dl>
     </div>

@@ -31,7 +31,7 @@ export function VerdictBand({ session }: { session: SessionSummary }): ReactNode
 function coloursOf({ tone, isEmphatic }: Standing): string {
   if (tone === "plain") return "bg-sunken";
   if (tone === "accent")
-    return isEmphatic ? "bg-accent text-on-accent" : "bg-accent-wash text-accent";
+    return isEmphatic ? "bg-accent-solid text-on-accent-solid" : "bg-accent-wash text-accent";
   return isEmphatic ? "hatched bg-amber-solid text-on-amber" : "bg-amber-wash text-amber";
 }
 
