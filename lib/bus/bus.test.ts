@@ -1,5 +1,6 @@
 import { expect, onTestFinished, test } from "vitest";
 import { sweep } from "@/lib/runtime/sweeper";
+import { POSTGRES_URL } from "@/lib/testing/data-folder";
 import { useHall } from "@/lib/testing/use-hall";
 import { follow, startingPoint } from "./follow";
 
@@ -68,4 +69,15 @@ test("sweeping removes expired entries and no others", async () => {
     orderBy: { id: "asc" },
   });
   expect(left.map((entry) => JSON.parse(entry.data).n)).toEqual([2, 3]);
+});
+
+test.runIf(!POSTGRES_URL)("sweeping gathers statistics for a table that has grown", async () => {
+  const { prisma } = app.hall.db;
+  await prisma.logEntry.createMany({ data: Array(2000).fill({ data: "{}" }) });
+
+  await sweep(app.hall);
+
+  const [{ rows }] = await prisma.$queryRaw<{ rows: number }[]>`
+    SELECT reltuples::int AS rows FROM pg_class WHERE relname = 'log_entries'`;
+  expect(rows).toBeGreaterThanOrEqual(2000);
 });

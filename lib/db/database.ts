@@ -20,6 +20,8 @@ export interface Database {
   withLock<T>(name: string, work: () => Promise<T>): Promise<T>;
   /** Calls `onSignal` after another server notifies the channel, or may have unheard. */
   listen(channel: string, onSignal: () => void): Promise<void>;
+  /** Reclaims space and refreshes the planner's statistics, where they are due. */
+  vacuum(): Promise<void>;
   close(): Promise<void>;
 }
 

@@ -8,7 +8,8 @@ import { tryLockFolder } from "./folder-lock";
 import { PrismaClient } from "./generated/client";
 import type { Migration } from "./migrate";
 import { NamedMutex } from "./named-mutex";
-import { openPglite } from "./pglite";
+import { openPglite, sessionOf } from "./pglite";
+import { vacuumDueTables } from "./vacuum";
 
 export async function openEmbedded(
   paths: Paths,
@@ -34,6 +35,7 @@ export async function openEmbedded(
     withLock: (name, work) => mutex.run(name, work),
     // No other server can share this database, so there is nobody to hear from.
     listen: async () => {},
+    vacuum: () => vacuumDueTables(sessionOf(pglite)),
     close: async () => {
       await prisma.$disconnect();
       await pglite.close();

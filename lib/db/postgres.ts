@@ -47,6 +47,8 @@ export async function openPostgres(
       listeners.push(listener);
       await listener.connect();
     },
+    // The server has its own autovacuum.
+    vacuum: async () => {},
     close: async () => {
       await Promise.all(listeners.map((listener) => listener.close()));
       await prisma.$disconnect();

@@ -77,11 +77,10 @@ export class MemoryService implements Service {
     if (this.changesSinceStatistics >= STATISTICS_AFTER_CHANGES) this.statistics.runAfter(0);
   }
 
-  /** PGlite never does this by itself, and without it sorts a whole room to list the newest few. */
+  /** Until it has them, the planner sorts a whole room to list the newest few. */
   private async gatherStatistics(): Promise<void> {
     this.changesSinceStatistics = 0;
-    if (this.hall.db.kind !== "embedded") return;
-    await this.hall.db.prisma.$executeRaw`ANALYZE memories (room_id, folder, is_embedded)`;
+    await this.hall.db.vacuum();
   }
 
   private async followRooms(): Promise<void> {

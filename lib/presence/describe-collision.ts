@@ -27,7 +27,7 @@ export function describeSignal({ mutation, working_set }: Presence): string {
       "wrote to memory or the plan",
     mutation.declared_intent && `declared “${mutation.declared_intent}”`,
   ].filter((phrase) => typeof phrase === "string");
-  return seen.length > 0 ? seen.join(" and ") : "is only reading";
+  return seen.length > 0 ? seen.join(" and ") : "has changed no files";
 }
 
 /** Both of the above, for an agent or a terminal. */

@@ -1,3 +1,5 @@
+import { sweepClaims } from "@/lib/plan/claims";
+import { BackgroundJob } from "./background-job";
 import type { Hall } from "./hall";
 import type { Service } from "./service";
 
@@ -5,30 +7,32 @@ const SWEEP_EVERY_MS = 60_000;
 
 /** Deletes what has expired. Reads already leave it out, so this only frees the space. */
 export class Sweeper implements Service {
-  private timer?: NodeJS.Timeout;
-  private sweeping: Promise<void> = Promise.resolve();
+  private readonly job: BackgroundJob;
 
-  constructor(private readonly hall: Hall) {}
-
-  async start(): Promise<void> {
-    this.timer = setInterval(() => {
-      this.sweeping = sweep(this.hall).catch((error) =>
-        this.hall.logger.error("Expired records could not be swept.", error),
-      );
-    }, SWEEP_EVERY_MS);
+  constructor(hall: Hall) {
+    this.job = new BackgroundJob(
+      () => sweep(hall).finally(() => this.start()),
+      (error) => hall.logger.error("Expired records could not be swept.", error),
+    );
   }
 
-  async stop(): Promise<void> {
-    clearInterval(this.timer);
-    await this.sweeping;
+  async start(): Promise<void> {
+    this.job.runAfter(SWEEP_EVERY_MS);
+  }
+
+  stop(): Promise<void> {
+    return this.job.stop();
   }
 }
 
-export async function sweep({ db, presence }: Hall): Promise<void> {
-  const lapsed = new Date(Date.now() - presence.ttlMs);
-  await db.prisma.presence.deleteMany({ where: { lastSeenAt: { lte: lapsed } } });
+export async function sweep(hall: Hall): Promise<void> {
+  const { prisma } = hall.db;
+  const expired = { expiresAt: { lte: new Date() } };
+  const lapsed = { lastSeenAt: { lte: new Date(Date.now() - hall.presence.ttlMs) } };
 
-  const where = { expiresAt: { lte: new Date() } };
-  await db.prisma.message.deleteMany({ where });
-  await db.prisma.logEntry.deleteMany({ where });
+  await prisma.message.deleteMany({ where: expired });
+  await prisma.logEntry.deleteMany({ where: expired });
+  await prisma.presence.deleteMany({ where: lapsed });
+  await sweepClaims(hall);
+  await hall.db.vacuum();
 }
