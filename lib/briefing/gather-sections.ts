@@ -14,6 +14,7 @@ import type { Room } from "@/lib/rooms/find-room";
 import type { Hall } from "@/lib/runtime/hall";
 import type { Section } from "./compose-briefing";
 import { describeAsk, howTo } from "./describe-ask";
+import { gistOf } from "./gist";
 
 export interface Reader {
   readonly handle?: string;
@@ -156,11 +157,6 @@ async function latest(
   return listed(heading, memories.map(describeMemory), total);
 }
 
-/** Its title and its opening words, without the headings between them. */
 function describeMemory({ key, title, content_text }: MemoryView): string {
-  const opening = content_text
-    .slice(0, 1000)
-    .replace(/^#{1,6} .*/gm, "")
-    .trim();
-  return `${key}: ${[title, opening].filter(Boolean).join(" · ")}`;
+  return `${key}: ${[title, gistOf(content_text)].filter(Boolean).join(" · ")}`;
 }
