@@ -4,14 +4,13 @@ import { parse } from "smol-toml";
 import { describe, expect, it } from "vitest";
 import { spawnSession } from "@/lib/negotiation/operations";
 import { listPresences } from "@/lib/presence/operations";
-import { BIN, Shell } from "../support/cli";
+import { BIN, enterRoom } from "../support/cli";
 import { useServer } from "../support/use-server";
 
 const server = useServer();
 
 async function enterProject() {
-  const room = await server.newRoom();
-  const shell = new Shell(server.url, { MYCELIUM_ROOM: room });
+  const { room, shell } = await enterRoom(server);
   const { main, linked } = shell.makeProject();
   const roster = () => server.call(listPresences, { brain: main });
   const names = async () => (await roster()).presences.map((one) => one.agent_id).sort();

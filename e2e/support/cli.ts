@@ -5,6 +5,7 @@ import os from "node:os";
 import path from "node:path";
 import { expect, onTestFinished } from "vitest";
 import { ROOT } from "@/scripts/lib/run.mjs";
+import type { TestServer } from "./test-server";
 
 export const BIN = path.join(ROOT, "bin", "mycelium.mjs");
 
@@ -102,4 +103,9 @@ export class Shell {
     symlinkSync("/bin/bash", program);
     return program;
   }
+}
+
+export async function enterRoom(server: TestServer) {
+  const room = await server.newRoom();
+  return { room, shell: new Shell(server.url, { MYCELIUM_ROOM: room }) };
 }
