@@ -11,6 +11,7 @@ const path = require("node:path");
 const ROOT = path.dirname(path.dirname(require.resolve("./mycelium.mjs")));
 const BUILD = path.join(ROOT, ".build");
 const STAMP = path.join(BUILD, ".stamp");
+const HOOK = path.join(BUILD, "hook.cjs");
 const CHECKED = path.join(BUILD, "cli", ".checked");
 
 /** @param {string} file */
@@ -31,15 +32,10 @@ function isFresh() {
   return builtAt > 0 && Math.max(builtAt, changedAt(CHECKED)) >= headMovedAt();
 }
 
-/** @param {string} entry */
-function start(entry) {
-  return import(new URL(`../.build/cli/${entry}`, import.meta.url).href);
-}
-
 const args = process.argv.slice(2);
 if (args[0] === "hook" && !args.includes("--help") && !args.includes("-h")) {
   // An edit never waits for a build.
-  if (existsSync(path.join(BUILD, "cli", "hook-main.mjs"))) await start("hook-main.mjs");
+  if (existsSync(HOOK)) require(HOOK);
 } else {
   if (!existsSync(path.join(BUILD, "cli", "main.mjs"))) rmSync(STAMP, { force: true });
   if (!isFresh()) {
@@ -47,5 +43,5 @@ if (args[0] === "hook" && !args.includes("--help") && !args.includes("-h")) {
     await prepare({ pages: false });
     writeFileSync(CHECKED, "");
   }
-  await start("main.mjs");
+  await import(new URL("../.build/cli/main.mjs", import.meta.url).href);
 }

@@ -1,4 +1,3 @@
-import "./commonjs-globals";
 import { runHook } from "./hook/run-hook";
 
 // An entry of its own, without commander or zod, because it runs before every edit.
@@ -8,4 +7,4 @@ const { values } = parseArgs({
   strict: false,
 });
 
-await runHook(process.env, typeof values.handle === "string" ? values.handle : undefined);
+void runHook(process.env, typeof values.handle === "string" ? values.handle : undefined);

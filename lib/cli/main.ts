@@ -1,4 +1,3 @@
-import "./commonjs-globals";
 import { errorCode } from "@/lib/errors/system-error";
 import { createProgram } from "./program";
 import { reportError } from "./terminal/report-error";

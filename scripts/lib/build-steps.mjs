@@ -1,7 +1,7 @@
-import { closeSync, mkdirSync, openSync, rmSync } from "node:fs";
+import { closeSync, mkdirSync, openSync } from "node:fs";
 import path from "node:path";
 import { waitForLock } from "fs-native-extensions";
-import { bundleCli, bundleServer, bundleWorkers, findNextInputs } from "./bundle.mjs";
+import { bundleCli, bundleHook, bundleServer, bundleWorkers, findNextInputs } from "./bundle.mjs";
 import { ROOT, runTool, say } from "./run.mjs";
 import { filesIn, whenStale } from "./stamp.mjs";
 
@@ -37,10 +37,8 @@ function buildPrograms() {
   const sources = filesIn("lib", ...TOOLING).filter((file) => !file.includes(".test."));
   return whenStale(".build/.stamp", sources, async () => {
     say("Building the server and the command line");
-    for (const chunks of ["cli", "server-chunks"]) {
-      rmSync(path.join(ROOT, ".build", chunks), { recursive: true, force: true });
-    }
-    await Promise.all([bundleServer(), bundleWorkers(), bundleCli()]);
+    // Earlier chunks stay, because a server or a command that is running may yet load them.
+    await Promise.all([bundleServer(), bundleWorkers(), bundleCli(), bundleHook()]);
   });
 }
 

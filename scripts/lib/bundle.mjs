@@ -72,10 +72,23 @@ export async function bundleWorkers() {
 export async function bundleCli() {
   await build({
     ...FOR_NODE,
-    entryPoints: filesIn("lib/cli/main.ts", "lib/cli/hook-main.ts"),
+    entryPoints: ["lib/cli/main.ts"],
     outdir: ".build/cli",
     splitting: true,
     banner: { js: PROVIDE_REQUIRE },
+    // write-file-atomic salts its temporary names with it, and an ES module has none.
+    define: { __filename: "import.meta.url" },
+  });
+}
+
+/** One small CommonJS file, which Node loads fastest. The packages that it may need stay outside. */
+export async function bundleHook() {
+  await build({
+    ...FOR_NODE,
+    entryPoints: { hook: "lib/cli/hook-main.ts" },
+    format: "cjs",
+    outExtension: { ".js": ".cjs" },
+    packages: "external",
   });
 }
 

@@ -1,5 +1,5 @@
+import { spawnSync } from "node:child_process";
 import { existsSync, realpathSync } from "node:fs";
-import { askGit } from "../identity/find-workplace";
 import { CLIENT_NAMES, type ClientName, CONNECTORS } from "./connectors";
 import type { Launcher } from "./launcher";
 import { planChanges } from "./plan-changes";
@@ -25,7 +25,11 @@ export function connectedClients(worktree: string, launcher: Launcher): ClientNa
 
 /** Every checkout of the repository that is still on disk. */
 export function listWorktrees(folder: string): string[] {
-  const lines = askGit(folder, ["worktree", "list", "--porcelain"]);
+  const git = spawnSync("git", ["worktree", "list", "--porcelain"], {
+    cwd: folder,
+    encoding: "utf8",
+  });
+  const lines = git.status === 0 ? git.stdout.split(/\r?\n/) : [];
   return lines
     .filter((line, index) => line.startsWith("worktree ") && lines[index + 1] !== "bare")
     .map((line) => line.slice("worktree ".length))

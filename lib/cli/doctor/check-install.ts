@@ -5,23 +5,16 @@ import { dataDirOf, type Environment } from "@/lib/config/paths";
 import { errorCode, errorMessage } from "@/lib/errors/system-error";
 import { APP_DIR } from "../app-dir";
 import { isOnPath } from "../connect/launcher";
-import { askGit } from "../identity/find-workplace";
 import { quote } from "../terminal/format";
 import { fail, type Finding, ok, warn } from "./finding";
 
 export function checkInstall(env: Environment): Finding[] {
-  return [checkCommand(env), checkGit(), checkSettings(env), checkDataDir(env)];
+  return [checkCommand(env), checkSettings(env), checkDataDir(env)];
 }
 
 function checkCommand(env: Environment): Finding {
   if (isOnPath(env)) return ok("command", `mycelium is on the PATH, with Node ${process.version}.`);
   return warn("command", "This mycelium is not on the PATH.", `cd ${quote(APP_DIR)} && npm link`);
-}
-
-function checkGit(): Finding {
-  const [version] = askGit(APP_DIR, ["--version"]);
-  if (version) return ok("git", version);
-  return warn("git", "Without git, agents cannot say where they work.", "Install git.");
 }
 
 function checkSettings(env: Environment): Finding {

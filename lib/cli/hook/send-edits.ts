@@ -4,8 +4,8 @@ import type { NOTICES_HEADER } from "@/lib/operations/identity-headers";
 import type { MAX_WORKING_SET, reportEdits } from "@/lib/presence/operations";
 import type { NamedIdentity } from "../identity/identify";
 import { findHallUrl } from "../transport/find-hall-url";
-import { nodeFetch } from "../transport/node-fetch";
 import type { Edits } from "./locate-edits";
+import { postOnce } from "./post-once";
 
 // The typed client loads zod, which takes longer than the hook may. The types keep these in step.
 const NOTICES: typeof NOTICES_HEADER = "x-mycelium-notices";
@@ -26,20 +26,16 @@ export async function sendEdits(
     caller_root: workplace.callerRoot,
     paths: paths.slice(0, MOST_PATHS),
   };
-  const response = await nodeFetch(`${await findHallUrl(env)}/api/presences/edits`, {
-    method: "POST",
-    headers: {
-      "content-type": "application/json",
-      "x-mycelium-door": "hook",
-      "x-agent-id": encodeURIComponent(handle),
-      "x-agent-host": encodeURIComponent(host),
-      ...(wantsNotices && { [NOTICES]: "wanted" }),
-    },
-    body: JSON.stringify(input),
-    signal: AbortSignal.timeout(PATIENCE_MS),
-  });
+  const headers = {
+    "content-type": "application/json",
+    "x-mycelium-door": "hook",
+    "x-agent-id": encodeURIComponent(handle),
+    "x-agent-host": encodeURIComponent(host),
+    ...(wantsNotices && { [NOTICES]: "wanted" }),
+  };
+  const url = new URL(`${await findHallUrl(env)}/api/presences/edits`);
 
-  const answer = (await response.json()) as { detail?: string };
-  if (!response.ok) throw new Error(`The Hall refused the report. ${answer.detail}`);
-  return JSON.parse(decodeURIComponent(response.headers.get(NOTICES) ?? "[]")) as string[];
+  const answer = await postOnce(url, headers, JSON.stringify(input), PATIENCE_MS);
+  if (answer.status !== 200) throw new Error(`The Hall refused the report. ${answer.body}`);
+  return JSON.parse(decodeURIComponent(answer.header(NOTICES) ?? "[]")) as string[];
 }
