@@ -160,6 +160,41 @@ test("two agents that declare work in one checkout are each told once", async ()
   expect((await server.call(listPresences, { brain: "/shop" })).collisions).toHaveLength(1);
 });
 
+test("a message for an agent is a notice on its next result, once, and can be waited for", async () => {
+  const room = await server.newRoom();
+  const [asker, helper] = [await overHttp(room, "asker"), await overHttp(room, "helper")];
+  await asker.call("messages", { text: "@helpers, anyone?" });
+  await asker.call("messages", { text: "@helper, which port?" });
+
+  expect((await helper.call("rooms")).notices).toEqual([
+    `asker wrote to you in ${room}: “@helper, which port?”`,
+  ]);
+  expect((await helper.call("rooms")).notices).toBeUndefined();
+
+  const waiting = asker.call("messages", { wait: true });
+  const calls = async () =>
+    (await server.call(listPresences, {})).presences.find(({ agent_id }) => agent_id === "asker")
+      ?.query_count;
+  await expect.poll(calls).toBeGreaterThan(3);
+  await helper.call("messages", { text: "8000", to: "asker" });
+  expect((await waiting).messages[0]).toMatchObject({ from: "helper", text: "8000" });
+});
+
+test("the loser of a race to open a session is shown the agenda that won", async () => {
+  const room = await server.newRoom();
+  await (await overHttp(room, "quick")).call("session", { action: "create", issues });
+
+  const result = await (
+    await overHttp(room, "slow")
+  ).call("session", { action: "create", issues: { caches: ["redis"] } });
+
+  expect(result).toMatchObject({
+    created: false,
+    issue_options: issues,
+    next: { input: { action: "join" } },
+  });
+});
+
 test("no agent accepts an offer that it has not been shown", async () => {
   const room = await server.newRoom();
   const [first, second] = [await overStdio(room, "first"), await overHttp(room, "second")];
@@ -177,7 +212,8 @@ test("no agent accepts an offer that it has not been shown", async () => {
     "second",
   ]);
 
-  expect((await first.call("reply", { action: "accept" })).recorded).toBe(true);
+  const receipt = await first.call("reply", { action: "accept" });
+  expect([receipt.recorded, receipt.notices]).toEqual([true, undefined]);
   expect(await second.call("reply", { action: "accept", round: 1, wait: true })).toMatchObject({
     type: "consensus",
     reason: "agreed",

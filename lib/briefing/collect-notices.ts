@@ -5,15 +5,16 @@ import type { Operation } from "@/lib/operations/define";
 import { tellCollisions } from "@/lib/presence/tell-collisions";
 import type { Hall } from "@/lib/runtime/hall";
 import { describeAsk } from "./describe-ask";
+import { tellMessages } from "./tell-messages";
 
-const MAX_NOTICES = 3;
+const MAX_NOTICES = 4;
 /** They travel in a header, percent-encoded, and clients refuse headers past 16 KB. */
-const MAX_CHARACTERS = 480;
+const MAX_CHARACTERS = 400;
 
 /** These calls' own answers say what a session wants. */
-const ABOUT_SESSIONS = /\/(negotiation\/(await|reply)|sessions|agent-context|asks)$/;
+const ABOUT_SESSIONS = /\/(negotiation(\/await|\/reply)?|sessions(\/spawn)?|agent-context|asks)$/;
 
-/** What a busy agent would not otherwise see: new collisions, and sessions that wait for it. */
+/** What a busy agent would not otherwise see: new collisions and messages, and waiting sessions. */
 export async function collectNotices(
   hall: Hall,
   { handle, isPerson, door }: Identity,
@@ -23,7 +24,9 @@ export async function collectNotices(
   try {
     const collisions = isPerson ? [] : await tellCollisions(hall, handle);
     const asks = ABOUT_SESSIONS.test(path) ? [] : await findAsks(hall, { handle });
-    return [...collisions, ...asks.map((ask) => describeAsk(ask, door))]
+    const messages = isPerson ? [] : await tellMessages(hall, handle);
+    // A session asks again on the next call, and the others are told only once.
+    return [...collisions, ...messages, ...asks.map((ask) => describeAsk(ask, door))]
       .slice(0, MAX_NOTICES)
       .map((notice) => clip(notice, MAX_CHARACTERS));
   } catch (error) {

@@ -1,9 +1,11 @@
 import { z } from "zod";
+import { waitForMessage } from "@/lib/client/wait-for-message";
 import { eventMetadataSchema, eventOf, LEDGER_KINDS, type Message } from "@/lib/messages/message";
 import { listMessages, postMessage, setEventStatus } from "@/lib/messages/operations";
 import { clip } from "@/lib/negotiation/views/one-line";
 import { handleField } from "@/lib/operations/fields";
 import { needed, nextOffset, offsetField, PAGE_SIZE, whoAndWhere } from "./fields";
+import { LONGEST_WAIT_S } from "./take-turn";
 import { defineTool, type ToolResult } from "./tool";
 
 const MAX_CHARACTERS = 2000;
@@ -15,14 +17,18 @@ export const messages = defineTool({
   input: z.object({
     ...whoAndWhere,
     text: z.string().optional(),
-    to: handleField.optional().describe("Whom it is for; all can read it"),
+    to: handleField.optional().describe("They get a notice; all can read it"),
+    wait: z.boolean().optional().describe("Read after the next message, or 25 s"),
     offset: offsetField,
   }),
   effect: "writes",
-  async run(context, { text, to, offset = 0 }) {
+  async run(context, { text, to, wait, offset = 0 }) {
     const room = await context.room();
     if (text === undefined) {
       const query = { room, exclude_type: "coordination_*", limit: PAGE_SIZE, offset };
+      const readNewest = async (): Promise<Message | undefined> =>
+        (await context.call(listMessages, { ...query, limit: 1, offset: 0 })).messages[0];
+      if (wait) await waitForMessage(readNewest, context.knownHandle, LONGEST_WAIT_S);
       const { messages, total } = await context.call(listMessages, query);
       return { messages: messages.map(brief), ...nextOffset(offset, messages.length, total) };
     }

@@ -16,7 +16,7 @@ export const plan = defineTool({
       .string()
       .optional()
       .describe(
-        "For add (@name assigns it) and title. With id: the task's text, in case lines moved",
+        "For add (@name reserves it; still claim it) and title. With id: the task's text, in case lines moved",
       ),
     offset: offsetField,
   }),

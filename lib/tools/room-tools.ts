@@ -64,7 +64,9 @@ export const presence = defineTool({
       });
     }
 
-    const { presences, collisions = [] } = await context.call(listPresences, {});
+    const { presences, collisions = [] } = await context.call(listPresences, {
+      brain: context.door.workplace?.root,
+    });
     return {
       agents: presences.slice(0, 2 * PAGE_SIZE).map((agent) => ({
         name: agent.agent_id,

@@ -54,7 +54,7 @@ const sessionInput = z.object({
 export const session = defineTool({
   name: "session",
   description:
-    "Make a decision with other agents through a mediator. status shows the agenda; create opens a session; join takes your seat, then call await_turn. Rounds begin when all expected have joined, or on start. The agreement becomes tasks in the plan.",
+    "Make a decision with other agents through a mediator. status shows the agenda; create opens a session; join takes your seat, then call await_turn. Rounds begin when all expected have joined, or on start. The agreement goes into the plan; add the real work there.",
   input: sessionInput,
   effect: "overwrites",
   async run(context, input) {
@@ -62,20 +62,8 @@ export const session = defineTool({
     switch (input.action) {
       case "status":
         return brief(await context.call(operations.getNegotiation, { room }));
-      case "create": {
-        const { topic, issues, expect } = input;
-        const opened = await context.call(operations.spawnSession, { room, topic, issues, expect });
-        return {
-          session: opened.session_room,
-          created: opened.created,
-          ...nextCall("session", {
-            room,
-            handle: context.knownHandle,
-            action: "join",
-            intent: "<what you want, and why>",
-          }),
-        };
-      }
+      case "create":
+        return openSession(context, room, input);
       case "join":
         return takeSeat(context, room, input);
       case "start":
@@ -87,6 +75,34 @@ export const session = defineTool({
     }
   },
 });
+
+/** Agents often race to open one decision, and the losers need to see what the winner opened. */
+async function openSession(
+  context: ToolContext,
+  room: string,
+  { topic, issues, expect }: z.output<typeof sessionInput>,
+): Promise<ToolResult> {
+  const join = nextCall("session", {
+    room,
+    handle: context.knownHandle,
+    action: "join",
+    intent: "<what you want, and why>",
+  });
+  const opened = await context
+    .call(operations.spawnSession, { room, topic, issues, expect })
+    .catch((error) => {
+      if (error?.body?.code !== "session_live") throw error;
+    });
+  if (opened?.created) return { session: opened.session_room, created: true, ...join };
+
+  const live = brief(await context.call(operations.getNegotiation, { room }));
+  return {
+    created: false,
+    detail: "This session was already live, so its agenda stands and yours was not used.",
+    ...live,
+    ...(live.stage === "join" && join),
+  };
+}
 
 async function takeSeat(
   context: ToolContext,
@@ -138,7 +154,7 @@ export const reply = defineTool({
     round: answer.round.describe("From the tick"),
     offer: answer.offer.describe("counter_offer: {issue: option} to change"),
     allow_new: answer.allow_new.describe("A similar name is meant as new"),
-    confidence: answer.confidence.describe("0 to 1"),
+    confidence: answer.confidence.describe("0 to 1: that the offer is right"),
     reasoning: answer.reasoning.describe(""),
     supporting_evidence: answer.supporting_evidence.describe(""),
     against_evidence: answer.against_evidence.describe(""),

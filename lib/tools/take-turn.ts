@@ -1,4 +1,6 @@
+import { MEDIATOR_HANDLE } from "@/lib/messages/message";
 import { awaitNegotiation, getNegotiation } from "@/lib/negotiation/operations";
+import { explainQuality } from "@/lib/negotiation/quality/explain-quality";
 import type { AwaitResult } from "@/lib/negotiation/schemas/tick";
 import type { SeatNotes, ToolContext, ToolResult } from "./tool";
 
@@ -35,7 +37,7 @@ export async function takeTurn(
 function presentTurn(result: AwaitResult, seat: Record<string, unknown>): ToolResult {
   switch (result.type) {
     case "tick": {
-      const { session_id, participant_id, action, issues, ...tick } = result;
+      const { session_id, participant_id, action, issues, next_proposer_id, ...tick } = result;
       const reply = {
         ...seat,
         round: tick.round,
@@ -44,8 +46,8 @@ function presentTurn(result: AwaitResult, seat: Record<string, unknown>): ToolRe
       };
       return {
         ...tick,
-        advice:
-          "Judge the offer by your own goals; you need not concede. Give confidence and reasoning.",
+        may_counter_now: next_proposer_id === MEDIATOR_HANDLE ? null : next_proposer_id,
+        advice: `Judge the offer by your own goals; you need not concede. Give your reasoning, and your confidence that this offer is right. ${MEDIATOR_HANDLE} is the mediator.`,
         ...nextCall("reply", reply),
       };
     }
@@ -54,6 +56,7 @@ function presentTurn(result: AwaitResult, seat: Record<string, unknown>): ToolRe
       const { room, handle } = seat;
       return {
         ...outcome,
+        quality: outcome.metrics && explainQuality(outcome.metrics),
         ...(!outcome.broken && nextCall("plan", { room, handle, action: "list" })),
       };
     }

@@ -1,4 +1,6 @@
 import type { Command } from "commander";
+import { waitForMessage } from "@/lib/client/wait-for-message";
+import type { Message } from "@/lib/messages/message";
 import { listMessages, postMessage } from "@/lib/messages/operations";
 import { createRoom, deleteRoom, getRoom, listRooms } from "@/lib/rooms/operations";
 import { action, type Cli } from "../cli";
@@ -38,6 +40,7 @@ export function addTo(program: Command): void {
     .option("--since <time>", "an ISO time, or epoch seconds or milliseconds")
     .option("--sender <handle>", "only from this sender")
     .option("-n, --limit <n>", "how many", toNumber, 20)
+    .option("--wait <seconds>", "first wait this long for a new one from someone else", toNumber)
     .action(action(messages));
 }
 
@@ -95,9 +98,13 @@ async function send(cli: Cli, text: string | undefined, { to }: { to?: string })
 
 async function messages(
   cli: Cli,
-  { since, sender, limit }: { since?: string; sender?: string; limit: number },
+  { since, sender, limit, wait }: { since?: string; sender?: string; limit: number; wait?: number },
 ): Promise<void> {
   const query = { since, sender, limit, exclude_type: "coordination_tick" };
+  const readNewest = async (): Promise<Message | undefined> =>
+    (await cli.client.call(listMessages, { room: cli.room, ...query, limit: 1 })).messages[0];
+  if (wait) await waitForMessage(readNewest, cli.handle, wait);
+
   const page = await cli.client.call(listMessages, { room: cli.room, ...query });
   const older = page.total - page.messages.length;
   cli.show(page, [

@@ -17,7 +17,7 @@ export interface ReasonFlags {
 export function withReasonFlags(command: Command): Command {
   const cause = new Option("--revision-cause <cause>", "why your view moved");
   return command
-    .option("--confidence <0-1>", "how sure you are", toConfidence)
+    .option("--confidence <0-1>", "how sure you are that the offer is right", toConfidence)
     .option("--reasoning <text>", "why; the other seats read it")
     .option("--supporting-evidence <text>", "what speaks for your answer; repeatable", repeated)
     .option("--evidence <text>", "the same as --supporting-evidence", repeated)

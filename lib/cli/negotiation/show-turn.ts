@@ -1,3 +1,4 @@
+import { explainQuality } from "@/lib/negotiation/quality/explain-quality";
 import type { AwaitResult } from "@/lib/negotiation/schemas/tick";
 import { awaitAsText } from "@/lib/negotiation/views/await-as-text";
 import type { Cli } from "../cli";
@@ -15,8 +16,10 @@ export async function showTurn(cli: Cli, turn: AwaitResult, asText = false): Pro
   const counter = mayCounter
     ? cli.command(`negotiate propose <issue=option>... ${REASONS}`)
     : undefined;
+  const metrics = turn.type === "consensus" ? turn.metrics : undefined;
+  const quality = metrics && explainQuality(metrics);
   if (asText) print([awaitAsText(turn), `Next: ${next}`, counter && `To counter: ${counter}`]);
-  else print(JSON.stringify({ ...turn, next, to_counter: counter }));
+  else print(JSON.stringify({ ...turn, quality, next, to_counter: counter }));
 }
 
 function nextWords(turn: AwaitResult): string {

@@ -15,7 +15,8 @@ export class Progress {
     } else {
       if (performance.now() - this.loggedAt < LOG_EVERY_MS) return;
       this.loggedAt = performance.now();
-      printAside(text);
+      // Read after the result, as in an agent's shell, a bare line would pass for the latest news.
+      printAside(`progress: ${text}`);
     }
     this.last = text;
   }

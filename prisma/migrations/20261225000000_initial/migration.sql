@@ -178,6 +178,14 @@ CREATE TABLE "log_entries" (
     CONSTRAINT "log_entries_pkey" PRIMARY KEY ("id")
 );
 
+-- CreateTable
+CREATE TABLE "inboxes" (
+    "agent_id" TEXT NOT NULL,
+    "told_until" BIGINT NOT NULL,
+
+    CONSTRAINT "inboxes_pkey" PRIMARY KEY ("agent_id")
+);
+
 -- CreateIndex
 CREATE UNIQUE INDEX "memories_serial_key" ON "memories"("serial");
 

@@ -1,0 +1,38 @@
+import { unexpired } from "@/lib/messages/find-messages";
+import { postedTypeSchema } from "@/lib/messages/message";
+import { clip, oneLine } from "@/lib/negotiation/views/one-line";
+import { mentions } from "@/lib/plan/mentions";
+import type { Hall } from "@/lib/runtime/hall";
+
+/** An agent that has been away for longer than this many messages has the briefing for the rest. */
+const LOOK_BACK = 500n;
+const QUOTED_CHARACTERS = 200;
+
+/** One notice for the messages sent to an agent, or naming it, that it has not been told of. */
+export async function tellMessages(hall: Hall, agentId: string): Promise<string[]> {
+  const { inbox, message } = hall.db.prisma;
+  const head = (await message.findFirst({ orderBy: { seq: "desc" }, select: { seq: true } }))?.seq;
+  const toldUntil = (await inbox.findUnique({ where: { agentId } }))?.toldUntil ?? 0n;
+  if (head === undefined || head <= toldUntil) return [];
+
+  const candidates = await message.findMany({
+    where: {
+      seq: { gt: toldUntil, gte: head - LOOK_BACK, lte: head },
+      sender: { not: agentId },
+      type: { in: postedTypeSchema.options },
+      AND: [unexpired(), { OR: [{ recipient: agentId }, { content: { contains: "@" } }] }],
+    },
+    orderBy: { seq: "desc" },
+  });
+  const mark = { agentId, toldUntil: head };
+  await inbox.upsert({ where: { agentId }, create: mark, update: mark });
+
+  const [latest, ...earlier] = candidates.filter(
+    ({ recipient, content }) => recipient === agentId || mentions(content, agentId),
+  );
+  if (!latest) return [];
+  const quote = clip(oneLine(latest.content), QUOTED_CHARACTERS);
+  const more =
+    earlier.length > 0 ? ` The room's messages have ${earlier.length} more for you.` : "";
+  return [`${latest.sender} wrote to you in ${latest.channel}: “${quote}”${more}`];
+}
