@@ -12,8 +12,6 @@ const ABSOLUTE = /^(https?:\/\/|mailto:)/i;
 
 const COMPONENTS: Components = {
   h1: "h2",
-  h2: "h3",
-  h3: "h4",
   h5: "h4",
   h6: "h4",
   a: ({ href, children }) => <SafeLink href={href}>{children}</SafeLink>,

@@ -1,7 +1,8 @@
-import { mkdir, writeFile } from "node:fs/promises";
+import { mkdirSync, writeFileSync } from "node:fs";
 import pg from "pg";
 import { readMigrations } from "@/lib/db/migrate";
 import { openPglite } from "@/lib/db/pglite";
+import { readStamp } from "@/lib/memory/note-file";
 import { handshake } from "@/lib/presence/operations";
 import { type DataFolder, makeDataFolder } from "@/lib/testing/data-folder";
 import { ROOT } from "@/scripts/lib/run.mjs";
@@ -9,27 +10,39 @@ import { TestServer } from "../support/test-server";
 import { say } from "./agents";
 import { button, expect, region, test, visit } from "./fixtures";
 
-const SEED = `
+const MESSAGES = `
   WITH room AS (INSERT INTO rooms (id, name) VALUES (gen_random_uuid(), 'crowded') RETURNING id)
   INSERT INTO messages (id, room_id, channel, sender, type, content, created_at)
   SELECT gen_random_uuid(), room.id, 'crowded', 'agent-' || n % 40, 'broadcast',
     'Update ' || n || '.' || repeat(' The build is green.', n % 9),
     now() - (50000 - n) * interval '1 second'
-  FROM room, generate_series(1, 50000) AS n ORDER BY n;
-  ANALYZE;`;
+  FROM room, generate_series(1, 50000) AS n ORDER BY n;`;
+
+/** Indexing is tested elsewhere. With their files' stamps, these rows count as up to date. */
+const indexRows = (stamps: unknown[]) => `
+  INSERT INTO memories (id, room_id, key, folder, file, stamp, hash, body, is_object, tags, version,
+    created_by, updated_by, created_at, updated_at, term_count, is_embedded)
+  SELECT gen_random_uuid(), rooms.id, 'log/note-' || n, 'log', 'log/note-' || n || '.md', stamp,
+    md5(stamp), 'Note ' || n, false, '{}', 1, 'planner', 'planner', now(), now(), 0, true
+  FROM rooms, json_array_elements_text('${JSON.stringify(stamps)}') WITH ORDINALITY AS s(stamp, n);`;
 
 async function seed({ dir, env }: DataFolder) {
-  await mkdir(`${dir}/rooms/crowded/log`, { recursive: true });
-  for (let n = 1; n <= 5000; n++) {
-    await writeFile(`${dir}/rooms/crowded/log/note-${n}.md`, `Note ${n}\n`);
-  }
+  const room = `${dir}/rooms/crowded`;
+  mkdirSync(`${room}/log`, { recursive: true });
+  const stamps = Array.from({ length: 5000 }, (_, index) => {
+    const file = `log/note-${index + 1}.md`;
+    writeFileSync(`${room}/${file}`, `Note ${index + 1}\n`);
+    return readStamp(room, file);
+  });
+  const sql = `${MESSAGES}${indexRows(stamps)} ANALYZE;`;
+
   if (env.DATABASE_URL) {
     const client = new pg.Client(env.DATABASE_URL);
     await client.connect();
-    return client.query(SEED).finally(() => client.end());
+    return client.query(sql).finally(() => client.end());
   }
   const database = await openPglite(`${dir}/hall/db`, await readMigrations(ROOT));
-  return database.exec(SEED).finally(() => database.close());
+  return database.exec(sql).finally(() => database.close());
 }
 
 test("a room of 5,000 memories, 50,000 messages and 40 agents is read a little at a time", async ({
@@ -42,11 +55,6 @@ test("a room of 5,000 memories, 50,000 messages and 40 agents is read a little a
     if (server.folder.env.DATABASE_URL) await server.start().then(() => server.stop());
     await seed(server.folder);
     await server.start();
-    await expect
-      .poll(async () => (await server.request("GET", "/api/overview")).body.rooms[0].memories, {
-        timeout: 90_000,
-      })
-      .toBe(5000);
     for (let n = 0; n < 40; n++) {
       await server.call(handshake, { agent_id: `agent-${n}`, root: "/projects/shop" });
     }
