@@ -28,7 +28,7 @@ export async function awaitTurn(cli: Cli, timeoutS = Infinity): Promise<AwaitRes
       if (!turn.seated) throw noSeat(cli);
       if (Date.now() >= deadline) return turn;
 
-      if (!hasContact) printAside(describeWait(cli, turn));
+      if (!hasContact) printAside(`progress: ${describeWait(cli, turn)}`);
       hasContact = true;
       lostAt = undefined;
     } catch (error) {
