@@ -8,6 +8,7 @@ import type { ReactNode } from "react";
 import { DataProvider } from "@/components/data/data-provider";
 import { Shell } from "@/components/shell/shell";
 import { APPLY_SAVED_THEME } from "@/components/shell/theme";
+import { ToolIndicator } from "@/components/webmcp/tool-indicator";
 
 /** No title here: each page renders its own, with the count of what waits. */
 export const metadata: Metadata = {
@@ -23,6 +24,7 @@ export default function RootLayout({ children }: { children: ReactNode }): React
       <body>
         <DataProvider>
           <Shell>{children}</Shell>
+          <ToolIndicator />
         </DataProvider>
       </body>
     </html>

@@ -43,7 +43,14 @@ function buildPrograms() {
 }
 
 async function buildPages() {
-  const sources = filesIn("app", "public", "next.config.ts", "postcss.config.mjs", ...TOOLING);
+  const sources = filesIn(
+    "app",
+    "public",
+    "instrumentation-client.ts",
+    "next.config.ts",
+    "postcss.config.mjs",
+    ...TOOLING,
+  );
   await whenStale(".next/.stamp", [...sources, ...(await findNextInputs())], () => {
     say("Building the pages (under a minute)");
     runTool("next/dist/bin/next", ["build"], { env: { NODE_ENV: "production" }, quiet: true });

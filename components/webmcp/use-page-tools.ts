@@ -1,0 +1,34 @@
+import { usePathname } from "next/navigation";
+import { useEffect, useState } from "react";
+import type { Tool } from "@/lib/tools/tool";
+import { findModelContext } from "@/lib/webmcp/model-context";
+import { offerTools } from "@/lib/webmcp/offer-tools";
+import { pageAt } from "@/lib/webmcp/page-tools";
+
+export interface ToolCall {
+  readonly name: string;
+  readonly isRefused: boolean;
+  readonly at: number;
+}
+
+/** Offers the current page's tools to the browser's agent, if the browser has one. */
+export function usePageTools(): { tools: readonly Tool[]; lastCall?: ToolCall } {
+  const { verbs, room } = pageAt(usePathname());
+  const [tools, setTools] = useState<readonly Tool[]>([]);
+  const [lastCall, setLastCall] = useState<ToolCall>();
+
+  useEffect(() => {
+    const context = findModelContext();
+    if (!context) return;
+
+    const leaving = new AbortController();
+    const onCall = ({ name }: Tool, result: object): void =>
+      setLastCall({ name, isRefused: "error" in result, at: Date.now() });
+    void offerTools(context, { verbs, room, signal: leaving.signal, onCall }).then((offered) => {
+      if (!leaving.signal.aborted) setTools(offered);
+    });
+    return () => leaving.abort();
+  }, [verbs, room]);
+
+  return { tools, lastCall };
+}
