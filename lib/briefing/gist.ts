@@ -1,3 +1,5 @@
+import { withoutMarks } from "@/lib/memory/without-marks";
+
 const OPENING_CHARACTERS = 1500;
 
 const TABLE_HEAD = /^\|.*\n\|[-:| ]+$/gm;
@@ -12,9 +14,5 @@ export function gistOf(markdown: string): string {
   const facts = table
     ?.replace(TABLE_HEAD, "")
     .replace(TABLE_ROW, (_, name: string, value: string) => `${name.trim()}: ${value.trim()};`);
-  return [facts, ...prose]
-    .join(" ")
-    .replace(/\*\*|\]\([^)\n]*\)|\[(?=[^\]\n]*\]\()/g, "")
-    .replace(/\s+/g, " ")
-    .trim();
+  return withoutMarks([facts, ...prose].join("\n"));
 }

@@ -1,3 +1,4 @@
+import { withoutMarks } from "@/lib/memory/without-marks";
 import { blend } from "./fuse";
 import type { SearchMode, SearchResult } from "./operations";
 import { hashPassage, type Passable, splitPassages, toCharacterStart } from "./passages";
@@ -19,7 +20,7 @@ export function makeSnippet(
 ): Snippet {
   const passages = splitPassages(note);
   const candidates = passages.map((passage) => {
-    const text = note.body.slice(passage.start, passage.end).replace(/\s+/g, " ") || passage.text;
+    const text = withoutMarks(note.body.slice(passage.start, passage.end)) || passage.text;
     const matches = tokenize(text).filter(({ term }) => query.terms.has(term));
     const coverage = countTerms(matches) / Math.max(1, query.terms.size);
     const similarity = passages.length > 1 ? similarities.get(hashPassage(passage)) : undefined;
