@@ -79,6 +79,12 @@ describe("every refusal has a detail and a code", () => {
     });
   });
 
+  test("an address too long for Node to read", async () => {
+    const answer = await server.request("GET", `/api/rooms?x=${"x".repeat(20_000)}`);
+
+    expect(answer).toMatchObject({ status: 413, body: { code: "too_large" } });
+  });
+
   test("a request past 8 MB is refused before it has all been sent", async () => {
     const declared = await send("POST", "/api/rooms", { "content-length": "9000000" }, "{");
     const undeclared = await send("POST", "/api/rooms", {}, " ".repeat(8 * 1024 * 1024 + 1));

@@ -5,6 +5,7 @@ import type { Environment } from "@/lib/config/paths";
 import { StartError } from "@/lib/errors/start-error";
 import { admit } from "@/lib/http/admit";
 import { isLoopback } from "@/lib/http/check-origin";
+import { refuseUnparsed } from "@/lib/http/refuse-unparsed";
 import { connectRoutes } from "@/lib/http/route";
 import { serveOperation } from "@/lib/http/serve-operation";
 import type { Hall } from "@/lib/runtime/hall";
@@ -53,6 +54,7 @@ export async function serve({ appDir, env, logger, dev }: ServeOptions): Promise
       operation: (name, request) => serveOperation(hall, handlerNamed(name).operation, request),
       mcp: async (request) => (await import("@/lib/mcp/serve-mcp")).serveMcp(hall, request),
     });
+    server.on("clientError", refuseUnparsed);
     server.on("request", (request, response) => {
       if (admit(hall, request, response)) void handle(request, response);
     });
