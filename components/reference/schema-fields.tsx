@@ -15,7 +15,7 @@ export function SchemaFields({ schema }: { schema: JsonSchema }): ReactNode {
             </code>{" "}
             <span className="font-mono text-xs text-accent">{typeOf(field)}</span>{" "}
             <span className="text-soft">
-              {field.description}
+              {field.description ?? field.anyOf?.[0]?.description}
               {field.default !== undefined && ` Default: ${JSON.stringify(field.default)}.`}
             </span>
             <SchemaFields schema={field} />

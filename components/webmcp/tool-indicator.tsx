@@ -12,9 +12,9 @@ export function ToolIndicator(): ReactNode {
   return (
     <aside
       aria-label="Agent tools"
-      className="fixed right-3 bottom-3 z-20 max-w-[calc(100vw-1.5rem)]"
+      className="pointer-events-none sticky bottom-0 z-20 flex justify-end p-3"
     >
-      <details className="group card text-xs shadow-md open:w-96 open:max-w-full">
+      <details className="card pointer-events-auto text-xs shadow-md open:w-96 open:max-w-full">
         <summary className="flex list-none items-center gap-2 rounded-2xl px-3 py-1.5 text-soft">
           <Bot aria-hidden />
           {tools.length} agent tools

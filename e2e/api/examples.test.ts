@@ -6,13 +6,14 @@ import { transformSync } from "esbuild";
 import { expect, test } from "vitest";
 import { getPlan } from "@/lib/plan/operations";
 import { ROOT } from "@/scripts/lib/run.mjs";
+import { Shell } from "../support/cli";
 import { useServer } from "../support/use-server";
 
 const server = useServer();
 
-function example(language: string): string {
-  const page = readFileSync(path.join(ROOT, "docs", "agents.md"), "utf8");
-  return page.split(`\`\`\`${language}\n`)[1].split("```")[0];
+function example(language: string, file = "docs/agents.md", position = 1): string {
+  const page = readFileSync(path.join(ROOT, file), "utf8");
+  return page.split(`\`\`\`${language}\n`)[position].split("```")[0];
 }
 
 async function run(command: string, args: string[]): Promise<string> {
@@ -37,4 +38,12 @@ test("the TypeScript example prints what its comment says", async () => {
 
   expect(source).toContain(`console.log(outcome); // ${output}`);
   expect(output).toContain("database=postgres");
+});
+
+test("the README's first screen ends in a plan", async () => {
+  const output = await new Shell(server.url).ok(`set -e\n${example("sh", "README.md", 2)}`, {
+    cwd: ROOT,
+  });
+
+  expect(output).toMatch(/\[ \].*db: postgres.*\n.*\[ \].*deploy: weekly/);
 });
