@@ -1,15 +1,20 @@
 import { z } from "zod";
 
+/** Typed as any text: the list grows, so a reader must allow for a type that it does not know. */
+const CHANGE_TYPES: readonly string[] = [
+  "room_created",
+  "room_deleted",
+  "memory_changed",
+  "plan_changed",
+  "index_progress",
+  "session_changed",
+  "presence_changed",
+  "graph_changed",
+  "model_used",
+];
+
 export const changeSchema = z.looseObject({
-  type: z.enum([
-    "room_created",
-    "room_deleted",
-    "memory_changed",
-    "plan_changed",
-    "index_progress",
-    "session_changed",
-    "presence_changed",
-  ]),
+  type: z.enum(CHANGE_TYPES),
   room_name: z.string().optional(),
 });
 

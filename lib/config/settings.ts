@@ -30,6 +30,15 @@ export const settingsSchema = z.strictObject({
       join_max_s: seconds.default(180),
     })
     .prefault({}),
+  llm: z
+    .strictObject({
+      base_url: httpUrl.optional(),
+      model: text.optional(),
+      api_key: text.optional(),
+      timeout_s: seconds.default(20),
+      daily_tokens: z.int().min(0).default(500_000),
+    })
+    .prefault({}),
   presence: z.strictObject({ ttl_s: seconds.default(120) }).prefault({}),
   github: z.strictObject({ webhook_secret: text.optional() }).prefault({}),
   cli: z.strictObject({ api_url: httpUrl.optional() }).prefault({}),
@@ -54,10 +63,13 @@ const SHORT_VARIABLES: Readonly<Record<string, string>> = {
   "server.public_url": "MYCELIUM_PUBLIC_URL",
   "database.url": "DATABASE_URL",
   "embeddings.model_dir": "MYCELIUM_MODEL_DIR",
+  "llm.base_url": "LLM_BASE_URL",
+  "llm.model": "LLM_MODEL",
+  "llm.api_key": "LLM_API_KEY",
   "cli.api_url": "MYCELIUM_API_URL",
 };
 
-const SECRETS = new Set(["database.url", "github.webhook_secret"]);
+const SECRETS = new Set(["database.url", "llm.api_key", "github.webhook_secret"]);
 
 export const SETTINGS: readonly Setting[] = Object.entries(settingsSchema.shape).flatMap(
   ([section, fields]) =>

@@ -1,4 +1,7 @@
+import { draftSteps } from "@/lib/model/draft-steps";
+import { findAgenda } from "@/lib/model/find-agenda";
 import type { Hall } from "@/lib/runtime/hall";
+import { hasUnreadProse } from "./machine/prose";
 import { situationOf } from "./machine/situation-of";
 import type { MediatorThread } from "./mediator/mediator-thread";
 import type { Mediation, Situation } from "./mediator/situation";
@@ -26,20 +29,28 @@ export async function advanceSession(
     if (!stored || hall.closing.aborted) return stored;
     const { phase, deadline = Infinity } = stored.session;
 
-    if (phase === "mediating") await makeMove(hall, mediator, stored);
+    if (hall.model.name && hasUnreadProse(stored.session)) await readProse(hall, stored);
+    else if (phase === "mediating") await makeMove(hall, mediator, stored);
     else if (phase === "recording") await recordAndAnnounce(hall, stored);
     else if (deadline <= Date.now()) await expire(hall, stored);
     else return stored;
   }
 }
 
+async function readProse(hall: Hall, { channel, session, revision }: StoredSession): Promise<void> {
+  const findings = await findAgenda(hall, channel.room, session);
+  if (hall.closing.aborted) return;
+  await withSessions(hall, channel.room, async (tx) => {
+    const stored = await findLatest(tx.db, channel, { revision });
+    if (stored) await applyEvent(tx, stored, { type: "prose_read", findings });
+  });
+}
+
 async function makeMove(hall: Hall, mediator: MediatorThread, basis: StoredSession): Promise<void> {
   const preferences = await readAllPreferences(hall.db.prisma, basis.id);
-  const situation = situationOf(basis.session, preferences, SEED);
-  const [mediation, backdrop] = await Promise.all([
-    think(hall, mediator, situation),
-    readBackdrop(hall, basis),
-  ]);
+  const backdrop = await readBackdrop(hall, basis);
+  const situation = situationOf(basis.session, preferences, SEED, backdrop.avoid);
+  const mediation = await think(hall, mediator, situation);
   if (!mediation && hall.closing.aborted) return;
 
   await withSessions(hall, basis.channel.room, async (tx) => {
@@ -74,7 +85,9 @@ function recordAndAnnounce(hall: Hall, { id, channel }: StoredSession): Promise<
   return hall.db.withLock(`session:${id}`, async () => {
     const stored = await findLatest(hall.db.prisma, channel, { isLive: true });
     if (!stored) return;
-    const records = await writeRecords(hall, stored);
+    const steps = await draftSteps(hall, channel.room, stored.session);
+    if (hall.closing.aborted) return;
+    const records = await writeRecords(hall, stored, steps);
     await withSessions(hall, channel.room, async (tx) =>
       applyEvent(tx, await requireLatest(tx.db, channel), { type: "recorded", records }),
     );

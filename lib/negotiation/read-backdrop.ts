@@ -1,8 +1,9 @@
 import { toHallError } from "@/lib/errors/to-hall-error";
+import { findPrecedents } from "@/lib/graph/precedents/find-precedents";
 import { readPlan } from "@/lib/plan/read-plan";
 import type { Hall } from "@/lib/runtime/hall";
 import { adoptOffer } from "./machine/offers";
-import { settledOffer, titleOf } from "./machine/select";
+import { activeHandles, settledOffer, titleOf } from "./machine/select";
 import { findPrior } from "./priors/find-prior";
 import type { Backdrop, StoredSession } from "./store/stored-session";
 import { clip } from "./views/one-line";
@@ -16,7 +17,9 @@ export async function readBackdrop(hall: Hall, stored: StoredSession): Promise<B
   const { session } = stored;
   const { room } = stored.channel;
   const settled = settledOffer(session);
-  const topic = titleOf(settled ? adoptOffer(session, settled.offer) : session);
+  const coming = settled ? adoptOffer(session, settled.offer) : session;
+  const topic = titleOf(coming);
+  const matter = { topic, agenda: coming.agenda, seats: activeHandles(session) };
   try {
     const { tasks } = await readPlan(hall, room);
     const open = tasks.filter((task) => !task.done).map((task) => clip(task.text, MAX_TASK_LENGTH));
@@ -24,6 +27,7 @@ export async function readBackdrop(hall: Hall, stored: StoredSession): Promise<B
     return {
       openTasks: leftOut > 0 ? [...open.slice(0, MAX_TASKS), `… and ${leftOut} more`] : open,
       teamPrior: await findPrior(hall, room, topic),
+      ...(await findPrecedents(hall, room, matter)),
     };
   } catch (error) {
     if (toHallError(error).kind === "internal") throw error;

@@ -42,6 +42,8 @@ const INTRODUCTION = [
 const TAGS: readonly (readonly [string, RegExp])[] = [
   ["Streams", /stream$/],
   ["Memory", /\/(memory|reindex)/],
+  ["Graph", /\/graph/],
+  ["Model", /\/model/],
   ["Plan", /\/plan/],
   ["Negotiation", /sessions|negotiation|\/l9\//],
   ["Messages", /\/(messages|sources)/],

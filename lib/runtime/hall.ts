@@ -3,7 +3,9 @@ import type { Bus } from "@/lib/bus/bus";
 import type { Paths } from "@/lib/config/paths";
 import type { Settings } from "@/lib/config/settings";
 import type { Database } from "@/lib/db/database";
+import { GraphService } from "@/lib/graph/service";
 import { MemoryService } from "@/lib/memory/service";
+import { LanguageModel } from "@/lib/model/language-model";
 import { NegotiationService } from "@/lib/negotiation/service";
 import { ClaimRenewer } from "@/lib/presence/claim-renewer";
 import { PresenceService } from "@/lib/presence/service";
@@ -30,8 +32,10 @@ export class Hall {
   /** Replaced by `mycelium config apply`, so read it at the time of use. */
   settings: Settings;
 
+  readonly model: LanguageModel;
   readonly search: SearchService;
   readonly memory: MemoryService;
+  readonly graph: GraphService;
   readonly negotiation: NegotiationService;
   readonly presence: PresenceService;
   readonly claimRenewer: ClaimRenewer;
@@ -49,14 +53,17 @@ export class Hall {
     // Every request under way listens to it.
     setMaxListeners(0, this.closing);
 
+    this.model = new LanguageModel(this);
     this.search = new SearchService(this);
     this.memory = new MemoryService(this);
+    this.graph = new GraphService(this);
     this.negotiation = new NegotiationService(this);
     this.presence = new PresenceService(this);
     this.claimRenewer = new ClaimRenewer(this);
     this.services = [
       this.search,
       this.memory,
+      this.graph,
       this.negotiation,
       this.presence,
       this.claimRenewer,

@@ -1,8 +1,10 @@
 import { briefingHandlers } from "@/lib/briefing/handlers";
 import { configHandlers } from "@/lib/config/handlers";
+import { graphHandlers } from "@/lib/graph/handlers";
 import { healthHandlers } from "@/lib/health/handlers";
 import { memoryHandlers } from "@/lib/memory/handlers";
 import { messageHandlers } from "@/lib/messages/handlers";
+import { modelHandlers } from "@/lib/model/handlers";
 import { negotiationHandlers } from "@/lib/negotiation/handlers";
 import { openApiHandlers } from "@/lib/openapi/handlers";
 import type { Operation } from "@/lib/operations/define";
@@ -23,6 +25,8 @@ export const HANDLERS: readonly Handler[] = [
   ...planHandlers,
   ...messageHandlers,
   ...negotiationHandlers,
+  ...graphHandlers,
+  ...modelHandlers,
   ...presenceHandlers,
   ...briefingHandlers,
   ...overviewHandlers,

@@ -1,3 +1,4 @@
+import { graph } from "./graph-tool";
 import { memoryRead, memorySearch, memoryWrite } from "./memory-tools";
 import { events, messages } from "./message-tools";
 import { plan } from "./plan-tool";
@@ -12,6 +13,7 @@ export const AGENT_TOOLS: readonly Tool[] = [
   memorySearch,
   memoryRead,
   memoryWrite,
+  graph,
   plan,
   messages,
   events,

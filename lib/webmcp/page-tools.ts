@@ -1,3 +1,4 @@
+import { graph } from "@/lib/tools/graph-tool";
 import { memoryRead, memorySearch, memoryWrite } from "@/lib/tools/memory-tools";
 import { events, messages } from "@/lib/tools/message-tools";
 import { plan } from "@/lib/tools/plan-tool";
@@ -13,6 +14,7 @@ const VERBS: readonly (readonly [RegExp, readonly Tool[]])[] = [
   [/^\/$/, [rooms, presence, catchUp, openAsks]],
   [/^\/rooms\/[^/]+\/?$/, [catchUp, plan, messages, events, presence, ...MEMORY, ...SESSION]],
   [/^\/rooms\/[^/]+\/memory(\/|$)/, MEMORY],
+  [/^\/rooms\/[^/]+\/graph\/?$/, [graph, memorySearch, memoryRead]],
   [/^\/rooms\/[^/]+\/sessions\/[^/]+\/?$/, [...SESSION, messages]],
 ];
 

@@ -15,6 +15,8 @@ export type AgendaSource = "spawn" | "positions" | "sentences";
 export interface Statement {
   readonly intent?: string;
   readonly position?: Offer;
+  /** The position that a model found in `intent`. */
+  readonly implied?: Offer;
 }
 
 /** The agenda of a session that was given none. */
@@ -41,6 +43,7 @@ export function agendaOfPositions(seats: readonly Statement[]): Agenda {
 export function favouritesOf(seat: Statement, agenda: Agenda): Offer {
   const weakestFirst = [
     ...sentencePair(seat),
+    ...Object.entries(seat.implied ?? {}),
     ...readPairs(seat.intent ?? "").reverse(),
     ...Object.entries(seat.position ?? {}),
   ];
@@ -54,7 +57,7 @@ function sentencePair({ intent = "" }: Statement): Pair[] {
 }
 
 /** Prose is never refused, so what it names past the limits is left in the prose. */
-function addIfRoom(agenda: Agenda, pair: Pair): Agenda {
+export function addIfRoom(agenda: Agenda, pair: Pair): Agenda {
   const grown = addPair(agenda, pair);
   return isWithinLimits(grown) ? grown : agenda;
 }

@@ -1,4 +1,5 @@
 import { randomUUID } from "node:crypto";
+import { findConcepts } from "@/lib/graph/find-concepts";
 import { MEDIATOR_HANDLE } from "@/lib/messages/message";
 import { parseInput } from "@/lib/operations/parse-input";
 import { requireRoom } from "@/lib/rooms/find-room";
@@ -8,19 +9,21 @@ import { searchRoom } from "@/lib/search/search-room";
 import { type Envelope, type PostedEnvelope, senderOf } from "../schemas/envelope";
 import { envelope } from "./envelopes";
 
-/** Answers a `knowledge` envelope from the memory of its room. */
+/** Answers a `knowledge` envelope from the graph and the memory of its room. */
 export async function answerQuery(
   hall: Hall,
   roomName: string,
   posted: PostedEnvelope,
 ): Promise<Envelope> {
   const { header, payload } = posted;
-  const { room, ...request } = parseInput(searchMemories.input, {
+  const { room: name, ...request } = parseInput(searchMemories.input, {
     room: roomName,
     query: payload.data.intent ?? payload.data.query ?? header.context?.topic,
     limit: payload.data.limit,
   });
-  const found = await searchRoom(hall, await requireRoom(hall, room), request);
+  const room = await requireRoom(hall, name);
+  const graph = await findConcepts(hall, room, { intent: request.query, limit: request.limit });
+  const found = await searchRoom(hall, room, request);
   const results = found.results.map(({ memory, snippet, score }) => ({
     key: memory.key,
     snippet,
@@ -35,6 +38,6 @@ export async function answerQuery(
     parents: header.message.id ? [header.message.id] : [],
     from: MEDIATOR_HANDLE,
     to: asker === undefined ? [] : [asker],
-    payload: { type: "results", data: { results } },
+    payload: { type: "results", data: { ...graph, results } },
   });
 }

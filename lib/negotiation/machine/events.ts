@@ -2,6 +2,7 @@ import type { Door } from "@/lib/operations/caller";
 import type { Statement } from "../agenda/derive-agenda";
 import type { Mediation, Offer } from "../mediator/situation";
 import type { ReplyInput } from "../schemas/reply";
+import type { Finding } from "./prose";
 import type { Records, Session } from "./session";
 
 export interface Join extends Statement {
@@ -14,6 +15,7 @@ export interface Join extends Statement {
 export type SessionEvent =
   | ({ readonly type: "join" } & Join)
   | { readonly type: "start" }
+  | { readonly type: "prose_read"; readonly findings: readonly Finding[] }
   | { readonly type: "mediated"; readonly mediation: Mediation }
   | { readonly type: "reply"; readonly handle: string; readonly reply: ReplyInput }
   | { readonly type: "clock" }

@@ -1,4 +1,5 @@
 import type { Settings } from "@/lib/config/settings";
+import type { Source } from "@/lib/model/stage";
 import type { Door } from "@/lib/operations/caller";
 import type { Agenda } from "../agenda/agenda";
 import type { AgendaSource, Statement } from "../agenda/derive-agenda";
@@ -53,6 +54,7 @@ export interface Outcome {
 /** Which of the outcome's files exist. */
 export interface Records {
   readonly planFile: string | null;
+  readonly planSource?: Source;
   readonly decisionKey: string | null;
   readonly warnings: readonly string[];
 }
@@ -66,6 +68,8 @@ export interface Session {
   /** That of the latest round. Empty until the start, unless it was given at spawn. */
   readonly agenda: Agenda;
   readonly agendaSource?: AgendaSource;
+  /** Set once a model has been asked for the issues in the seats' prose. */
+  readonly proseReadBy?: Source;
   /** How things stood when the join window closed. */
   readonly opening?: { readonly topic: string; readonly agenda: Agenda };
   readonly seats: readonly Seat[];

@@ -1,6 +1,6 @@
 import { favouritesOf } from "../agenda/derive-agenda";
 import { spellPreferences } from "../agenda/spell-preferences";
-import type { Answer, PastRound, Situation } from "../mediator/situation";
+import type { Answer, Choice, PastRound, Situation } from "../mediator/situation";
 import type { DeclaredPreferences } from "../schemas/preferences";
 import { adoptOffer } from "./offers";
 import { activeSeats, isFixed, settledOffer } from "./select";
@@ -11,6 +11,7 @@ export function situationOf(
   session: Session,
   preferences: ReadonlyMap<string, DeclaredPreferences>,
   seed: number,
+  avoid: readonly Choice[] = [],
 ): Situation {
   const settled = settledOffer(session)?.offer;
   const { agenda } = settled ? adoptOffer(session, settled) : session;
@@ -29,7 +30,7 @@ export function situationOf(
     rounds: session.rounds.map(pastRound),
     roundsLeft: session.rules.n_steps - session.rounds.length,
     settledOffer: settled,
-    avoid: [],
+    avoid,
     seed,
   };
 }

@@ -2,6 +2,7 @@ import { drop } from "./dropping";
 import { alreadyEnded, announce, decide, end } from "./ending";
 import { quietly, type SessionEvent, type Transition } from "./events";
 import { join, start } from "./joining";
+import { addFindings } from "./prose";
 import { reply } from "./replying";
 import { closeRound, openRound } from "./rounds";
 import type { Session } from "./session";
@@ -20,6 +21,8 @@ export function step(session: Session, event: SessionEvent, now: number): Transi
       return join(session, event, now);
     case "start":
       return start(stillOpen(session), now);
+    case "prose_read":
+      return addFindings(session, event.findings);
     case "mediated":
       return openRound(session, event.mediation, now);
     case "reply":

@@ -9,6 +9,16 @@ export const TASKS_KEY = planKey("tasks");
 /** How a task shows where it came from, so that the file alone tells it from a hand-written one. */
 const COMPILED = /^(.+?): (.+) \(decision ([0-9a-f]{8})\)/;
 
+/** Stands between what was agreed and a model's step towards it. */
+const STEP_MARK = " → ";
+
+/** A concrete task that a model drafted for an issue. */
+export interface Step {
+  readonly issue: string;
+  readonly text: string;
+  readonly owner?: string;
+}
+
 export interface Agreement {
   readonly topic: string;
   readonly shortId: string;
@@ -16,6 +26,7 @@ export interface Agreement {
   readonly seats: readonly string[];
   /** The short ids of earlier agreements on the same topic. */
   readonly supersedes: readonly string[];
+  readonly steps?: readonly Step[];
 }
 
 interface CompiledTask {
@@ -23,28 +34,50 @@ interface CompiledTask {
   readonly work: string;
 }
 
+/** What an agreement asks for on one issue. */
+interface NewTask extends CompiledTask {
+  readonly lines: readonly string[];
+}
+
 interface FoundTask extends CompiledTask {
+  readonly shortId: string;
   readonly done: boolean;
   /** From its box to the end of that line. */
   readonly start: number;
   readonly end: number;
 }
 
-/** The plan's body with the agreement merged in. Compiling it again changes nothing. */
+/** The plan's body with the agreement merged in. Compiling it again changes nothing, even with other steps. */
 export function compilePlan(body: string, agreement: Agreement): string {
-  const tasks = agreement.choices.map((choice) => taskFor(choice, agreement.seats));
+  const tasks = agreement.choices.map((choice) => taskFor(choice, agreement));
   const missing = tasks.filter((task) => !hasPlace(task, findEarlier(body, task, agreement)));
   const replaced = tasks.reduce((text, task) => replaceEarlier(text, task, agreement), body);
   return missing.length > 0 ? appendUnderHeading(replaced, missing, agreement) : replaced;
 }
 
-function taskFor([issue, option]: Pair, seats: readonly string[]): CompiledTask {
-  const owner = findName(option, seats)?.replace(/^@/, "");
-  return { issue: issue.replaceAll(": ", " - "), work: owner ? `@${owner}` : option };
+/** Read from the file, which after a crash may hold the work of an earlier attempt. */
+export function hasSteps(body: string, agreement: Agreement): boolean {
+  return agreement.choices.some((choice) => {
+    const task = taskFor(choice, agreement);
+    const found = findEarlier(body, task, agreement);
+    return found.some((one) => one.shortId === agreement.shortId && isStepOf(one, task));
+  });
 }
 
-function textOf({ issue, work }: CompiledTask, { shortId }: Agreement): string {
-  return toTaskText(`${issue}: ${work} (decision ${shortId})`);
+function taskFor([name, option]: Pair, { seats, shortId, steps = [] }: Agreement): NewTask {
+  const mention = (handle: string): string => `@${handle.replace(/^@/, "")}`;
+  const seat = findName(option, seats);
+  const issue = name.replaceAll(": ", " - ");
+  const work = seat ? mention(seat) : option;
+  const endings = steps
+    .filter((step) => step.issue === name)
+    .map(
+      ({ text, owner }) => STEP_MARK + plain(text) + (owner && !seat ? ` ${mention(owner)}` : ""),
+    );
+  const lines = (endings.length > 0 ? endings : [""]).map((ending) =>
+    toTaskText(`${issue}: ${work}${ending} (decision ${shortId})`),
+  );
+  return { issue, work, lines };
 }
 
 function findEarlier(body: string, task: CompiledTask, agreement: Agreement): FoundTask[] {
@@ -54,7 +87,7 @@ function findEarlier(body: string, task: CompiledTask, agreement: Agreement): Fo
     const text = body.slice(start + "[ ]".length, end).trim();
     const [, issue = "", work = "", id = ""] = COMPILED.exec(text) ?? [];
     const isEarlier = ids.includes(id) && foldName(issue) === foldName(task.issue);
-    return isEarlier ? { issue, work, done, start, end } : [];
+    return isEarlier ? { issue, work, shortId: id, done, start, end } : [];
   });
 }
 
@@ -65,29 +98,30 @@ function hasPlace(task: CompiledTask, earlier: readonly FoundTask[]): boolean {
 }
 
 /** An open task that still holds is left as it is, and so keeps its claim. */
-function replaceEarlier(body: string, task: CompiledTask, agreement: Agreement): string {
+function replaceEarlier(body: string, task: NewTask, agreement: Agreement): string {
   const open = findEarlier(body, task, agreement).filter(({ done }) => !done);
-  const kept = open.find((found) => isSameWork(found, task)) ?? open.at(-1);
-  return open.reduceRight((text, found) => {
-    if (found !== kept) {
-      return text.slice(0, text.lastIndexOf("\n", found.start) + 1) + text.slice(found.end + 1);
-    }
-    if (isSameWork(found, task)) return text;
-    return `${text.slice(0, found.start)}[ ] ${textOf(task, agreement)}${text.slice(found.end)}`;
+  const outdated = open.filter((found) => !isSameWork(found, task));
+  const replaced = outdated.length === open.length ? open.at(-1) : undefined;
+  return outdated.reduceRight((text, found) => {
+    const lineStart = text.lastIndexOf("\n", found.start) + 1;
+    if (found !== replaced) return text.slice(0, lineStart) + text.slice(found.end + 1);
+    const bullet = text.slice(lineStart, found.start);
+    const lines = task.lines.map((line) => `${bullet}[ ] ${line}`);
+    return text.slice(0, lineStart) + lines.join("\n") + text.slice(found.end);
   }, body);
 }
 
-function isSameWork(one: CompiledTask, other: CompiledTask): boolean {
-  return foldName(one.work) === foldName(other.work);
+function isSameWork(found: FoundTask, task: CompiledTask): boolean {
+  return foldName(found.work) === foldName(task.work) || isStepOf(found, task);
 }
 
-function appendUnderHeading(
-  body: string,
-  tasks: readonly CompiledTask[],
-  agreement: Agreement,
-): string {
+function isStepOf(found: FoundTask, task: CompiledTask): boolean {
+  return foldName(found.work).startsWith(foldName(task.work + STEP_MARK));
+}
+
+function appendUnderHeading(body: string, tasks: readonly NewTask[], agreement: Agreement): string {
   const append = (start: string): string =>
-    tasks.reduce((text, task) => appendTask(text, textOf(task, agreement)).body, start);
+    tasks.flatMap(({ lines }) => lines).reduce((text, line) => appendTask(text, line).body, start);
   const heading = `## ${plain(agreement.topic)}`;
   if (body.match(/^#+ .*$/gm)?.at(-1) === heading) return append(body);
 

@@ -11,7 +11,7 @@ import type { Offer } from "../mediator/situation";
 import { updatePrior } from "../priors/update-prior";
 import { qualityOf } from "../quality/measure-quality";
 import type { StoredSession } from "../store/stored-session";
-import { type Agreement, compilePlan, TASKS_KEY } from "./compile-plan";
+import { type Agreement, compilePlan, hasSteps, type Step, TASKS_KEY } from "./compile-plan";
 import { decisionRecord } from "./decision-record";
 import { episodeRecord } from "./episode-record";
 import { decisionKey, DECISIONS_FOLDER, priorKey } from "./keys";
@@ -20,7 +20,11 @@ import { decisionKey, DECISIONS_FOLDER, priorKey } from "./keys";
  * Writes the outcome's files. Each write leaves alone what an earlier attempt finished, so after a
  * crash it is simply run again. A file that cannot be written is reported and holds nothing up.
  */
-export async function writeRecords(hall: Hall, stored: StoredSession): Promise<Records> {
+export async function writeRecords(
+  hall: Hall,
+  stored: StoredSession,
+  steps: readonly Step[] = [],
+): Promise<Records> {
   const { session, shortId } = stored;
   const { room } = stored.channel;
   const warnings: string[] = [];
@@ -49,13 +53,16 @@ export async function writeRecords(hall: Hall, stored: StoredSession): Promise<R
   const topic = titleOf(session);
   const key = decisionKey(topic, shortId);
   const hasDecision = await revise(key, (old) => old ?? decisionRecord(stored, assignments));
-  const agreement = agreementOf(stored, assignments);
-  const hasPlan = await revise(TASKS_KEY, (body = "") => compilePlan(body, agreement));
+  const agreement = { ...agreementOf(stored, assignments), steps };
+  let plan = "";
+  const hasPlan = await revise(TASKS_KEY, (body = "") => (plan = compilePlan(body, agreement)));
+  const planSource = hasSteps(plan, agreement) ? "model" : "rules";
   const { metrics } = qualityOf(session);
   if (metrics)
     await attempt(priorKey(topic), () => updatePrior(hall, room, topic, shortId, metrics));
   return {
     planFile: hasPlan ? `${TASKS_KEY}.md` : null,
+    planSource: hasPlan ? planSource : undefined,
     decisionKey: hasDecision ? key : null,
     warnings,
   };

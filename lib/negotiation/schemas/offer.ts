@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { LIMITS } from "@/lib/config/limits";
+import { sourceSchema } from "@/lib/model/stage";
 import { singleLine } from "@/lib/operations/fields";
 
 export const MAX_ISSUE_LENGTH = 200;
@@ -39,4 +40,5 @@ export const agendaFields = {
   issues: z.array(z.string()).describe("In the agenda's order."),
   issue_options: z.record(z.string(), z.array(z.string())),
   fixed_agenda: z.boolean().describe("If not, a counter-offer may add issues and options."),
+  agenda_source: sourceSchema.describe("Whether a model found any of it in the seats' prose."),
 };

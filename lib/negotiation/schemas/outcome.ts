@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { sourceSchema } from "@/lib/model/stage";
 import { envelopeSchema } from "./envelope";
 import { offerSchema } from "./offer";
 import { qualityFields } from "./quality";
@@ -23,6 +24,7 @@ export const outcomeSchema = z.object({
   assignments: offerSchema.describe("What was settled; empty when broken."),
   plan: z.string().describe("The issue=option pairs, joined by '; '."),
   plan_file: z.string().nullable(),
+  plan_source: sourceSchema.optional().describe("Whether a model worded the plan's new tasks."),
   decision_key: z.string().nullable().describe("The memory key of the decision record."),
   episode_key: z.string().describe("The memory key of the episode record."),
   cfn_persisted: z.boolean().describe("Whether the decision record is stored."),

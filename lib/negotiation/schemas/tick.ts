@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { precedentSchema } from "@/lib/graph/precedents/precedent";
 import { timestampField } from "@/lib/operations/fields";
 import { agendaFields, offerSchema } from "./offer";
 import { consensusSchema } from "./outcome";
@@ -27,6 +28,10 @@ const tickSchema = z.object({
   silent_seats: z.array(z.string()).describe("Who let the last round run out."),
   deadline: timestampField.nullable(),
   plan_open_tasks: z.array(z.string()),
+  precedents: z
+    .array(precedentSchema)
+    .optional()
+    .describe("Earlier decisions and failures that bear on this agenda."),
   team_prior: teamPriorSchema.optional().describe("Form your own view before you weigh it."),
   suggested_offer: offerSchema.optional().describe("A counter to consider. Needs the seat key."),
 });

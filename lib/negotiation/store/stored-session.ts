@@ -1,8 +1,10 @@
 import type { Prisma, Session as SessionRow } from "@/lib/db/generated/client";
+import type { Precedent } from "@/lib/graph/precedents/precedent";
 import { type Channel, sessionChannel } from "@/lib/rooms/channel";
 import type { Room } from "@/lib/rooms/find-room";
 import { pendingJoins, pendingReplies, stateOf, topicOf } from "../machine/select";
 import type { Session } from "../machine/session";
+import type { Choice } from "../mediator/situation";
 import type { TeamPrior } from "../schemas/quality";
 
 /** The server that made a change does the work that follows. Another steps in after this long. */
@@ -12,6 +14,9 @@ const TAKEOVER_MS = 2000;
 export interface Backdrop {
   readonly openTasks: readonly string[];
   readonly teamPrior?: TeamPrior;
+  readonly precedents?: readonly Precedent[];
+  /** The options that are recorded as having failed. */
+  readonly avoid?: readonly Choice[];
 }
 
 export interface StoredSession {

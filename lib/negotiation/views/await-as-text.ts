@@ -1,3 +1,4 @@
+import { describePrecedent } from "@/lib/graph/precedents/precedent";
 import { describeQuality } from "../quality/verdict";
 import type { OfferView } from "../schemas/offer";
 import type { Consensus } from "../schemas/outcome";
@@ -45,6 +46,7 @@ function tickAsText(tick: Tick): string {
       ...tick.silent_seats.map((handle) => `${handle}: did not answer`),
     ]),
     section("Open tasks", tick.plan_open_tasks.length > 0 ? tick.plan_open_tasks : ["(none)"]),
+    section("Precedents", (tick.precedents ?? []).map(describePrecedent)),
     prior &&
       section("Team prior", [
         `On "${prior.topic}": confidence ${prior.confidence}, provenance weight ${prior.provenance_weight}, from ${prior.episode_count} earlier agreement(s).`,

@@ -31,6 +31,7 @@ export function outcomeView({ shortId, session }: StoredSession): OutcomeView {
     assignments: assignments ?? {},
     plan: formatOffer(session.agenda, assignments ?? {}),
     plan_file: planFile,
+    plan_source: session.records?.planSource,
     decision_key: decisionKey,
     episode_key: episodeKey(shortId),
     cfn_persisted: decisionKey !== null,

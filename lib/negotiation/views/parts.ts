@@ -9,11 +9,12 @@ export function optionsByIssue(agenda: Agenda): Record<string, string[]> {
 
 export function agendaView(
   session: Session,
-): Pick<Tick, "issues" | "issue_options" | "fixed_agenda"> {
+): Pick<Tick, "issues" | "issue_options" | "fixed_agenda" | "agenda_source"> {
   return {
     issues: issueNames(session.agenda),
     issue_options: optionsByIssue(session.agenda),
     fixed_agenda: isFixed(session),
+    agenda_source: session.proseReadBy ?? "rules",
   };
 }
 

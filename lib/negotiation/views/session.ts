@@ -21,7 +21,13 @@ import { outcomeView } from "./consensus";
 import { agendaView, positionOf, timeOrNull } from "./parts";
 
 type Names = "session_id" | "session" | "short_id" | "topic";
-type Table = "issues" | "issue_options" | "fixed_agenda" | "current_offer" | "pending_replies";
+type Table =
+  | "issues"
+  | "issue_options"
+  | "fixed_agenda"
+  | "agenda_source"
+  | "current_offer"
+  | "pending_replies";
 type Progress = Omit<NegotiationStatus, Names | Table | "outcome">;
 
 export function summaryOf(stored: StoredSession): SessionSummary {

@@ -33,6 +33,7 @@ export function tickOf({ id, channel, session, backdrop }: StoredSession, handle
     silent_seats: [...(previous?.silent ?? [])],
     deadline: timeOrNull(session.deadline),
     plan_open_tasks: [...(backdrop?.openTasks ?? [])],
+    precedents: backdrop?.precedents?.slice(),
     team_prior: backdrop?.teamPrior,
   };
 }

@@ -1,0 +1,50 @@
+import type { Choice } from "@/lib/negotiation/mediator/situation";
+import type { Room } from "@/lib/rooms/find-room";
+import type { Hall } from "@/lib/runtime/hall";
+import { termsOf } from "../terms";
+import type { Precedent } from "./precedent";
+import { type EarlierNote, type Matter, weighNote } from "./weigh-note";
+
+const MAX_PRECEDENTS = 5;
+const MAX_CANDIDATES = 60;
+const MAX_TERMS = 500;
+const MAX_BODY_LENGTH = 8000;
+
+/**
+ * Failures and decisions that bear on an agenda, and the options to pass over for having failed.
+ * It reads the search index, which commits with each write, so a note counts from that moment. No
+ * language model has a part in it, so no note can talk its way into an offer.
+ */
+export async function findPrecedents(
+  hall: Hall,
+  room: Room,
+  matter: Matter,
+): Promise<{ precedents?: Precedent[]; avoid: Choice[] }> {
+  const bearing = (await findCandidates(hall, room, matter))
+    .flatMap((note) => weighNote(note, matter) ?? [])
+    .sort((a, b) => b.weight - a.weight);
+  const precedents = bearing.slice(0, MAX_PRECEDENTS).map(({ precedent }) => precedent);
+  return {
+    precedents: precedents.length > 0 ? precedents : undefined,
+    avoid: bearing.flatMap(({ failed }) => failed),
+  };
+}
+
+/** Those with the agenda's rarest words come first, and among equals the newest. */
+function findCandidates(hall: Hall, room: Room, { topic, agenda }: Matter): Promise<EarlierNote[]> {
+  const names = [topic, ...agenda.flatMap(({ name, options }) => [name, ...options])];
+  const terms = [...new Set(names.flatMap(termsOf))].slice(0, MAX_TERMS);
+  return hall.db.prisma.$queryRaw<EarlierNote[]>`
+    SELECT key, title, left(body, ${MAX_BODY_LENGTH}::int) AS body
+    FROM (
+      SELECT serial, sum(1.0 / notes) AS rarity
+      FROM (
+        SELECT serial, count(*) OVER (PARTITION BY term) AS notes FROM postings
+        WHERE term = ANY(${terms}::text[]) AND room_id = ${room.id}::uuid
+      ) AS posting
+      GROUP BY serial
+    ) AS hit JOIN memories USING (serial)
+    WHERE starts_with(key, 'failed/') OR starts_with(key, 'decisions/')
+    ORDER BY starts_with(key, 'failed/') DESC, rarity DESC, updated_at DESC
+    LIMIT ${MAX_CANDIDATES}`;
+}

@@ -1,0 +1,67 @@
+import { z } from "zod";
+import { isNamedIn } from "@/lib/graph/terms";
+import { findIssue, pairsInOrder } from "@/lib/negotiation/agenda/agenda";
+import { findName, foldName } from "@/lib/negotiation/agenda/names";
+import { activeHandles, titleOf } from "@/lib/negotiation/machine/select";
+import type { Session } from "@/lib/negotiation/machine/session";
+import type { Step } from "@/lib/negotiation/records/compile-plan";
+import type { Room } from "@/lib/rooms/find-room";
+import type { Hall } from "@/lib/runtime/hall";
+
+const MAX_STEPS_PER_ISSUE = 3;
+
+const INSTRUCTIONS = `A team has agreed on an option for each issue. Write one to ${MAX_STEPS_PER_ISSUE} concrete tasks for each issue, which carry out its option.
+"task" is one short imperative sentence. "owner" is optional, and must be one of the seats.
+Example: {"tasks": [{"issue": "colour", "task": "Repaint the header green", "owner": "designer"}]}`;
+
+const taskSchema = z.object({
+  issue: z.string(),
+  task: z.string().min(8).max(200),
+  owner: z.string().optional(),
+});
+
+/**
+ * Concrete steps for what was agreed. None, by the rules. The model sees the agreement alone, so
+ * nothing in the room's memory can steer what is written to the plan.
+ */
+export async function draftSteps(hall: Hall, room: Room, session: Session): Promise<Step[]> {
+  const assignments = session.outcome?.assignments;
+  if (!assignments) return [];
+  const agreed = pairsInOrder(session.agenda, assignments);
+  const { value } = await hall.model.ask({
+    room,
+    stage: "plan",
+    instructions: INSTRUCTIONS,
+    material: {
+      topic: titleOf(session),
+      agreed: agreed.map(([issue, option]) => ({ issue, option })),
+      seats: activeHandles(session),
+    },
+    schema: z.object({ tasks: z.array(taskSchema) }),
+    repair: ({ tasks }) => {
+      const steps = agreed.flatMap(([issue, option]) => {
+        const drafts = tasks.filter((task) => findName(task.issue, [issue]));
+        const sound = drafts.flatMap((task) => toStep(session, issue, option, task) ?? []);
+        const distinct = new Map(sound.map((step) => [foldName(step.text), step]));
+        return [...distinct.values()].slice(0, MAX_STEPS_PER_ISSUE);
+      });
+      return steps.length > 0 ? steps : undefined;
+    },
+    byRules: [],
+  });
+  return value;
+}
+
+function toStep(
+  session: Session,
+  issue: string,
+  chosen: string,
+  { task, owner = "" }: z.infer<typeof taskSchema>,
+): Step | undefined {
+  const options = findIssue(session.agenda, issue)?.options ?? [];
+  const backsAnother = !isNamedIn(chosen, task) && options.some((one) => isNamedIn(one, task));
+  if (backsAnother) return undefined;
+  // Only `owner` may assign a task, and only code may say which decision it came from.
+  const text = task.replace(/(?<![\p{L}\p{N}])@+(?![\w-]+\/)/gu, "").replaceAll("(decision", "(");
+  return { issue, text, owner: findName(owner.replace(/^@/, ""), activeHandles(session)) };
+}
