@@ -6,6 +6,12 @@ export function conceptId(name: string): string {
   return `concept:${plain.match(WORD)?.map(singular).join("-") ?? plain}`;
 }
 
+/** Whether one concept's words occur, in a row, among another's. */
+export function isPartOf(id: string, wholeId: string): boolean {
+  const bounded = (one: string): string => `-${one.slice("concept:".length)}-`;
+  return bounded(wholeId).includes(bounded(id));
+}
+
 export function agentId(handle: string): string {
   return `agent:${handle.replace(/^@/, "").toLowerCase()}`;
 }

@@ -1,54 +1,107 @@
-import { setImmediate } from "node:timers/promises";
-import type { Room } from "@/lib/rooms/find-room";
+import type { LogEntry } from "@/lib/bus/log-entry";
+import { findRooms, type Room } from "@/lib/rooms/find-room";
+import { BackgroundJob } from "@/lib/runtime/background-job";
 import type { Hall } from "@/lib/runtime/hall";
 import type { Service } from "@/lib/runtime/service";
-import { assembleGraph } from "./assembly/assemble-graph";
-import type { Facts } from "./facts";
-import type { Citation } from "./graph";
+import { Extractor } from "./extraction/extractor";
+import { dropSpentExtractions } from "./extraction/extraction-queue";
 import type { RoomGraph } from "./room-graph";
-import { readFacts } from "./rules/read-facts";
-import { among, findBacklog } from "./store/queue";
-import { readMaterial } from "./store/read-material";
-import { saveSources } from "./store/save-sources";
+import { RoomIndexer } from "./room-indexer";
+import { RulesThread } from "./rules/rules-thread";
 
-const BATCH = 25;
+/** Lets a burst of writes share a round. A read does not wait for it. */
+const GATHER_MS = 2000;
+const POLL_MS = 15_000;
+const CHANGES_A_SOURCE = /"type":"(?:memory_changed|room_deleted)"|"message_type":/;
 
-/** Brings a room's graph up to date when it is read. */
+/** Follows the log, so that a write does no work for the graph. */
 export class GraphService implements Service {
-  constructor(private readonly hall: Hall) {}
+  private readonly rules: RulesThread;
+  private readonly extractor: Extractor;
+  private readonly rounds: BackgroundJob;
+  private readonly indexers = new Map<string, RoomIndexer>();
+  /** The rooms to look at, by name. Those with no indexer yet are always looked at. */
+  private readonly changed = new Set<string>();
+  private poll?: NodeJS.Timeout;
+  private unsubscribe?: () => void;
 
-  async start(): Promise<void> {}
+  constructor(private readonly hall: Hall) {
+    this.rules = new RulesThread(hall.paths.app, hall.closing);
+    this.extractor = new Extractor(hall);
+    this.rounds = new BackgroundJob(
+      () => this.runRound(),
+      (error) => hall.logger.error("The graph's rooms could not be listed.", error),
+    );
+  }
 
-  async stop(): Promise<void> {}
+  async start(): Promise<void> {
+    this.unsubscribe = this.hall.bus.subscribe({}, (entry) => this.hear(entry));
+    this.rounds.runAfter(GATHER_MS);
+    this.poll = setInterval(() => this.lookAround(), POLL_MS).unref();
+  }
+
+  async stop(): Promise<void> {
+    this.unsubscribe?.();
+    clearInterval(this.poll);
+    await Promise.all([this.rules.retire(), this.rounds.stop(), this.extractor.job.stop()]);
+    await Promise.all([...this.indexers.values()].map(({ job }) => job.stop()));
+  }
 
   async read(room: Room): Promise<RoomGraph> {
-    const { prisma } = this.hall.db;
     await this.hall.memory.awaitFirstScan(room);
-    const { unread, gone } = await findBacklog(prisma, room.id);
-    await prisma.graphSource.deleteMany({ where: among(room.id, gone) });
-    for (let at = 0; at < unread.length; at += BATCH) {
-      const material = await readMaterial(prisma, room.id, unread.slice(at, at + BATCH));
-      const rows = material.map(({ type, ref, hash }, index) => ({
-        type,
-        ref,
-        hash,
-        text_hash: null,
-        facts: JSON.stringify(material[index] && readFacts(material[index])),
-      }));
-      await saveSources(prisma, room.id, rows);
-      await setImmediate();
-    }
-    const rows = await prisma.graphSource.findMany({ where: { roomId: room.id } });
-    const sources = rows.map(({ type, ref, facts }) => ({
-      type: type as Citation["type"],
-      ref,
-      facts: JSON.parse(facts) as Facts,
-    }));
-    return { ...(await assembleGraph(sources)), pending: 0 };
+    return this.indexerOf(room).read();
   }
 
   async rebuild(room: Room): Promise<RoomGraph> {
-    await this.hall.db.prisma.graphSource.deleteMany({ where: { roomId: room.id } });
+    const { prisma } = this.hall.db;
+    await dropSpentExtractions(prisma, room.id);
+    await prisma.graphSource.deleteMany({ where: { roomId: room.id } });
+    this.indexerOf(room).forget();
     return this.read(room);
+  }
+
+  /** To be called once a room's rows have changed. */
+  async announce({ name }: Pick<Room, "name">): Promise<void> {
+    await this.hall.bus.publish({ room: name, item: { type: "graph_changed", room_name: name } });
+    this.extractor.job.runAfter(0);
+  }
+
+  noticeChange(roomName: string): void {
+    this.changed.add(roomName);
+    this.rounds.runAfter(GATHER_MS);
+  }
+
+  private hear({ room, sessionId, data }: LogEntry): void {
+    if (room !== null && sessionId === null && CHANGES_A_SOURCE.test(data)) this.noticeChange(room);
+  }
+
+  /** An event expires, and a model is set or recovers, without a word in the log. */
+  private lookAround(): void {
+    for (const indexer of this.indexers.values()) {
+      if (indexer.keepIfWatched()) this.noticeChange(indexer.room.name);
+    }
+    this.extractor.job.runAfter(0);
+  }
+
+  private async runRound(): Promise<void> {
+    const changed = new Set(this.changed);
+    this.changed.clear();
+    const rooms = await findRooms(this.hall);
+    for (const [id, { job }] of this.indexers) {
+      if (rooms.some((room) => room.id === id)) continue;
+      await job.stop();
+      this.indexers.delete(id);
+    }
+    for (const room of rooms) {
+      const isDue = changed.has(room.name) || !this.indexers.has(room.id);
+      if (isDue && !this.hall.closing.aborted) await this.indexerOf(room).job.run();
+    }
+    this.extractor.job.runAfter(0);
+  }
+
+  private indexerOf(room: Room): RoomIndexer {
+    const indexer = this.indexers.get(room.id) ?? new RoomIndexer(this.hall, room, this.rules);
+    this.indexers.set(room.id, indexer);
+    return indexer;
   }
 }

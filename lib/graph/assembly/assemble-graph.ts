@@ -1,11 +1,11 @@
-import { setImmediate } from "node:timers/promises";
 import type { Source } from "@/lib/model/stage";
 import type { ReadSource, Statement } from "../facts";
 import type { Graph } from "../room-graph";
+import { chooseMentions } from "./choose-mentions";
 import { GraphBuilder } from "./graph-builder";
+import { inTurns } from "./in-turns";
 import { nodeOf, TargetResolver } from "./resolve-target";
 
-const SOURCES_PER_TURN = 200;
 /** Every message has these, so they alone do not earn it a place in the graph. */
 const ADDRESSING = ["sent", "sent_to"];
 
@@ -13,16 +13,17 @@ const ADDRESSING = ["sent", "sent_to"];
 export async function assembleGraph(unordered: readonly ReadSource[]): Promise<Graph> {
   const sources = unordered.toSorted((a, b) => (a.type + a.ref < b.type + b.ref ? -1 : 1));
   const resolver = new TargetResolver(sources);
+  const mentions = await chooseMentions(sources);
   const builder = new GraphBuilder();
 
-  for (const [index, source] of sources.entries()) {
-    if (index % SOURCES_PER_TURN === 0) await setImmediate();
+  for await (const source of inTurns(sources)) {
     const resolve = (statements: readonly Statement[], foundBy: Source) =>
       statements.flatMap(({ relation, ...ends }) => {
         const [from, to] = [resolver.resolve(ends.from, source), resolver.resolve(ends.to, source)];
         return from && to ? { from, relation, to, foundBy } : [];
       });
     const edges = [
+      ...resolve(mentions.get(source) ?? [], "rules"),
       ...resolve(source.facts.statements, "rules"),
       ...resolve(source.extracted ?? [], "model"),
     ];

@@ -3,12 +3,13 @@ import type { Room } from "@/lib/rooms/find-room";
 import type { Hall } from "@/lib/runtime/hall";
 import { termsOf } from "../terms";
 import type { Precedent } from "./precedent";
-import { type EarlierNote, type Matter, weighNote } from "./weigh-note";
+import type { EarlierNote } from "./read-gist";
+import { type Matter, weigherFor } from "./weigh-note";
 
 const MAX_PRECEDENTS = 5;
-const MAX_CANDIDATES = 60;
+const MAX_CANDIDATES = 40;
 const MAX_TERMS = 500;
-const MAX_BODY_LENGTH = 8000;
+const MAX_BODY_LENGTH = 4000;
 
 /**
  * Failures and decisions that bear on an agenda, and the options to pass over for having failed.
@@ -20,8 +21,9 @@ export async function findPrecedents(
   room: Room,
   matter: Matter,
 ): Promise<{ precedents?: Precedent[]; avoid: Choice[] }> {
+  const weigh = weigherFor(matter);
   const bearing = (await findCandidates(hall, room, matter))
-    .flatMap((note) => weighNote(note, matter) ?? [])
+    .flatMap((note) => weigh(note) ?? [])
     .sort((a, b) => b.weight - a.weight);
   const precedents = bearing.slice(0, MAX_PRECEDENTS).map(({ precedent }) => precedent);
   return {
@@ -45,6 +47,6 @@ function findCandidates(hall: Hall, room: Room, { topic, agenda }: Matter): Prom
       GROUP BY serial
     ) AS hit JOIN memories USING (serial)
     WHERE starts_with(key, 'failed/') OR starts_with(key, 'decisions/')
-    ORDER BY starts_with(key, 'failed/') DESC, rarity DESC, updated_at DESC
+    ORDER BY rarity DESC, updated_at DESC
     LIMIT ${MAX_CANDIDATES}`;
 }

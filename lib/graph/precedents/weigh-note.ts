@@ -1,7 +1,10 @@
 import type { Choice, Issue } from "@/lib/negotiation/mediator/situation";
+import { findName } from "@/lib/negotiation/agenda/names";
 import { clip, oneLine } from "@/lib/negotiation/views/one-line";
-import { isNamedIn } from "../terms";
+import { termsOf } from "../terms";
 import type { Precedent } from "./precedent";
+import { type EarlierNote, type Gist, readGist } from "./read-gist";
+import { isGeneric } from "../generic-words";
 
 /** What a session is deciding. */
 export interface Matter {
@@ -10,10 +13,12 @@ export interface Matter {
   readonly seats: readonly string[];
 }
 
-export interface EarlierNote {
-  readonly key: string;
-  readonly title: string | null;
-  readonly body: string;
+/** A topic, an issue or an option, ready to be looked for. */
+interface Name {
+  readonly text: string;
+  readonly terms: readonly string[];
+  /** Without the words that any note might have, such as `high` or `friday`. */
+  readonly telling: readonly string[];
 }
 
 interface Bearing {
@@ -22,19 +27,75 @@ interface Bearing {
   readonly failed: Choice[];
 }
 
-export function weighNote({ key, body }: EarlierNote, { agenda }: Matter): Bearing | undefined {
-  const [folder, ...name] = key.split("/");
-  const kind = folder === "failed" ? "failure" : "decision";
-  const named = agenda.flatMap(({ name: issue, options }) =>
-    options
-      .filter((option) => isNamedIn(option, name.join(" ")))
-      .map((option) => ({ issue, option })),
-  );
-  if (named.length === 0) return undefined;
-  const about = named.map(({ option }) => option);
-  return {
-    precedent: { kind, key, summary: clip(oneLine(body), 240), about },
-    weight: named.length,
-    failed: kind === "failure" ? named : [],
+const MAX_SUMMARY_LENGTH = 240;
+const MAX_ABOUT = 5;
+
+/** Says how an earlier note bears on the matter, if it does. */
+export function weigherFor({ topic, agenda, seats }: Matter): (note: EarlierNote) => Bearing | undefined {
+  const subject = toName(topic);
+  const issues = agenda.map(({ name, options }) => ({
+    issue: toName(name),
+    // Every record names the seats that took part.
+    options: options.filter((option) => !findName(option, seats)).map(toName),
+  }));
+
+  return (note) => {
+    const gist = readGist(note);
+    const kind = note.key.startsWith("failed/") ? "failure" : "decision";
+    const isOnTopic = isHeadlined(subject, gist);
+    const about = isOnTopic ? [topic] : [];
+    const failed: Choice[] = [];
+    for (const { issue, options } of issues) {
+      const isOnIssue = isHeadlined(issue, gist);
+      const named = options.filter((option) => isNamed(option, issue, gist, isOnTopic || isOnIssue));
+      about.push(...[...named, ...(isOnIssue ? [issue] : [])].map(({ text }) => text));
+      if (kind !== "failure") continue;
+      failed.push(...findBlamed(named, gist).map(({ text }) => ({ issue: issue.text, option: text })));
+    }
+    if (about.length === 0) return undefined;
+
+    const summary = clip(oneLine(gist.summary), MAX_SUMMARY_LENGTH);
+    const distinct = [...new Set(about)].slice(0, MAX_ABOUT).map((text) => clip(text, 80));
+    return {
+      precedent: { kind, key: note.key, summary, about: distinct },
+      weight: about.length + 3 * failed.length,
+      failed,
+    };
   };
+}
+
+function toName(text: string): Name {
+  const words = text.split(/[\s_-]+/).filter((word) => !isGeneric(word));
+  return { text, terms: termsOf(text), telling: termsOf(words.join(" ")) };
+}
+
+function isHeadlined({ telling }: Name, { headline }: Gist): boolean {
+  return hasAll(headline, telling);
+}
+
+/** An ordinary word counts only in a note on the same subject; `SQLite` counts anywhere. */
+function isNamed(option: Name, issue: Name, gist: Gist, isOnSubject: boolean): boolean {
+  if (isHeadlined(option, gist) || hasAll(option.telling, gist.keyTelling)) return true;
+  if (!hasRun(gist.words, option.terms)) return false;
+  if (isOnSubject) return true;
+  if (option.telling.length === 0) return hasAll(gist.opening, [...issue.terms, ...option.terms]);
+  return option.telling.length > 1 || hasAll(gist.names, option.telling) || hasAll(gist.words, issue.telling);
+}
+
+/** A failure often names what worked instead, so only the option that it leads with is blamed. */
+function findBlamed(named: readonly Name[], gist: Gist): Name[] {
+  const byKey = named.filter(({ terms, telling }) => hasAll(gist.key, terms) || hasAll(telling, gist.keyTelling));
+  const lead = [...gist.headline, ...gist.opening];
+  const placeOf = ({ terms }: Name): number => lead.indexOf(terms[0] ?? "");
+  const candidates = byKey.length > 0 ? byKey : named.filter(({ terms }) => hasAll(lead, terms));
+  const first = Math.min(...candidates.map(placeOf));
+  return candidates.filter((option) => placeOf(option) === first);
+}
+
+function hasAll(words: readonly string[], wanted: readonly string[]): boolean {
+  return wanted.length > 0 && wanted.every((term) => words.includes(term));
+}
+
+function hasRun(words: readonly string[], run: readonly string[]): boolean {
+  return run.length > 0 && words.some((_, start) => run.every((term, at) => words[start + at] === term));
 }

@@ -6,6 +6,8 @@ import { concept, type Facts, type Statement } from "../facts";
 import { readAgreement } from "./read-agreement";
 import { readBlocks } from "./read-blocks";
 import { readCitations } from "./read-citations";
+import { readPhrases } from "./read-phrases";
+import { isMediatorRecord } from "./mediator-record";
 
 export type Material = MemoryMaterial | MessageMaterial;
 
@@ -46,6 +48,7 @@ export function readFacts(material: Material): Facts {
 function readMemory({ ref: key, text, title, tags }: MemoryMaterial): Facts {
   const blocks = readBlocks(text);
   const heading = blocks.find(({ tag }) => tag === "h1")?.text.replaceAll("`", "");
+  const name = clip(title || heading || path.posix.basename(key).replace(/[-_]/g, " "), MAX_LABEL_LENGTH);
   return {
     label: title || heading || key,
     statements: [
@@ -53,7 +56,7 @@ function readMemory({ ref: key, text, title, tags }: MemoryMaterial): Facts {
       ...readAgreement(blocks),
       ...blocks.flatMap((block) => readCitations(block, path.posix.dirname(key))),
     ],
-    phrases: [],
+    phrases: isMediatorRecord(key, text) ? readPhrases(name, []) : readPhrases(name, blocks),
   };
 }
 
@@ -72,5 +75,5 @@ function readMessage({ text, sender, recipient, metadata }: MessageMaterial): Fa
     ...blocks.flatMap((block) => readCitations(block, ".")),
   ];
   if (recipient) statements.push({ relation: "sent_to", to: { kind: "agent", name: recipient } });
-  return { label: oneLine(text) || `From ${sender}`, statements, phrases: [] };
+  return { label: oneLine(text) || `From ${sender}`, statements, phrases: readPhrases("", blocks) };
 }

@@ -1,0 +1,117 @@
+import { Mutex } from "async-mutex";
+import { setTimeout as sleep } from "node:timers/promises";
+import type { Room } from "@/lib/rooms/find-room";
+import { BackgroundJob, waitAtMost } from "@/lib/runtime/background-job";
+import type { Hall } from "@/lib/runtime/hall";
+import { excerptOf } from "./extraction/extraction";
+import type { Facts } from "./facts";
+import type { Citation } from "./graph";
+import type { RoomGraph } from "./room-graph";
+import type { Material } from "./rules/read-facts";
+import type { RulesThread } from "./rules/rules-thread";
+import { among, findBacklog } from "./store/queue";
+import { readMaterial } from "./store/read-material";
+import { saveSources, type SourceRow } from "./store/save-sources";
+import { SourceCache } from "./store/source-cache";
+
+const BATCH = 20;
+const CATCH_UP_LIMIT_MS = 10_000;
+/** While nobody waits for it, reading takes at most a quarter of the time. */
+const REST_RATIO = 3;
+const LONGEST_REST_MS = 500;
+const ANNOUNCE_EVERY_MS = 5000;
+const KEEP_MS = 10 * 60 * 1000;
+
+/** Keeps one room's rows in step with its memories and messages, and serves the graph they make. */
+export class RoomIndexer {
+  readonly job: BackgroundJob;
+  private readonly assembling = new Mutex();
+  private cache?: SourceCache;
+  private readAt = 0;
+  private readers = 0;
+  private pending = 0;
+
+  constructor(
+    private readonly hall: Hall,
+    readonly room: Room,
+    private readonly rules: RulesThread,
+  ) {
+    this.job = new BackgroundJob(
+      () => this.catchUp(),
+      (error) => {
+        if (!hall.closing.aborted) hall.logger.error(`${room.name}: the graph fell behind.`, error);
+      },
+    );
+  }
+
+  /** Holds whatever was written before the call, unless the backlog is too long to wait for. */
+  async read(): Promise<RoomGraph> {
+    this.readAt = Date.now();
+    this.readers += 1;
+    await waitAtMost(CATCH_UP_LIMIT_MS, this.job.run());
+    this.readers -= 1;
+    const { pending } = this;
+    const cache = (this.cache ??= new SourceCache(this.hall.db.prisma, this.room.id));
+    const graph = await this.assembling.runExclusive(() => cache.read(this.hall.model.name));
+    return { ...graph, pending };
+  }
+
+  /** Frees the graph's memory if nobody has asked for it lately, and says whether it is kept. */
+  keepIfWatched(): boolean {
+    if (Date.now() - this.readAt > KEEP_MS) this.forget();
+    return this.cache !== undefined;
+  }
+
+  forget(): void {
+    this.cache = undefined;
+  }
+
+  private async catchUp(): Promise<void> {
+    const { db, closing, graph } = this.hall;
+    const { unread, gone } = await findBacklog(db.prisma, this.room.id);
+    this.pending = unread.length;
+    if (unread.length + gone.length === 0) return;
+
+    for (let at = 0; at < gone.length; at += 10 * BATCH) {
+      const where = among(this.room.id, gone.slice(at, at + 10 * BATCH));
+      await db.prisma.graphSource.deleteMany({ where });
+      await sleep(0);
+    }
+    let announcedAt = Date.now();
+    while (unread.length > 0 && !closing.aborted) {
+      const startedAt = Date.now();
+      await this.readBatch(unread.splice(0, BATCH));
+      this.pending = unread.length;
+      if (unread.length === 0) break;
+      if (startedAt - announcedAt > ANNOUNCE_EVERY_MS) {
+        announcedAt = startedAt;
+        await graph.announce(this.room);
+      }
+      const rest = Math.min(LONGEST_REST_MS, REST_RATIO * (Date.now() - startedAt));
+      await sleep(this.readers > 0 ? 0 : rest);
+    }
+    await graph.announce(this.room);
+  }
+
+  private async readBatch(sources: readonly Citation[]): Promise<void> {
+    const { prisma } = this.hall.db;
+    const rows: SourceRow[] = [];
+    for (const material of await readMaterial(prisma, this.room.id, sources)) {
+      const { type, ref, hash } = material;
+      const facts = await this.readFacts(material);
+      rows.push({ type, ref, hash, facts, text_hash: excerptOf(material)?.hash ?? null });
+    }
+    await saveSources(prisma, this.room.id, rows);
+  }
+
+  /** One source that the rules choke on must not hold up the rest. */
+  private async readFacts(material: Material): Promise<string> {
+    try {
+      return await this.rules.read(material);
+    } catch (error) {
+      if (this.hall.closing.aborted) throw error;
+      this.hall.logger.error(`${this.room.name}: the graph could not read ${material.ref}.`, error);
+      return JSON.stringify({ label: material.ref, statements: [], phrases: [] } satisfies Facts);
+    }
+  }
+}
