@@ -16,6 +16,7 @@ const COMMANDS = new Map<string, Load>([
   ["watch", () => import("./commands/watch")],
   ["room", () => import("./commands/room")],
   ["memory", () => import("./commands/memory")],
+  ["graph", () => import("./commands/graph")],
   ["plan", () => import("./commands/plan")],
   ["event", () => import("./commands/event")],
   ["session", () => import("./commands/session")],

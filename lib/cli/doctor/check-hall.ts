@@ -5,6 +5,7 @@ import type { Cli } from "../cli";
 import { probeHall } from "../server/probe-hall";
 import { quote } from "../terminal/format";
 import { describeSearch, type Health } from "../views/describe-search";
+import { checkModel } from "./check-model";
 import { fail, type Finding, ok, warn } from "./finding";
 
 const RESTART = "mycelium down && mycelium up";
@@ -15,7 +16,12 @@ export async function checkHall(cli: Cli): Promise<Finding[]> {
     const fix = "mycelium up (or set MYCELIUM_API_URL to where it runs)";
     return [fail("server", `No Hall answers at ${cli.url}.`, fix)];
   }
-  return [checkServer(cli.url, health), checkSearch(health), await checkRoom(cli)];
+  return [
+    checkServer(cli.url, health),
+    checkSearch(health),
+    await checkModel(cli),
+    await checkRoom(cli),
+  ];
 }
 
 function checkServer(url: string, { version, database }: Health): Finding {

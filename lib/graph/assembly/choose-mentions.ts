@@ -21,7 +21,10 @@ export async function chooseMentions(
   const statements = new Map<ReadSource, Statement[]>();
   for await (const [source, best] of inTurns(chosen)) {
     const kept = best.filter((one) => one.standsAlone || mentions.get(one) !== 1);
-    statements.set(source, kept.map(({ label }) => ({ relation: "mentions", to: concept(label) })));
+    statements.set(
+      source,
+      kept.map(({ label }) => ({ relation: "mentions", to: concept(label) })),
+    );
   }
   return statements;
 }
@@ -31,17 +34,19 @@ function chooseBest(phrases: readonly Phrase[], concepts: ReadonlyMap<string, Co
   const compounds = known.filter(({ label }) => label.includes(" "));
   // "balancer" adds nothing where it is mostly part of "load balancer".
   const isFragment = ({ id, count }: Phrase): boolean =>
-    compounds.some((whole) => whole.id !== id && whole.count >= count / 2 && isPartOf(id, whole.id));
+    compounds.some(
+      (whole) => whole.id !== id && whole.count >= count / 2 && isPartOf(id, whole.id),
+    );
 
   const weighed = known.flatMap((phrase) => {
     const one = concepts.get(phrase.id);
     if (!one || (!one.isName && !one.standsAlone && isFragment(phrase))) return [];
     const prominence = Math.log(1 + phrase.count + phrase.asName) + (phrase.isInTitle ? 3 : 0);
     // An ordinary noun that is used just a few times is used in passing.
-    const isInPassing = !one.isName && !one.standsAlone && !phrase.id.includes("-") && prominence < 1.5;
+    const isInPassing =
+      !one.isName && !one.standsAlone && !phrase.id.includes("-") && prominence < 1.5;
     return isInPassing ? [] : { one, weight: prominence * one.rarity };
   });
   weighed.sort((a, b) => b.weight - a.weight);
   return weighed.slice(0, MENTIONS_PER_SOURCE).map(({ one }) => one);
 }
-

@@ -24,7 +24,9 @@ export interface Concept {
 }
 
 /** The phrases that count as concepts in this room, by id. */
-export async function surveyConcepts(sources: readonly ReadSource[]): Promise<Map<string, Concept>> {
+export async function surveyConcepts(
+  sources: readonly ReadSource[],
+): Promise<Map<string, Concept>> {
   const { usages, stated } = await survey(sources);
   const concepts = new Map<string, Concept>();
   for await (const [id, usage] of inTurns(usages)) {
@@ -50,7 +52,13 @@ async function survey(
       if (name) stated.add(conceptId(name));
     }
     for (const { id, label, count, asName, isInTitle } of facts.phrases) {
-      const usage = usages.get(id) ?? { sources: 0, count: 0, asName: 0, titles: 0, spellings: new Map() };
+      const usage = usages.get(id) ?? {
+        sources: 0,
+        count: 0,
+        asName: 0,
+        titles: 0,
+        spellings: new Map(),
+      };
       usages.set(id, usage);
       usage.sources += 1;
       usage.count += count;

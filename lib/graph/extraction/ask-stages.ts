@@ -20,7 +20,11 @@ Example: {"relations": [{"from": "payment service", "relation": "depends on", "t
 const relationSchema = z.object({ from: z.string(), relation: z.string().max(40), to: z.string() });
 
 /** The first stage. A concept that the text does not name is dropped. */
-export function askConcepts(hall: Hall, room: Room, text: string): Promise<Result<string[] | null>> {
+export function askConcepts(
+  hall: Hall,
+  room: Room,
+  text: string,
+): Promise<Result<string[] | null>> {
   return hall.model.ask({
     room,
     stage: "extraction",
@@ -30,10 +34,14 @@ export function askConcepts(hall: Hall, room: Room, text: string): Promise<Resul
     repair: ({ concepts }) => {
       const named = concepts.filter((name) => {
         const words = name.split(" ");
-        return words.length <= MAX_CONCEPT_WORDS && !words.every(isGeneric) && isNamedIn(name, text);
+        return (
+          words.length <= MAX_CONCEPT_WORDS && !words.every(isGeneric) && isNamedIn(name, text)
+        );
       });
       const distinct = [...new Map(named.map((name) => [conceptId(name), name])).values()];
-      return distinct.length > 0 || concepts.length === 0 ? distinct.slice(0, MAX_CONCEPTS) : undefined;
+      return distinct.length > 0 || concepts.length === 0
+        ? distinct.slice(0, MAX_CONCEPTS)
+        : undefined;
     },
     byRules: null,
   });
@@ -57,7 +65,8 @@ export function askRelations(
       const sound = relations.flatMap((stated) => {
         const [from, to] = [known.get(conceptId(stated.from)), known.get(conceptId(stated.to))];
         const verb = stated.relation.toLowerCase().match(/\p{L}+/gu) ?? [];
-        const isVerb = verb.length > 0 && verb.length <= 3 && !known.has(conceptId(stated.relation));
+        const isVerb =
+          verb.length > 0 && verb.length <= 3 && !known.has(conceptId(stated.relation));
         return from && to && from !== to && isVerb ? { from, relation: verb.join("_"), to } : [];
       });
       return sound.length > 0 || relations.length === 0 ? sound.slice(0, MAX_RELATIONS) : undefined;

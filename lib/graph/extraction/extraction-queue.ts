@@ -47,5 +47,8 @@ export async function dropSpentExtractions(db: Queries, roomId: string): Promise
     WHERE room_id = ${roomId}::uuid AND (concepts = ${GAVE_UP} OR text_hash NOT IN (
       SELECT text_hash FROM graph_sources WHERE room_id = ${roomId}::uuid AND text_hash IS NOT NULL
     ))`;
-  await db.graphExtraction.updateMany({ where: { roomId, relations: GAVE_UP }, data: { relations: null } });
+  await db.graphExtraction.updateMany({
+    where: { roomId, relations: GAVE_UP },
+    data: { relations: null },
+  });
 }

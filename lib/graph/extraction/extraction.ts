@@ -18,7 +18,11 @@ const MAX_EXCERPT_LENGTH = 4000;
 const LEAST_LENGTH = { memory: 20, message: 120 };
 
 /** The part of a source that a model reads, unless it has nothing to give one. */
-export function excerptOf({ type, ref, text }: Material): { text: string; hash: string } | undefined {
+export function excerptOf({
+  type,
+  ref,
+  text,
+}: Material): { text: string; hash: string } | undefined {
   if (text.length < LEAST_LENGTH[type] || isMediatorRecord(ref, text)) return undefined;
   const excerpt = clip(text, MAX_EXCERPT_LENGTH);
   return { text: excerpt, hash: createHash("sha256").update(excerpt).digest("hex") };
@@ -28,9 +32,15 @@ export function readStage<Item>(json: string | null): Item[] {
   return (JSON.parse(json ?? GAVE_UP) as Item[] | null) ?? [];
 }
 
-export function toStatements(stages: { concepts: string | null; relations: string | null }): Statement[] {
+export function toStatements(stages: {
+  concepts: string | null;
+  relations: string | null;
+}): Statement[] {
   return [
-    ...readStage<string>(stages.concepts).map((name) => ({ relation: "mentions", to: concept(name) })),
+    ...readStage<string>(stages.concepts).map((name) => ({
+      relation: "mentions",
+      to: concept(name),
+    })),
     ...readStage<Relation>(stages.relations).map(({ from, relation, to }) => ({
       from: concept(from),
       relation,

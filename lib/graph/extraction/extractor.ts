@@ -31,7 +31,11 @@ export class Extractor {
 
     await db.withLock("graph-extraction", async () => {
       const rooms = await findRooms(this.hall);
-      const next = await findUnextracted(db.prisma, name, rooms.map(({ id }) => id));
+      const next = await findUnextracted(
+        db.prisma,
+        name,
+        rooms.map(({ id }) => id),
+      );
       const room = rooms.find(({ id }) => id === next?.roomId);
       if (!next || !room) return;
 
@@ -57,7 +61,8 @@ export class Extractor {
     await saveExtraction(hall.db.prisma, model, source, { concepts, relations: null });
 
     const names = readStage<string>(concepts);
-    const relations = names.length < 2 ? "[]" : toStored(await askRelations(hall, room, excerpt.text, names));
+    const relations =
+      names.length < 2 ? "[]" : toStored(await askRelations(hall, room, excerpt.text, names));
     await saveExtraction(hall.db.prisma, model, source, { concepts, relations });
     if (names.length > 0) await hall.graph.announce(room);
     return relations !== null;

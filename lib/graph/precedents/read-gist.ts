@@ -43,7 +43,12 @@ export function readGist({ key, title, body }: EarlierNote): Gist {
   return {
     summary: [heading, agreed || told].filter(Boolean).join(": ") || body,
     key: termsOf(name),
-    keyTelling: termsOf(name.split(/[/\s_-]+/).filter((word) => !isGeneric(word)).join(" ")),
+    keyTelling: termsOf(
+      name
+        .split(/[/\s_-]+/)
+        .filter((word) => !isGeneric(word))
+        .join(" "),
+    ),
     headline: termsOf([name, heading, ...choices.map(({ issue }) => issue)].join("\n")),
     opening: termsOf(agreed || (prose.split(/[.!?;]\s|\n/, 1)[0] ?? "")),
     words: termsOf(text),

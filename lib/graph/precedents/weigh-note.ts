@@ -31,7 +31,11 @@ const MAX_SUMMARY_LENGTH = 240;
 const MAX_ABOUT = 5;
 
 /** Says how an earlier note bears on the matter, if it does. */
-export function weigherFor({ topic, agenda, seats }: Matter): (note: EarlierNote) => Bearing | undefined {
+export function weigherFor({
+  topic,
+  agenda,
+  seats,
+}: Matter): (note: EarlierNote) => Bearing | undefined {
   const subject = toName(topic);
   const issues = agenda.map(({ name, options }) => ({
     issue: toName(name),
@@ -47,10 +51,14 @@ export function weigherFor({ topic, agenda, seats }: Matter): (note: EarlierNote
     const failed: Choice[] = [];
     for (const { issue, options } of issues) {
       const isOnIssue = isHeadlined(issue, gist);
-      const named = options.filter((option) => isNamed(option, issue, gist, isOnTopic || isOnIssue));
+      const named = options.filter((option) =>
+        isNamed(option, issue, gist, isOnTopic || isOnIssue),
+      );
       about.push(...[...named, ...(isOnIssue ? [issue] : [])].map(({ text }) => text));
       if (kind !== "failure") continue;
-      failed.push(...findBlamed(named, gist).map(({ text }) => ({ issue: issue.text, option: text })));
+      failed.push(
+        ...findBlamed(named, gist).map(({ text }) => ({ issue: issue.text, option: text })),
+      );
     }
     if (about.length === 0) return undefined;
 
@@ -79,12 +87,18 @@ function isNamed(option: Name, issue: Name, gist: Gist, isOnSubject: boolean): b
   if (!hasRun(gist.words, option.terms)) return false;
   if (isOnSubject) return true;
   if (option.telling.length === 0) return hasAll(gist.opening, [...issue.terms, ...option.terms]);
-  return option.telling.length > 1 || hasAll(gist.names, option.telling) || hasAll(gist.words, issue.telling);
+  return (
+    option.telling.length > 1 ||
+    hasAll(gist.names, option.telling) ||
+    hasAll(gist.words, issue.telling)
+  );
 }
 
 /** A failure often names what worked instead, so only the option that it leads with is blamed. */
 function findBlamed(named: readonly Name[], gist: Gist): Name[] {
-  const byKey = named.filter(({ terms, telling }) => hasAll(gist.key, terms) || hasAll(telling, gist.keyTelling));
+  const byKey = named.filter(
+    ({ terms, telling }) => hasAll(gist.key, terms) || hasAll(telling, gist.keyTelling),
+  );
   const lead = [...gist.headline, ...gist.opening];
   const placeOf = ({ terms }: Name): number => lead.indexOf(terms[0] ?? "");
   const candidates = byKey.length > 0 ? byKey : named.filter(({ terms }) => hasAll(lead, terms));
@@ -97,5 +111,7 @@ function hasAll(words: readonly string[], wanted: readonly string[]): boolean {
 }
 
 function hasRun(words: readonly string[], run: readonly string[]): boolean {
-  return run.length > 0 && words.some((_, start) => run.every((term, at) => words[start + at] === term));
+  return (
+    run.length > 0 && words.some((_, start) => run.every((term, at) => words[start + at] === term))
+  );
 }

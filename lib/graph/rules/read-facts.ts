@@ -48,7 +48,10 @@ export function readFacts(material: Material): Facts {
 function readMemory({ ref: key, text, title, tags }: MemoryMaterial): Facts {
   const blocks = readBlocks(text);
   const heading = blocks.find(({ tag }) => tag === "h1")?.text.replaceAll("`", "");
-  const name = clip(title || heading || path.posix.basename(key).replace(/[-_]/g, " "), MAX_LABEL_LENGTH);
+  const name = clip(
+    title || heading || path.posix.basename(key).replace(/[-_]/g, " "),
+    MAX_LABEL_LENGTH,
+  );
   return {
     label: title || heading || key,
     statements: [

@@ -25,9 +25,14 @@ export function readPhrases(title: string, blocks: readonly Block[]): Phrase[] {
   const join = (parts: string[]): string =>
     parts.join(" .\n").slice(0, MAX_PROSE_LENGTH).toWellFormed();
   const paragraphs = blocks.filter((block) => !isHeading(block)).map(({ text }) => text);
-  const prose = join(paragraphs).replace(CODE, (_, code: string) => (/^[\w.-]+$/.test(code) ? code : ","));
+  const prose = join(paragraphs).replace(CODE, (_, code: string) =>
+    /^[\w.-]+$/.test(code) ? code : ",",
+  );
   const body = tagWords(prose.replace(FIELD_NAME, ""));
-  const labels = [...blocks.filter(isHeading).map(({ text }) => text), ...(prose.match(FIELD_NAME) ?? [])];
+  const labels = [
+    ...blocks.filter(isHeading).map(({ text }) => text),
+    ...(prose.match(FIELD_NAME) ?? []),
+  ];
 
   const isForeign = body.filter((word) => word.isUnknown).length > FOREIGN_SHARE * body.length + 3;
   const find = isForeign ? findMarkedNames : findPhrases;
@@ -45,7 +50,9 @@ export function readPhrases(title: string, blocks: readonly Block[]): Phrase[] {
 function tally(sightings: readonly Sighting[], titleId: string): Phrase[] {
   const phrases = new Map<string, Phrase>();
   for (const { words, isName } of sightings) {
-    const spelled = words.map((word) => (isName || isNameLike(word) ? word.text : word.text.toLowerCase()));
+    const spelled = words.map((word) =>
+      isName || isNameLike(word) ? word.text : word.text.toLowerCase(),
+    );
     const id = conceptId(spelled.join(" "));
     const known = phrases.get(id);
     const isBetterSpelling = isName && !known?.asName;
@@ -61,7 +68,9 @@ function tally(sightings: readonly Sighting[], titleId: string): Phrase[] {
 }
 
 function findMarkedNames(words: readonly Word[]): Sighting[] {
-  return words.filter((word) => isMarked(word) && isContent(word)).map((word) => ({ words: [word], isName: true }));
+  return words
+    .filter((word) => isMarked(word) && isContent(word))
+    .map((word) => ({ words: [word], isName: true }));
 }
 
 /** Each stretch of nouns gives its names, and its phrases of up to three words. */

@@ -27,7 +27,9 @@ export class RulesThread {
       this.closing.throwIfAborted();
       clearTimeout(this.idle);
       if (this.characters > CHARACTERS_PER_LIFE) await this.retire();
-      const worker = (this.worker ??= new Worker(path.join(this.appDir, ".build", "graph.worker.mjs")));
+      const worker = (this.worker ??= new Worker(
+        path.join(this.appDir, ".build", "graph.worker.mjs"),
+      ));
       const patience = new AbortController();
       const giveUp = (): void => patience.abort();
       const timer = setTimeout(giveUp, LONGEST_READ_MS);

@@ -40,7 +40,9 @@ export class SourceCache {
           AND extraction.text_hash = source.text_hash
       WHERE source.room_id = ${this.roomId}::uuid
     ) AS stamped`;
-    const [{ fingerprint } = { fingerprint: "" }] = await this.db.$queryRaw<{ fingerprint: string }[]>`
+    const [{ fingerprint } = { fingerprint: "" }] = await this.db.$queryRaw<
+      { fingerprint: string }[]
+    >`
       SELECT md5(coalesce(string_agg(stamp, '' ORDER BY stamp), '')) AS fingerprint FROM ${rows}`;
     if (this.assembled?.fingerprint === fingerprint) return this.assembled.graph;
 

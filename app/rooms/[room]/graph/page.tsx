@@ -1,0 +1,1 @@
+export { GraphPage as default } from "@/components/graph/graph-page";
