@@ -2,7 +2,7 @@ import { conceptId } from "./node-ids";
 
 const WORDS = `
   ability action addition additional advantage alternative amount answer approach area argument
-  aspect bad benefit best better big bit case certain change choice common con consequence context
+  aspect attempt bad benefit best better big bit case certain change choice common con consequence context
   correct couple current date day decision default detail difference different e.g effect end entire
   etc example existing extra fact few final first following full further future general goal good
   great high hour i.e id idea impact individual information initial issue item kind large last latest
@@ -11,7 +11,7 @@ const WORDS = `
   outcome own part particular people person place point possible previous pro problem process
   proposal purpose question real reason relevant result right same second separate set several
   short significant similar simple single situation small solution something specific standard status
-  step stuff such summary tbc tbd term thing time today todo type use value various way week whole work
+  step stuff such summary tbc tbd term thing time today todo try type use value various way week whole work
   year yes true false medium monday tuesday wednesday thursday friday saturday sunday january
   february march april may june july august september october november december`;
 

@@ -3,6 +3,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import type { Room } from "@/lib/rooms/find-room";
 import { BackgroundJob, waitAtMost } from "@/lib/runtime/background-job";
 import type { Hall } from "@/lib/runtime/hall";
+import { announceChange } from "./announce-change";
 import { excerptOf } from "./extraction/extraction";
 import type { Facts } from "./facts";
 import type { Citation } from "./graph";
@@ -85,12 +86,13 @@ export class RoomIndexer {
       if (unread.length === 0) break;
       if (startedAt - announcedAt > ANNOUNCE_EVERY_MS) {
         announcedAt = startedAt;
-        await graph.announce(this.room);
+        await announceChange(this.hall, this.room);
       }
       const rest = Math.min(LONGEST_REST_MS, REST_RATIO * (Date.now() - startedAt));
       await sleep(this.readers > 0 ? 0 : rest);
     }
-    await graph.announce(this.room);
+    await announceChange(this.hall, this.room);
+    graph.extractor.wake();
   }
 
   private async readBatch(sources: readonly Citation[]): Promise<void> {

@@ -16,8 +16,9 @@ const CHANGES_A_SOURCE = /"type":"(?:memory_changed|room_deleted)"|"message_type
 
 /** Follows the log, so that a write does no work for the graph. */
 export class GraphService implements Service {
+  readonly extractor: Extractor;
+
   private readonly rules: RulesThread;
-  private readonly extractor: Extractor;
   private readonly rounds: BackgroundJob;
   private readonly indexers = new Map<string, RoomIndexer>();
   /** The rooms to look at, by name. Those with no indexer yet are always looked at. */
@@ -60,12 +61,6 @@ export class GraphService implements Service {
     return this.read(room);
   }
 
-  /** To be called once a room's rows have changed. */
-  async announce({ name }: Pick<Room, "name">): Promise<void> {
-    await this.hall.bus.publish({ room: name, item: { type: "graph_changed", room_name: name } });
-    this.extractor.job.runAfter(0);
-  }
-
   noticeChange(roomName: string): void {
     this.changed.add(roomName);
     this.rounds.runAfter(GATHER_MS);
@@ -80,7 +75,7 @@ export class GraphService implements Service {
     for (const indexer of this.indexers.values()) {
       if (indexer.keepIfWatched()) this.noticeChange(indexer.room.name);
     }
-    this.extractor.job.runAfter(0);
+    this.extractor.wake();
   }
 
   private async runRound(): Promise<void> {
@@ -96,7 +91,7 @@ export class GraphService implements Service {
       const isDue = changed.has(room.name) || !this.indexers.has(room.id);
       if (isDue && !this.hall.closing.aborted) await this.indexerOf(room).job.run();
     }
-    this.extractor.job.runAfter(0);
+    this.extractor.wake();
   }
 
   private indexerOf(room: Room): RoomIndexer {

@@ -2,19 +2,19 @@ import type { Result } from "@/lib/model/language-model";
 import { findRooms, type Room } from "@/lib/rooms/find-room";
 import { BackgroundJob } from "@/lib/runtime/background-job";
 import type { Hall } from "@/lib/runtime/hall";
+import { announceChange } from "../announce-change";
 import { readMaterial } from "../store/read-material";
 import { askConcepts, askRelations } from "./ask-stages";
 import { excerptOf, readStage } from "./extraction";
 import { findUnextracted, saveExtraction, type Unextracted } from "./extraction-queue";
 
 const FIRST_PAUSE_MS = 1000;
-const LONGEST_PAUSE_MS = 5 * 60 * 1000;
+const LONGEST_PAUSE_MS = 2 * 60 * 1000;
 
 /** Has the language model read the rooms' sources, one text at a time across all servers. */
 export class Extractor {
   readonly job: BackgroundJob;
   private pauseMs = 0;
-  private pausedUntil = 0;
 
   constructor(private readonly hall: Hall) {
     this.job = new BackgroundJob(
@@ -23,11 +23,15 @@ export class Extractor {
     );
   }
 
+  /** Does not cut short the pause after a failure. */
+  wake(): void {
+    this.job.runAfter(this.pauseMs);
+  }
+
   private async runRound(): Promise<void> {
     const { db, model, closing } = this.hall;
     const { name } = model;
     if (name === undefined || closing.aborted) return;
-    if (Date.now() < this.pausedUntil) return this.job.runAfter(this.pausedUntil - Date.now());
 
     await db.withLock("graph-extraction", async () => {
       const rooms = await findRooms(this.hall);
@@ -37,12 +41,9 @@ export class Extractor {
         rooms.map(({ id }) => id),
       );
       const room = rooms.find(({ id }) => id === next?.roomId);
-      if (!next || !room) return;
-
-      const isDone = await this.extract(name, room, next);
+      const isDone = !next || !room || (await this.extract(name, room, next));
       this.pauseMs = isDone ? 0 : Math.min(2 * this.pauseMs || FIRST_PAUSE_MS, LONGEST_PAUSE_MS);
-      this.pausedUntil = Date.now() + this.pauseMs;
-      this.job.runAfter(this.pauseMs);
+      if (next) this.wake();
     });
   }
 
@@ -64,7 +65,7 @@ export class Extractor {
     const relations =
       names.length < 2 ? "[]" : toStored(await askRelations(hall, room, excerpt.text, names));
     await saveExtraction(hall.db.prisma, model, source, { concepts, relations });
-    if (names.length > 0) await hall.graph.announce(room);
+    if (names.length > 0) await announceChange(hall, room);
     return relations !== null;
   }
 }

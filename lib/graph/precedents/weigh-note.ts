@@ -54,11 +54,10 @@ export function weigherFor({
       const named = options.filter((option) =>
         isNamed(option, issue, gist, isOnTopic || isOnIssue),
       );
-      about.push(...[...named, ...(isOnIssue ? [issue] : [])].map(({ text }) => text));
-      if (kind !== "failure") continue;
-      failed.push(
-        ...findBlamed(named, gist).map(({ text }) => ({ issue: issue.text, option: text })),
-      );
+      const blamed = kind === "failure" && named.length > 0 ? findBlamed(options, gist) : [];
+      const concerned = [...(blamed.length > 0 ? blamed : named), ...(isOnIssue ? [issue] : [])];
+      about.push(...concerned.map(({ text }) => text));
+      failed.push(...blamed.map(({ text }) => ({ issue: issue.text, option: text })));
     }
     if (about.length === 0) return undefined;
 
@@ -85,7 +84,7 @@ function isHeadlined({ telling }: Name, { headline }: Gist): boolean {
 function isNamed(option: Name, issue: Name, gist: Gist, isOnSubject: boolean): boolean {
   if (isHeadlined(option, gist) || hasAll(option.telling, gist.keyTelling)) return true;
   if (!hasRun(gist.words, option.terms)) return false;
-  if (isOnSubject) return true;
+  if (isOnSubject || hasAll(gist.opening, option.telling)) return true;
   if (option.telling.length === 0) return hasAll(gist.opening, [...issue.terms, ...option.terms]);
   return (
     option.telling.length > 1 ||
@@ -95,13 +94,13 @@ function isNamed(option: Name, issue: Name, gist: Gist, isOnSubject: boolean): b
 }
 
 /** A failure often names what worked instead, so only the option that it leads with is blamed. */
-function findBlamed(named: readonly Name[], gist: Gist): Name[] {
-  const byKey = named.filter(
+function findBlamed(options: readonly Name[], gist: Gist): Name[] {
+  const byKey = options.filter(
     ({ terms, telling }) => hasAll(gist.key, terms) || hasAll(telling, gist.keyTelling),
   );
   const lead = [...gist.headline, ...gist.opening];
   const placeOf = ({ terms }: Name): number => lead.indexOf(terms[0] ?? "");
-  const candidates = byKey.length > 0 ? byKey : named.filter(({ terms }) => hasAll(lead, terms));
+  const candidates = byKey.length > 0 ? byKey : options.filter(({ terms }) => hasAll(lead, terms));
   const first = Math.min(...candidates.map(placeOf));
   return candidates.filter((option) => placeOf(option) === first);
 }

@@ -62,7 +62,8 @@ function stateCitation({ target, at, relation }: Cited, { text, section }: Block
 
   const [, , amends, ending = "", between = ""] = cue;
   const stated = amends ? "amends" : "supersedes";
-  if (ending.toLowerCase() === "ed") return { from: target, relation: stated };
+  const isPassive = /^ (?:(?:\S+ ){0,2}by|with|in)\b/i.test(between);
+  if (ending.toLowerCase() === "ed" && isPassive) return { from: target, relation: stated };
   // "Replace the load balancer as in [x]" is about something else.
   return between.trim().split(/\s+/).length <= 3
     ? { relation: stated, to: target }
