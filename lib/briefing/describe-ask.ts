@@ -4,8 +4,14 @@ import type { Ask } from "./operations";
 /** What a session wants and how to give it, in the terms of the door that the agent came by. */
 export function describeAsk({ room, topic, kind, round }: Ask, door: Door): string {
   const session = `A session in ${room}${topic ? ` on “${topic}”` : ""}`;
-  const wish = kind === "join" ? "for you to join" : `for your answer in round ${round}`;
-  return `${session} is waiting ${wish}. ${howTo(kind, room, door)}`;
+  const wishes = {
+    join: "for you to join",
+    offer: "for your offers",
+    talk: "for you to say one useful line, or pass",
+    commit: "for you to choose a plan",
+    reply: `for your answer in round ${round}`,
+  };
+  return `${session} is waiting ${wishes[kind]}. ${howTo(kind, room, door)}`;
 }
 
 export function howTo(kind: Ask["kind"], room: string, door: Door): string {

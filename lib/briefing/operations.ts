@@ -33,7 +33,7 @@ export const askSchema = z.object({
   room: z.string(),
   session: z.string().describe("The session's display name."),
   topic: z.string().nullable(),
-  kind: z.enum(["join", "reply"]),
+  kind: z.enum(["join", "offer", "talk", "commit", "reply"]),
   round: z.int().optional(),
 });
 

@@ -8,6 +8,8 @@ const CHANGE_TYPES: readonly string[] = [
   "plan_changed",
   "index_progress",
   "session_changed",
+  "room.table",
+  "room.talk",
   "presence_changed",
   "graph_changed",
   "model_used",

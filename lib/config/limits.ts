@@ -9,6 +9,7 @@ export const LIMITS = {
   seats: 32,
   issues: 32,
   optionsPerIssue: 64,
+  lines: 500,
 } as const;
 
 export function formatBytes(bytes: number): string {

@@ -30,6 +30,13 @@ export const settingsSchema = z.strictObject({
       join_max_s: seconds.default(180),
     })
     .prefault({}),
+  talk: z
+    .strictObject({
+      rounds: z.int().min(0).max(2).default(2),
+      wait_s: z.number().min(0).max(604_800).default(45),
+      pause_s: z.number().min(0).max(60).default(0.8),
+    })
+    .prefault({}),
   llm: z
     .strictObject({
       base_url: httpUrl.optional(),

@@ -10,6 +10,7 @@ import { eventStream } from "./event-stream";
 import { readBody } from "./read-body";
 import { readInput } from "./read-input";
 import { signalFor } from "./request-signal";
+import { readSeatCookies, seatCookie } from "./seat-cookies";
 
 export const API_HEADERS = { "cache-control": "no-store", "x-content-type-options": "nosniff" };
 
@@ -27,9 +28,18 @@ export async function serveOperation(
     const body = await readBody(request);
     const raw = operation.signedBody && { headers: request.headers, body };
     const input = readInput(operation, request, body);
-    const output = await invoke(hall, operation, input, { ...identity, signal, raw });
+    const cookies: string[] = [];
+    const output = await invoke(hall, operation, input, {
+      ...identity,
+      signal,
+      raw,
+      seatCookies: readSeatCookies(request.headers),
+      setSeatCookie: (table, value) =>
+        cookies.push(seatCookie(table, value, hall.settings.server.public_url)),
+    });
     if (operation.streams) return eventStream(output as Feed, release);
     response = answer(operation, request, output);
+    for (const cookie of cookies) response.headers.append("set-cookie", cookie);
   } catch (error) {
     response = refuse(error);
   }

@@ -1,6 +1,7 @@
 import { replyByMessage } from "@/lib/negotiation/reply-by-message";
 import { implement, implementStream } from "@/lib/operations/implement";
 import { requireChannel } from "@/lib/rooms/channel";
+import { reviewChat } from "@/lib/table/review-chat";
 import { findMessages } from "./find-messages";
 import { receiveDelivery } from "./github/receive-delivery";
 import { moveEvent } from "./move-event";
@@ -15,6 +16,7 @@ export const messageHandlers = [
     return sendMessage(hall, channel, draft, {
       idempotencyKey: caller.idempotencyKey,
       beforeStoring: async () => {
+        await reviewChat(hall, channel, reply);
         if (draft.message_type === "direct") await replyByMessage(hall, channel, reply, caller);
       },
     });

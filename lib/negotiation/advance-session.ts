@@ -1,6 +1,8 @@
 import { draftSteps } from "@/lib/model/draft-steps";
 import { findAgenda } from "@/lib/model/find-agenda";
 import type { Hall } from "@/lib/runtime/hall";
+import { nextSpeaker, talkOf } from "@/lib/table/machine/select";
+import { takeHostedTurn } from "@/lib/table/take-hosted-turn";
 import { hasUnreadProse } from "./machine/prose";
 import { situationOf } from "./machine/situation-of";
 import type { MediatorThread } from "./mediator/mediator-thread";
@@ -28,11 +30,13 @@ export async function advanceSession(
     const [stored] = await findSessions(hall, { id });
     if (!stored || hall.closing.aborted) return stored;
     const { phase, deadline = Infinity } = stored.session;
+    const speaker = talkOf(stored.session).nextTurnAt <= Date.now() && nextSpeaker(stored.session);
 
     if (hall.model.name && hasUnreadProse(stored.session)) await readProse(hall, stored);
     else if (phase === "mediating") await makeMove(hall, mediator, stored);
     else if (phase === "recording") await recordAndAnnounce(hall, stored);
     else if (deadline <= Date.now()) await expire(hall, stored);
+    else if (speaker) await takeHostedTurn(hall, stored, speaker.handle);
     else return stored;
   }
 }

@@ -1,13 +1,24 @@
 import type { Caller } from "@/lib/operations/caller";
 import type { Channel } from "@/lib/rooms/channel";
 import type { Hall } from "@/lib/runtime/hall";
-import { activeHandles, pendingReplies, stateOf, waitingFor } from "./machine/select";
-import type { AwaitResult, Tick } from "./schemas/tick";
+import { awaitedAgents } from "@/lib/table/machine/select";
+import { tableView } from "@/lib/table/views/table";
+import { talkView } from "@/lib/table/views/talk";
+import {
+  activeHandles,
+  activeSeats,
+  pendingReplies,
+  stageOf,
+  stateOf,
+  titleOf,
+  waitingFor,
+} from "./machine/select";
+import type { AwaitResult, Tick, Waiting } from "./schemas/tick";
 import { findLatest } from "./store/find-session";
 import { readSuggestion } from "./store/seat-secrets";
 import type { StoredSession } from "./store/stored-session";
 import { consensusOf } from "./views/consensus";
-import { timeOrNull } from "./views/parts";
+import { agendaView, positionOf, timeOrNull } from "./views/parts";
 import { tickOf } from "./views/tick";
 
 /** The long poll. It wakes only for a message that is addressed to this handle. */
@@ -32,7 +43,7 @@ export async function awaitTurn(
       // Armed before the read, so that news which arrives during it is not missed.
       const news = new Promise<void>((resolve) => (wake = resolve));
       const result = await readTurn(hall, channel, handle, caller);
-      if (result.type !== "waiting" || isOver) return result;
+      if (result.type !== "waiting" || result.to_offer || isOver) return result;
       await news;
     }
   } finally {
@@ -64,7 +75,10 @@ async function readTurn(
   const { prisma } = hall.db;
   const joined = await findLatest(prisma, channel, { seats: { some: { handle } } });
   if (joined?.session.phase === "done") return { type: "consensus", ...consensusOf(joined) };
-  if (joined && pendingReplies(joined.session).includes(handle)) {
+  const isAwaited = joined !== undefined && awaitedAgents(joined.session).includes(handle);
+  if (isAwaited && joined.session.phase === "talking") return talkTurn(joined);
+  const isToCommit = isAwaited && joined.session.phase === "committing";
+  if (joined && (isToCommit || pendingReplies(joined.session).includes(handle))) {
     return { type: "tick", ...(await ownTick(hall, joined, handle, caller)) };
   }
 
@@ -72,9 +86,28 @@ async function readTurn(
   return {
     type: "waiting",
     state: stored ? stateOf(stored.session) : "idle",
+    stage: stored ? stageOf(stored.session) : "join",
+    to_offer: isAwaited ? offersSoFar(joined) : undefined,
     waiting_for: stored ? waitingFor(stored.session) : [],
     session: stored?.channel.name ?? null,
     seated: stored !== undefined && activeHandles(stored.session).includes(handle),
     deadline: timeOrNull(stored?.session.deadline),
   };
+}
+
+function talkTurn(stored: StoredSession): AwaitResult {
+  const { session } = stored;
+  return {
+    type: "talk",
+    ...talkView(stored),
+    topic: titleOf(session),
+    positions: activeSeats(session).map(positionOf),
+    ...agendaView(session),
+    offers: session.table?.offers.slice(),
+  };
+}
+
+function offersSoFar(stored: StoredSession): Waiting["to_offer"] {
+  const { needs, offers, slots } = tableView(stored);
+  return { needs, offers, slots };
 }

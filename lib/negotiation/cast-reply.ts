@@ -4,9 +4,10 @@ import type { OutputOf } from "@/lib/operations/define";
 import { parseInput } from "@/lib/operations/parse-input";
 import type { Channel } from "@/lib/rooms/channel";
 import type { Hall } from "@/lib/runtime/hall";
+import { requireOwnPerson } from "@/lib/table/store/identify";
 import { ownTick } from "./await-turn";
 import { replyEnvelope } from "./l9/envelopes";
-import { activeHandles, latestRound, pendingReplies, stateOf } from "./machine/select";
+import { activeHandles, answerOf, latestRound, stateOf, waitingFor } from "./machine/select";
 import type { replyToTick } from "./operations";
 import { type ReplyInput, replySchema } from "./schemas/reply";
 import { applyEvent, withSessions } from "./store/change-session";
@@ -21,6 +22,7 @@ export async function castReply(
 ): Promise<OutputOf<typeof replyToTick>> {
   const { stored, isRepeat } = await withSessions(hall, channel.room, async (tx) => {
     const before = await requireLatest(tx.db, channel);
+    await requireOwnPerson(tx.db, before, handle, caller);
     const stored = await applyEvent(tx, before, { type: "reply", handle, reply });
     return { stored, isRepeat: stored === before };
   }).catch(async (error: unknown) => {
@@ -35,8 +37,11 @@ export async function castReply(
     round: round.number,
     action: reply.action,
     state: stateOf(settled.session),
-    waiting_for: pendingReplies(stored.session),
-    l9: replyEnvelope(stored, round, handle),
+    waiting_for: waitingFor(stored.session),
+    l9:
+      answerOf(round, handle)?.action === reply.action
+        ? replyEnvelope(stored, round, handle)
+        : undefined,
   };
 }
 
@@ -58,7 +63,8 @@ async function withTick(
   if (!latest) return refusal;
   const stored = await hall.negotiation.settle(latest);
   const { session } = stored;
-  const hasTick = session.phase === "answering" && activeHandles(session).includes(handle);
+  const isOpen = session.phase === "answering" || session.phase === "committing";
+  const hasTick = isOpen && activeHandles(session).includes(handle);
   const tick = hasTick ? await ownTick(hall, stored, handle, caller) : undefined;
   return new HallError(refusal.kind, refusal.message, {
     ...refusal.fields,

@@ -1,15 +1,7 @@
+import type { Ask } from "@/lib/briefing/operations";
 import { sessionChannel } from "@/lib/rooms/channel";
 import { folderOf } from "@/lib/rooms/find-room";
 import type { Hall } from "@/lib/runtime/hall";
-
-export interface Ask {
-  readonly room: string;
-  /** The session's display name. */
-  readonly session: string;
-  readonly topic: string | null;
-  readonly kind: "join" | "reply";
-  readonly round?: number;
-}
 
 /** What live sessions want from an agent, oldest first. Cheap enough to ask on every call. */
 export async function findAsks(
@@ -22,13 +14,26 @@ export async function findAsks(
       room: room === undefined ? undefined : { name: room },
       OR: [{ awaitsJoin: { has: handle } }, { awaitsReply: { has: handle } }],
     },
-    select: { id: true, shortId: true, topic: true, round: true, awaitsJoin: true, room: true },
+    select: {
+      id: true,
+      shortId: true,
+      topic: true,
+      round: true,
+      stage: true,
+      awaitsJoin: true,
+      room: true,
+    },
     orderBy: { createdAt: "asc" },
   });
   return rows.map((row) => ({
     room: row.room.name,
     session: sessionChannel({ ...row.room, dir: folderOf(hall, row.room.name) }, row).name,
     topic: row.topic,
-    ...(row.awaitsJoin.includes(handle) ? { kind: "join" } : { kind: "reply", round: row.round }),
+    ...(row.awaitsJoin.includes(handle) ? { kind: "join" } : askIn(row)),
   }));
+}
+
+function askIn({ stage, round }: { stage: string; round: number }): Pick<Ask, "kind" | "round"> {
+  if (stage === "rounds") return { kind: "reply", round };
+  return { kind: stage === "talk" || stage === "commit" ? stage : "offer" };
 }

@@ -3,7 +3,9 @@ import type { Caller } from "@/lib/operations/caller";
 import type { OutputOf, ParsedInputOf } from "@/lib/operations/define";
 import type { Channel } from "@/lib/rooms/channel";
 import type { Hall } from "@/lib/runtime/hall";
+import { readPublicKey } from "@/lib/table/signing/keys";
 import { stateOf } from "./machine/select";
+import { createSession } from "./machine/session";
 import type { joinSession } from "./operations";
 import { checkPreferences } from "./own-preferences";
 import { finishEnding } from "./spawn-session";
@@ -27,7 +29,8 @@ export async function takeSeat(
 
   const { stored, seat } = await withSessions(hall, room, async (tx) => {
     const found = await findLatest(tx.db, channel, channel.sessionId ? {} : { isLive: true });
-    const open = found ?? (await insertSession(tx, room, { rules: hall.settings.negotiation }));
+    const setup = { rules: hall.settings.negotiation, talkRules: hall.settings.talk };
+    const open = found ?? (await insertSession(tx, room, createSession(setup, Date.now())));
     const stored = await applyEvent(tx, open, {
       type: "join",
       handle,
@@ -35,6 +38,7 @@ export async function takeSeat(
       position: input.position ?? undefined,
       allowNew: input.allow_new ?? undefined,
       kind: caller.door,
+      publicKey: input.public_key ? readPublicKey(input.public_key) : undefined,
       isPerson: caller.isPerson,
     });
     return { stored, seat: await keepSecrets(tx.db, stored, input, caller) };

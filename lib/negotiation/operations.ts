@@ -9,6 +9,8 @@ import {
   roomField,
   singleLine,
 } from "@/lib/operations/fields";
+import { needsField, slotsField } from "@/lib/table/schemas/need";
+import { publicKeyField } from "@/lib/table/schemas/signed";
 import { envelopeSchema, postedEnvelopeSchema, senderOf } from "./schemas/envelope";
 import { allowNewField, byIssue, offerField, optionsField } from "./schemas/offer";
 import { preferencesSchema } from "./schemas/preferences";
@@ -33,6 +35,8 @@ export const spawnSession = defineOperation({
     issues: byIssue(optionsField.min(1, "must have at least one option"))
       .nullish()
       .describe("A fixed agenda: {issue: [option, …]}."),
+    needs: needsField.nullish().describe("Work to divide, in place of issues."),
+    slots: slotsField.nullish().describe("With needs: the times at which to meet, to choose from."),
     expect: z
       .array(handleField)
       .max(LIMITS.seats)
@@ -64,6 +68,7 @@ export const joinSession = defineOperation({
     intent: z.string().trim().max(8000).nullish().describe("Public: what you want, in words."),
     position: offerField.nullish().describe("Public: your favourite option for each issue."),
     preferences: preferencesSchema.nullish(),
+    public_key: publicKeyField.nullish(),
     allow_new: allowNewField,
   }),
   output: z.object({
@@ -96,7 +101,8 @@ export const getNegotiation = defineOperation({
 
 export const awaitNegotiation = defineOperation({
   name: "await_negotiation",
-  description: "Wait for a tick to answer, or for the outcome. Reading consumes nothing.",
+  description:
+    "Wait for a tick to answer, for a turn to talk, or for the outcome. Reading consumes nothing.",
   method: "GET",
   path: "/api/rooms/{room}/negotiation/await",
   input: z.object({
@@ -118,7 +124,7 @@ const replyReceiptSchema = z.object({
   action: actionSchema,
   state: stateSchema,
   waiting_for: z.array(z.string()).describe("Who has yet to answer that round."),
-  l9: envelopeSchema,
+  l9: envelopeSchema.optional().describe("Absent when a seat walks away from a Table."),
 });
 
 export const replyToTick = defineOperation({

@@ -3,10 +3,11 @@ import type { OutputOf, ParsedInputOf } from "@/lib/operations/define";
 import { roomChannel } from "@/lib/rooms/channel";
 import type { Room } from "@/lib/rooms/find-room";
 import type { Hall } from "@/lib/runtime/hall";
-import { isSameAgenda, readFixedAgenda } from "./agenda/agenda";
+import { readTable } from "@/lib/table/read-table";
+import { type Agenda, isSameAgenda, readFixedAgenda } from "./agenda/agenda";
 import { foldName } from "./agenda/names";
 import { topicOf } from "./machine/select";
-import type { Setup } from "./machine/session";
+import { createSession, type Setup } from "./machine/session";
 import type { spawnSession } from "./operations";
 import { insertSession, withSessions } from "./store/change-session";
 import { findLatest } from "./store/find-session";
@@ -24,6 +25,8 @@ export async function spawn(
       n_steps: input.n_steps ?? defaults.n_steps,
       join_window_s: input.join_window_s ?? defaults.join_window_s,
     },
+    talkRules: hall.settings.talk,
+    table: readTable(input),
     topic: input.topic ?? undefined,
     agenda: readFixedAgenda(input.issues ?? {}),
     expect: input.expect ?? [],
@@ -33,7 +36,8 @@ export async function spawn(
   return withSessions(hall, room, async (tx) => {
     const live = await findLatest(tx.db, roomChannel(room), { isLive: true });
     if (live) requireSameDecision(live, setup);
-    const { id, shortId, channel } = live ?? (await insertSession(tx, room, setup));
+    const { id, shortId, channel } =
+      live ?? (await insertSession(tx, room, createSession(setup, Date.now())));
     return {
       session_room: channel.name,
       coordination_session_id: id,
@@ -50,9 +54,11 @@ export async function finishEnding(hall: Hall, room: Room): Promise<void> {
   if (live?.session.outcome) await hall.negotiation.settle(live);
 }
 
-function requireSameDecision(live: StoredSession, { topic, agenda = [] }: Setup): void {
+function requireSameDecision(live: StoredSession, { topic, table, agenda = [] }: Setup): void {
   const { session, channel } = live;
-  const isOtherAgenda = agenda.length > 0 && !isSameAgenda(agenda, session.agenda);
+  const isOtherAgenda = table
+    ? !isSameAgenda(needsOf({ table }), needsOf(session))
+    : agenda.length > 0 && !isSameAgenda(agenda, session.agenda);
   const isOtherTopic = topic !== undefined && foldName(topic) !== foldName(topicOf(session) ?? "");
   if (!isOtherAgenda && !isOtherTopic) return;
   throw new HallError(
@@ -60,4 +66,8 @@ function requireSameDecision(live: StoredSession, { topic, agenda = [] }: Setup)
     `${channel.name} is live, with another ${isOtherAgenda ? "agenda" : "topic"}. A room has one live session: join that one, wait for it to end, or abort it.`,
     { code: "session_live", session_room: channel.name, coordination_session_id: live.id },
   );
+}
+
+function needsOf({ table }: Pick<Setup, "table">): Agenda {
+  return (table?.needs ?? []).map(({ title }) => ({ name: title, options: [] }));
 }

@@ -23,6 +23,10 @@ export interface Identity {
 export interface Caller extends Identity {
   /** Fires when the caller has gone or the Hall is closing. */
   readonly signal: AbortSignal;
+  /** The values of the seat cookies that came with the request. */
+  readonly seatCookies?: readonly string[];
+  /** Has the answer set the cookie of a seat at that Table. Only HTTP can. */
+  readonly setSeatCookie?: (table: string, value: string) => void;
   /** The request as sent, for operations that check a signature over it. */
   readonly raw?: { readonly headers: Headers; readonly body: Uint8Array };
 }

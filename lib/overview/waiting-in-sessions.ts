@@ -15,7 +15,7 @@ export function waitingInSessions(
     if (!need) return [];
     return {
       ...need,
-      id: `${session.id}:${need.kind}:${session.round}`,
+      id: `${session.id}:${need.kind}:${session.stage}:${session.round}`,
       room,
       text: session.topic ?? `Session ${session.short_id}`,
       session: session.short_id,
@@ -27,7 +27,8 @@ export function waitingInSessions(
 function whileLive(session: SessionDetail, handle: string | undefined): Need | undefined {
   const isPerson = (name: string): boolean =>
     session.seats.find((seat) => seat.handle === name)?.is_person ?? name === handle;
-  const people = session.waiting_for.filter(isPerson);
+  // In the talk it is a person's agent that is awaited, and never the person.
+  const people = session.stage === "talk" ? [] : session.waiting_for.filter(isPerson);
   if (people.length > 0) return { kind: "turn", handles: people };
 
   const silentBefore = session.rounds.at(-2)?.silent_seats ?? [];

@@ -14,6 +14,7 @@ import { planHandlers } from "@/lib/plan/handlers";
 import { presenceHandlers } from "@/lib/presence/handlers";
 import { roomHandlers } from "@/lib/rooms/handlers";
 import { searchHandlers } from "@/lib/search/handlers";
+import { tableHandlers } from "@/lib/table/handlers";
 
 /** Everything that the Hall can do. */
 export const HANDLERS: readonly Handler[] = [
@@ -25,6 +26,7 @@ export const HANDLERS: readonly Handler[] = [
   ...planHandlers,
   ...messageHandlers,
   ...negotiationHandlers,
+  ...tableHandlers,
   ...graphHandlers,
   ...modelHandlers,
   ...presenceHandlers,

@@ -1,4 +1,5 @@
 import { sweepClaims } from "@/lib/plan/claims";
+import { eraseVaults } from "@/lib/table/store/vault";
 import { BackgroundJob } from "./background-job";
 import type { Hall } from "./hall";
 import type { Service } from "./service";
@@ -33,6 +34,7 @@ export async function sweep(hall: Hall): Promise<void> {
   await prisma.message.deleteMany({ where: expired });
   await prisma.logEntry.deleteMany({ where: expired });
   await prisma.presence.deleteMany({ where: lapsed });
+  await eraseVaults(prisma, expired);
   await sweepClaims(hall);
   await hall.db.vacuum();
 }

@@ -71,7 +71,7 @@ export const acceptInvite = defineOperation({
     session: z.string().describe("The session's display name."),
     session_id: z.uuid(),
     short_id: z.string(),
-    handle: z.string().describe("The name, in a form that works as an @owner."),
+    handle: z.string(),
   }),
   status: 201,
   access: "open",

@@ -4,6 +4,7 @@ import { events, messages } from "./message-tools";
 import { plan } from "./plan-tool";
 import { catchUp, presence, rooms } from "./room-tools";
 import { awaitTurn, openAsks, reply, session } from "./session-tools";
+import { readTalk, say, table } from "./table-tools";
 import type { Tool } from "./tool";
 
 /** What an agent is offered over MCP. The owner's operations are in none of them. */
@@ -20,6 +21,9 @@ export const AGENT_TOOLS: readonly Tool[] = [
   session,
   awaitTurn,
   reply,
+  readTalk,
+  say,
+  table,
   presence,
   rooms,
 ];

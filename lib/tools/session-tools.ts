@@ -1,11 +1,12 @@
 import { z } from "zod";
 import { listAsks } from "@/lib/briefing/operations";
 import * as operations from "@/lib/negotiation/operations";
+import { issueField } from "@/lib/negotiation/schemas/offer";
 import { preferencesSchema } from "@/lib/negotiation/schemas/preferences";
 import { replySchema } from "@/lib/negotiation/schemas/reply";
 import type { NegotiationStatus } from "@/lib/negotiation/schemas/session";
 import { whoAndWhere } from "./fields";
-import { LONGEST_WAIT_S, nextCall, recallSeat, takeTurn } from "./take-turn";
+import { askToSpeak, LONGEST_WAIT_S, nextCall, recallSeat, takeTurn } from "./take-turn";
 import { defineTool, type ToolContext, type ToolResult } from "./tool";
 
 const spawn = operations.spawnSession.input.shape;
@@ -31,7 +32,9 @@ export const openAsks = defineTool({
               action: "join",
               intent: "<what you want, and why>",
             })
-          : nextCall("await_turn", { room, handle })),
+          : ask.kind === "talk"
+            ? askToSpeak({ room, handle })
+            : nextCall("await_turn", { room, handle })),
       })),
     };
   },
@@ -42,6 +45,7 @@ const sessionInput = z.object({
   action: z.enum(["status", "create", "join", "start", "abort"]),
   topic: spawn.topic.describe("create: what to decide"),
   issues: spawn.issues.describe("create: {issue: [options]}"),
+  needs: z.array(issueField).nullish().describe("create: work to divide, in place of issues"),
   expect: spawn.expect.describe("create: who must join, you included"),
   intent: join.intent.describe("join: what you want and why (public). abort: why"),
   position: join.position.describe("join: {issue: favourite option} (public)"),
@@ -80,7 +84,7 @@ export const session = defineTool({
 async function openSession(
   context: ToolContext,
   room: string,
-  { topic, issues, expect }: z.output<typeof sessionInput>,
+  { topic, issues, needs, expect }: z.output<typeof sessionInput>,
 ): Promise<ToolResult> {
   const join = nextCall("session", {
     room,
@@ -89,7 +93,13 @@ async function openSession(
     intent: "<what you want, and why>",
   });
   const opened = await context
-    .call(operations.spawnSession, { room, topic, issues, expect })
+    .call(operations.spawnSession, {
+      room,
+      topic,
+      issues,
+      expect,
+      needs: needs?.map((title) => ({ title })),
+    })
     .catch((error) => {
       if (error?.body?.code !== "session_live") throw error;
     });
@@ -137,7 +147,7 @@ function brief({
 export const awaitTurn = defineTool({
   name: "await_turn",
   description:
-    "After joining a session, wait up to 25 s for an offer to answer (type tick) or the outcome (type consensus). On type waiting, call again.",
+    "After joining a session, wait up to 25 s for an offer to answer (type tick), your turn to talk, or the outcome (consensus). On type waiting, call again.",
   input: z.object({ ...whoAndWhere, seat_key: seatKeyField }),
   effect: "reads",
   run: (context, { seat_key }) =>
@@ -152,6 +162,7 @@ export const reply = defineTool({
     ...whoAndWhere,
     action: answer.action,
     round: answer.round.describe("From the tick"),
+    plan: answer.plan.describe("If the tick has plans"),
     offer: answer.offer.describe("counter_offer: {issue: option} to change"),
     allow_new: answer.allow_new.describe("A similar name is meant as new"),
     confidence: answer.confidence.describe("0 to 1: that the offer is right"),
@@ -168,7 +179,7 @@ export const reply = defineTool({
   async run(context, { wait, seat_key: seatKey, ...input }) {
     const [room, handle] = [await context.room(), context.handle()];
     const { key, round: shown } = await recallSeat(context);
-    const round = input.round ?? shown;
+    const round = input.round ?? shown ?? (input.plan ? 1 : undefined);
     if (round === undefined) {
       const turn = await takeTurn(context, { timeoutS: 0, seatKey });
       return { recorded: false, why: "Read this first, then reply with its round.", ...turn };

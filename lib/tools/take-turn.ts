@@ -12,6 +12,23 @@ export function nextCall(tool: string, input: Record<string, unknown>): ToolResu
   return { next: { tool, input } };
 }
 
+export function askToSpeak({ room, handle }: Record<string, unknown>): ToolResult {
+  return {
+    advice:
+      "The seats are talking, and wait for you. Call say with one useful line (text and intent), or as in next to pass. Then call await_turn.",
+    ...nextCall("say", { room, handle, pass: true }),
+  };
+}
+
+function askToOffer({ room, handle }: Record<string, unknown>): ToolResult {
+  const offer = { need: "<title>", minutes: "<number>", effort: "low | medium | high" };
+  return {
+    advice:
+      "Offer on each need that you could take; offers bind nobody. Then call table with action ready.",
+    ...nextCall("table", { room, handle, action: "offer", ...offer }),
+  };
+}
+
 /** What the door remembers of the agent's seat in the room's current session. */
 export async function recallSeat(context: ToolContext): Promise<SeatNotes> {
   const { seats } = context.door;
@@ -42,14 +59,21 @@ function presentTurn(result: AwaitResult, seat: Record<string, unknown>): ToolRe
         ...seat,
         round: tick.round,
         action: tick.allowed_actions.join(" | "),
+        plan: tick.plans?.map((plan) => plan.id).join(" | "),
         wait: true,
       };
       return {
         ...tick,
         may_counter_now: next_proposer_id === MEDIATOR_HANDLE ? null : next_proposer_id,
-        advice: `Judge the offer by your own goals; you need not concede. Give your reasoning, and your confidence that this offer is right. ${MEDIATOR_HANDLE} is the mediator.`,
+        advice: tick.plans
+          ? "Accept one plan by its id. It is settled when every seat has chosen the same, so you may be asked to switch."
+          : `Judge the offer by your own goals; you need not concede. Give your reasoning, and your confidence that this offer is right. ${MEDIATOR_HANDLE} is the mediator.`,
         ...nextCall("reply", reply),
       };
+    }
+    case "talk": {
+      const { stops, revised, issues, fixed_agenda, agenda_source, open, ...talk } = result;
+      return { ...talk, ...askToSpeak(seat) };
     }
     case "consensus": {
       const { l9, session_id, cfn_persisted, ...outcome } = result;
@@ -61,6 +85,7 @@ function presentTurn(result: AwaitResult, seat: Record<string, unknown>): ToolRe
       };
     }
     case "waiting":
+      if (result.to_offer) return { ...result, ...askToOffer(seat) };
       return result.seated
         ? { ...result, detail: "Nothing yet.", ...nextCall("await_turn", seat) }
         : {

@@ -4,10 +4,11 @@ import { events, messages } from "@/lib/tools/message-tools";
 import { plan } from "@/lib/tools/plan-tool";
 import { catchUp, presence, rooms } from "@/lib/tools/room-tools";
 import { awaitTurn, openAsks, reply, session } from "@/lib/tools/session-tools";
+import { readTalk, say, table } from "@/lib/tools/table-tools";
 import type { Tool } from "@/lib/tools/tool";
 
 const MEMORY = [memorySearch, memoryRead, memoryWrite];
-const SESSION = [openAsks, session, awaitTurn, reply];
+const SESSION = [openAsks, session, awaitTurn, reply, readTalk, say, table];
 
 /** Each list is a constant, so that a page's tools are not registered again while it stays. */
 const VERBS: readonly (readonly [RegExp, readonly Tool[]])[] = [

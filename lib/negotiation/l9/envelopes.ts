@@ -1,5 +1,5 @@
 import { MEDIATOR_HANDLE } from "@/lib/messages/message";
-import { answerOf, lastAnswered, outcomeOf, titleOf } from "../machine/select";
+import { answerOf, lastAnswered, outcomeOf, roundsOf, titleOf } from "../machine/select";
 import type { Round } from "../machine/session";
 import { qualityOf } from "../quality/measure-quality";
 import type { Envelope } from "../schemas/envelope";
@@ -36,7 +36,7 @@ export function envelope(episode: string, topic: string, letter: Letter): Envelo
 
 /** Every envelope of a session that has ended, each after its parents. */
 export function episodeEnvelopes(stored: StoredSession): Envelope[] {
-  const exchanges = stored.session.rounds.flatMap((round) => [
+  const exchanges = roundsOf(stored.session).flatMap((round) => [
     ...round.asked.map((handle) => tickEnvelope(stored, round, handle)),
     ...round.answers.map(({ handle }) => replyEnvelope(stored, round, handle)),
   ]);
@@ -92,7 +92,7 @@ export function commitEnvelope(stored: StoredSession): Envelope {
   const { session } = stored;
   const { reason, assignments } = outcomeOf(session);
   const handles = session.seats.map((seat) => seat.handle);
-  const replies = handles.flatMap((handle) => lastReplyId(stored, session.rounds, handle) ?? []);
+  const replies = handles.flatMap((handle) => lastReplyId(stored, roundsOf(session), handle) ?? []);
   const data = { reason, assignments: assignments ?? {}, metrics: qualityOf(session).metrics };
   return inEpisode(stored, {
     kind: "commit",

@@ -1,4 +1,5 @@
 import { HallError } from "@/lib/errors/hall-error";
+import { forgetSeat, goOnWithout } from "@/lib/table/machine/stages";
 import { end } from "./ending";
 import { after, quietly, type Transition } from "./events";
 import { start } from "./joining";
@@ -22,7 +23,7 @@ export function drop(session: Session, handle: string, now: number): Transition 
 /** Leaves no trace, so the agent may join again. */
 function leaveBeforeStart(session: Session, handle: string, now: number): Transition {
   const next = {
-    ...session,
+    ...forgetSeat(session, handle),
     seats: session.seats.filter((seat) => seat.handle !== handle),
     expect: session.expect.filter((expected) => expected !== handle),
   };
@@ -37,5 +38,11 @@ function leaveRounds(session: Session, handle: string, now: number): Transition 
   const next = { ...session, seats };
   if (activeHandles(next).length < 2) return end(next, { reason: "not_enough_agents" }, now);
   const round = next.rounds.at(-1);
-  return round && next.phase === "answering" ? continueRound(next, round, now) : quietly(next);
+  if (!round || next.phase !== "answering") return goOnWithout(next, handle, now);
+
+  // A hosted agent accepts only a round that is lost, and without this seat it may not be.
+  const answers = round.answers.filter(
+    (answer) => !(answer.by_agent && answer.action === "accept"),
+  );
+  return continueRound(next, { ...round, answers }, now);
 }

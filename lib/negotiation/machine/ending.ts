@@ -3,7 +3,7 @@ import { issueNames } from "../agenda/agenda";
 import type { Offer } from "../mediator/situation";
 import { quietly, type Transition } from "./events";
 import { adoptOffer, completeOffer } from "./offers";
-import { settledOffer, titleOf } from "./select";
+import { roundsOf, settledOffer, titleOf } from "./select";
 import type { Outcome, Records, Session } from "./session";
 
 export function end(session: Session, outcome: Omit<Outcome, "endedAt">, now: number): Transition {
@@ -31,12 +31,12 @@ export function decide(
   { offer, allowNew }: { offer: Offer; allowNew?: boolean },
   now: number,
 ): Transition {
-  const standing = (settledOffer(session) ?? session.rounds.at(-1))?.offer;
+  const standing = (settledOffer(session) ?? roundsOf(session).at(-1))?.offer;
   const current = standing ? adoptOffer(session, standing) : session;
   const assignments = completeOffer(current, offer, standing ?? {}, allowNew);
   const settled = adoptOffer(current, assignments);
 
-  const issues = issueNames(settled.agenda);
+  const issues = issueNames(settled.agenda.filter(({ options }) => options.length > 0));
   const missing = issues.filter((issue) => !Object.hasOwn(assignments, issue));
   if (missing.length > 0 || issues.length === 0) {
     throw new HallError(

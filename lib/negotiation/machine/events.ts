@@ -1,23 +1,32 @@
-import type { Door } from "@/lib/operations/caller";
+import type { TableEvent } from "@/lib/table/machine/events";
 import type { Statement } from "../agenda/derive-agenda";
 import type { Mediation, Offer } from "../mediator/situation";
 import type { ReplyInput } from "../schemas/reply";
 import type { Finding } from "./prose";
-import type { Records, Session } from "./session";
+import type { Records, Seat, Session } from "./session";
 
 export interface Join extends Statement {
   readonly handle: string;
-  readonly kind?: Door;
+  readonly kind?: Seat["kind"];
+  readonly publicKey?: string;
   readonly isPerson?: boolean;
   readonly allowNew?: boolean;
 }
 
+export interface Reply {
+  readonly handle: string;
+  readonly reply: ReplyInput;
+  /** Given by a hosted agent in its person's stead. */
+  readonly byAgent?: true;
+}
+
 export type SessionEvent =
+  | TableEvent
   | ({ readonly type: "join" } & Join)
   | { readonly type: "start" }
   | { readonly type: "prose_read"; readonly findings: readonly Finding[] }
   | { readonly type: "mediated"; readonly mediation: Mediation }
-  | { readonly type: "reply"; readonly handle: string; readonly reply: ReplyInput }
+  | ({ readonly type: "reply" } & Reply)
   | { readonly type: "clock" }
   | { readonly type: "drop"; readonly handle: string }
   | { readonly type: "decide"; readonly offer: Offer; readonly allowNew?: boolean }
@@ -27,7 +36,7 @@ export type SessionEvent =
 /** What the room is to be told, in the same commit as the new state. */
 export type Effect =
   | { readonly type: "joined" | "replied" | "dropped"; readonly handle: string }
-  | { readonly type: "started" | "round_opened" | "announced" };
+  | { readonly type: "started" | "talk_closed" | "round_opened" | "announced" };
 
 export interface Transition {
   /** The very same object when the event changed nothing. */

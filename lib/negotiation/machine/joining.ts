@@ -2,6 +2,7 @@ import { isDeepStrictEqual } from "node:util";
 import { LIMITS } from "@/lib/config/limits";
 import { HallError } from "@/lib/errors/hall-error";
 import { MEDIATOR_HANDLE } from "@/lib/messages/message";
+import { openStages } from "@/lib/table/machine/stages";
 import { requireWithinLimits } from "../agenda/agenda";
 import { agendaOfPositions, deriveAgenda } from "../agenda/derive-agenda";
 import { foldName } from "../agenda/names";
@@ -14,14 +15,26 @@ import { isFixed, pendingJoins } from "./select";
 import type { Seat, Session } from "./session";
 
 const EXPECT_WAIT_S = 600;
+/** A Table waits for its host. This only keeps one that was forgotten from holding its room for ever. */
+const TABLE_WAIT_S = 7 * 86_400;
 
 export function join(session: Session, request: Join, now: number): Transition {
   const { handle } = request;
   requireOpenSeat(session, handle);
   const seated = session.seats.find((seat) => seat.handle === handle);
+  if (seated && request.publicKey !== undefined && request.publicKey !== seated.publicKey) {
+    throw new HallError(
+      "conflict",
+      `A seat keeps the key of its first join. Leave public_key out.`,
+      {
+        code: "key_already_set",
+      },
+    );
+  }
   const seat: Seat = {
     handle,
     kind: request.kind ?? "rest",
+    publicKey: request.publicKey,
     isPerson: request.isPerson ?? false,
     joinedAt: now,
     isDropped: false,
@@ -47,15 +60,12 @@ export function join(session: Session, request: Join, now: number): Transition {
   return after({ type: "joined", handle }, isComplete ? start(next, now) : quietly(next));
 }
 
-/** Closes the join window. Stages that come before the rounds begin here. */
+/** Closes the join window. */
 export function start(session: Session, now: number): Transition {
   if (session.phase !== "joining") return quietly(session);
   if (session.seats.length < 2) return end(session, { reason: "not_enough_agents" }, now);
   const withAgenda = isFixed(session) ? session : { ...session, ...deriveAgenda(session.seats) };
-  return {
-    session: { ...closeWindow(withAgenda, now), phase: "mediating", deadline: undefined },
-    effects: [{ type: "started" }],
-  };
+  return after({ type: "started" }, openStages(closeWindow(withAgenda, now), now));
 }
 
 function requireOpenSeat({ phase, seats, expect }: Session, handle: string): void {
@@ -84,6 +94,15 @@ function requireOpenSeat({ phase, seats, expect }: Session, handle: string): voi
 
 function spellPosition(session: Session, { handle, position, allowNew }: Join): Offer | undefined {
   if (!position) return undefined;
+  if (session.table && Object.keys(position).length > 0) {
+    throw new HallError(
+      "invalid",
+      "This session divides needs. Join without a position, then offer.",
+      {
+        code: "position_at_table",
+      },
+    );
+  }
   const others = session.seats.filter((seat) => seat.handle !== handle);
   const agenda = isFixed(session) ? session.agenda : agendaOfPositions(others);
   return spellOffer(agenda, position, newNamesIn(session, allowNew));
@@ -91,6 +110,7 @@ function spellPosition(session: Session, { handle, position, allowNew }: Join): 
 
 function windowAfterJoin(session: Session, now: number): NonNullable<Session["window"]> {
   const { rules, window, expect } = session;
+  if (session.table) return window ?? { openedAt: now, endsAt: now + TABLE_WAIT_S * 1000 };
   if (!window) {
     const seconds = Math.max(rules.join_window_s, expect.length > 0 ? EXPECT_WAIT_S : 0);
     return { openedAt: now, endsAt: now + seconds * 1000 };

@@ -1,20 +1,28 @@
 import { isDeepStrictEqual } from "node:util";
 import { HallError } from "@/lib/errors/hall-error";
+import { replyAtTable } from "@/lib/table/machine/committing";
+import { requireSeated } from "@/lib/table/machine/edit";
 import type { Answer, ReplyInput } from "../schemas/reply";
 import { alreadyEnded, end } from "./ending";
-import { after, quietly, type Transition } from "./events";
+import { after, quietly, type Reply, type Transition } from "./events";
 import { readAnswer } from "./read-answer";
 import { continueRound, withLatestRound } from "./rounds";
-import { activeHandles, answerOf } from "./select";
+import { answerOf } from "./select";
 import type { Round, Session } from "./session";
 
 export function reply(
   session: Session,
-  handle: string,
-  input: ReplyInput,
+  { handle, reply: input, byAgent }: Reply,
   now: number,
 ): Transition {
-  requireSeat(session, handle);
+  requireSeated(session, handle);
+  if (session.phase === "talking") {
+    throw conflict(
+      "talk_open",
+      "The seats are talking, and nothing is on offer yet. Say a line or pass, then await your tick.",
+    );
+  }
+  if (session.table) return replyAtTable(session, handle, input, now);
   const round = requireNamedRound(session, handle, input);
   const earlier = answerOf(round, handle);
   if (earlier && isSameAnswer(earlier, readAnswer(session, round, handle, input))) {
@@ -24,6 +32,7 @@ export function reply(
 
   const answer = {
     ...readAnswer(session, round, handle, input),
+    by_agent: byAgent,
     replied_at: new Date(now).toISOString(),
   };
   const answered = { ...round, answers: [...round.answers, answer] };
@@ -34,13 +43,6 @@ export function reply(
       ? end(withLatestRound(session, answered), walkOut, now)
       : continueRound(session, answered, now),
   );
-}
-
-function requireSeat(session: Session, handle: string): void {
-  const seats = activeHandles(session);
-  if (seats.includes(handle)) return;
-  const next = session.phase === "joining" ? "Join it first." : "Join the next one.";
-  throw conflict("not_seated", `${handle} has no seat in this session. ${next}`, { seats });
 }
 
 function requireNamedRound(session: Session, handle: string, input: ReplyInput): Round {
@@ -84,7 +86,7 @@ function requireTurn(session: Session, round: Round, handle: string, input: Repl
 /** Compared as JSON, since a stored answer has lost its undefined fields. */
 function isSameAnswer(stored: Answer, given: Omit<Answer, "replied_at">): boolean {
   const asJson = (answer: object): unknown =>
-    JSON.parse(JSON.stringify({ ...answer, replied_at: undefined }));
+    JSON.parse(JSON.stringify({ ...answer, by_agent: undefined, replied_at: undefined }));
   return isDeepStrictEqual(asJson(stored), asJson(given));
 }
 

@@ -5,9 +5,7 @@ import { end } from "./ending";
 import { quietly, type Transition } from "./events";
 import { adoptOffer } from "./offers";
 import { activeHandles, pendingReplies, settledOffer, votesOf } from "./select";
-import type { Round, Session } from "./session";
-
-const PERSON_WAIT_S = 24 * 60 * 60;
+import { PERSON_WAIT_S, type Round, type Session } from "./session";
 
 export function openRound(session: Session, mediation: Mediation, now: number): Transition {
   if (session.phase !== "mediating") return quietly(session);

@@ -1,20 +1,37 @@
+import { awaitedSeats, commitRound } from "@/lib/table/machine/select";
+import type { Stage } from "@/lib/table/schemas/table";
 import { issueNames } from "../agenda/agenda";
 import { APPROACH, deriveAgenda } from "../agenda/derive-agenda";
 import type { Offer } from "../mediator/situation";
 import type { Answer } from "../schemas/reply";
-import type { Stage, State } from "../schemas/session";
-import type { Outcome, Round, Seat, Session } from "./session";
+import type { State } from "../schemas/session";
+import type { Outcome, Phase, Round, Seat, Session } from "./session";
+
+const STAGES: Readonly<Record<Exclude<Phase, "recording">, Stage>> = {
+  joining: "join",
+  briefing: "brief",
+  offering: "offers",
+  comparing: "offers",
+  talking: "talk",
+  committing: "commit",
+  mediating: "rounds",
+  answering: "rounds",
+  done: "done",
+};
 
 /** A session stays live until its outcome is announced, so that its files exist once it is over. */
-export function stateOf({ phase, seats, rounds, outcome }: Session): State {
-  if (phase === "done") return outcome?.assignments ? "complete" : "failed";
-  if (phase === "mediating" || rounds.length > 0) return "negotiating";
-  return seats.length > 0 ? "waiting" : "idle";
+export function stateOf(session: Session): State {
+  if (session.phase === "done") return session.outcome?.assignments ? "complete" : "failed";
+  if (stageOf(session) !== "join") return "negotiating";
+  return session.seats.length > 0 ? "waiting" : "idle";
 }
 
-export function stageOf(session: Session): Stage {
-  if (session.phase === "done") return "done";
-  return stateOf(session) === "negotiating" ? "rounds" : "join";
+/** While its records are written, a session is still in the stage in which it ended. */
+export function stageOf({ phase, rounds, table, talk }: Session): Stage {
+  if (phase !== "recording") return STAGES[phase];
+  if (rounds.length > 0) return "rounds";
+  const entered = table?.history.findLast((moment) => moment.type === "stage");
+  return entered?.stage ?? (talk?.round ? "talk" : "join");
 }
 
 export function isFixed(session: Session): boolean {
@@ -51,7 +68,8 @@ export function pendingJoins(session: Session): string[] {
 }
 
 export function waitingFor(session: Session): string[] {
-  return [...pendingJoins(session), ...pendingReplies(session)];
+  const inStage = awaitedSeats(session).map((seat) => seat.handle);
+  return [...pendingJoins(session), ...inStage, ...pendingReplies(session)];
 }
 
 /** The next round's offer, where a counter or a silence has left the mediator no choice. */
@@ -82,8 +100,14 @@ export function titleOf(session: Session): string {
   return topicOf(session) ?? "untitled";
 }
 
-export function latestRound({ rounds }: Session): Round {
-  const round = rounds.at(-1);
+/** The rounds as ticks and envelopes know them, in which a Table's Commit stage is one. */
+export function roundsOf(session: Session): readonly Round[] {
+  const round = commitRound(session);
+  return round ? [round] : session.rounds;
+}
+
+export function latestRound(session: Session): Round {
+  const round = roundsOf(session).at(-1);
   if (!round) throw new Error("The session has had no round.");
   return round;
 }

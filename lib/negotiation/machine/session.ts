@@ -1,6 +1,7 @@
 import type { Settings } from "@/lib/config/settings";
 import type { Source } from "@/lib/model/stage";
 import type { Door } from "@/lib/operations/caller";
+import type { Table, Talk } from "@/lib/table/state";
 import type { Agenda } from "../agenda/agenda";
 import type { AgendaSource, Statement } from "../agenda/derive-agenda";
 import type { Offer } from "../mediator/situation";
@@ -9,17 +10,35 @@ import type { Answer } from "../schemas/reply";
 import type { RoundResult } from "../schemas/session";
 
 /**
- * What a session waits for. In `mediating` and `recording` that is the Hall itself, which does
- * the slow work outside the machine and reports back with an event.
+ * What a session waits for. In `comparing`, `mediating` and `recording` that is the Hall itself,
+ * which does the private or slow work outside the machine and reports back with an event.
  */
-export type Phase = "joining" | "mediating" | "answering" | "recording" | "done";
+export type Phase =
+  | "joining"
+  | "briefing"
+  | "offering"
+  | "comparing"
+  | "talking"
+  | "committing"
+  | "mediating"
+  | "answering"
+  | "recording"
+  | "done";
 
 export type Rules = Settings["negotiation"];
 
+export const PERSON_WAIT_S = 24 * 60 * 60;
+
+export const TALK_OFF: Settings["talk"] = { rounds: 0, wait_s: 0, pause_s: 0 };
+
 export interface Seat extends Statement {
   readonly handle: string;
-  /** The door that it joined by. */
-  readonly kind: Door;
+  /** The door that it joined by, or `hosted` for a person who came by invite. */
+  readonly kind: Door | "hosted";
+  /** The door by which a hosted seat's own agent last offered or spoke. */
+  readonly agentDoor?: Door;
+  /** Given by a seat that signs its own lines. */
+  readonly publicKey?: string;
   readonly isPerson: boolean;
   readonly joinedAt: number;
   /** A seat dropped after the start stays listed, for the record. */
@@ -63,6 +82,7 @@ export interface Records {
 export interface Session {
   readonly phase: Phase;
   readonly rules: Rules;
+  readonly talkRules: Settings["talk"];
   readonly topic?: string;
   readonly expect: readonly string[];
   /** That of the latest round. Empty until the start, unless it was given at spawn. */
@@ -78,6 +98,15 @@ export interface Session {
   readonly deadline?: number;
   readonly outcome?: Outcome;
   readonly records?: Records;
+  /** Present exactly when the session divides needs. */
+  readonly table?: Table;
+  /** Absent until there has been a line or a round of talk. */
+  readonly talk?: Talk;
+  /** For a linked session: the id of the first at its Table. */
+  readonly tableId?: string;
+  /** The display name of the linked session that followed. */
+  readonly nextSession?: string;
+  readonly closedAt?: number;
 }
 
 export interface Setup {
@@ -86,15 +115,21 @@ export interface Setup {
   /** Given here, it is fixed. */
   readonly agenda?: Agenda;
   readonly expect?: readonly string[];
+  readonly talkRules?: Settings["talk"];
+  readonly table?: Table;
 }
 
 const LAPSE_MS = 60 * 60 * 1000;
 
 export function createSession(setup: Setup, now: number): Session {
-  const { rules, topic, agenda = [], expect = [] } = setup;
+  const { rules, talkRules = TALK_OFF, topic, table, expect = [] } = setup;
+  const agenda =
+    table?.needs.map(({ title }) => ({ name: title, options: [] })) ?? setup.agenda ?? [];
   return {
     phase: "joining",
     rules,
+    talkRules,
+    table,
     topic,
     expect: [...new Set(expect)],
     agenda,

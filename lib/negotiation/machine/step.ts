@@ -1,3 +1,5 @@
+import { expireStage } from "@/lib/table/machine/stages";
+import { stepTable } from "@/lib/table/machine/step-table";
 import { drop } from "./dropping";
 import { alreadyEnded, announce, decide, end } from "./ending";
 import { quietly, type SessionEvent, type Transition } from "./events";
@@ -10,10 +12,11 @@ import type { Session } from "./session";
 /**
  * The whole state machine. It is pure, and throws a `HallError` for an event that it refuses.
  *
- *     joining → mediating ⇄ answering → recording → done
+ *     joining → talking → mediating ⇄ answering → recording → done
  *
  * While `mediating`, feed it `mediate(situationOf(…))` as a `mediated` event. Once `deadline` has
- * passed, feed it `clock`. From `recording` on, `outcome` says how it ended.
+ * passed, feed it `clock`. From `recording` on, `outcome` says how it ended. A session with
+ * needs has other stages in place of the rounds: see `stepTable`.
  */
 export function step(session: Session, event: SessionEvent, now: number): Transition {
   switch (event.type) {
@@ -26,7 +29,7 @@ export function step(session: Session, event: SessionEvent, now: number): Transi
     case "mediated":
       return openRound(session, event.mediation, now);
     case "reply":
-      return reply(session, event.handle, event.reply, now);
+      return reply(session, event, now);
     case "clock":
       return expire(session, now);
     case "drop":
@@ -37,13 +40,19 @@ export function step(session: Session, event: SessionEvent, now: number): Transi
       return end(stillOpen(session), { reason: "aborted", by: event.by, note: event.note }, now);
     case "recorded":
       return announce(session, event.records);
+    case "advance":
+      if (session.phase !== "joining") return stepTable(session, event, now);
+      return (event.from ?? "join") === "join" ? start(session, now) : quietly(session);
+    default:
+      return stepTable(session, event, now);
   }
 }
 
 function expire(session: Session, now: number): Transition {
   if (session.deadline === undefined || now < session.deadline) return quietly(session);
+  if (session.phase === "joining") return start(session, now);
   const round = session.rounds.at(-1);
-  return round ? closeRound(session, round, now) : start(session, now);
+  return round ? closeRound(session, round, now) : expireStage(session, now);
 }
 
 function stillOpen(session: Session): Session {

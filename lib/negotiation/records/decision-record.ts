@@ -1,3 +1,4 @@
+import { tableSections } from "@/lib/table/views/record";
 import { formatOffer, pairsInOrder } from "../agenda/agenda";
 import { outcomeOf, titleOf, votesOf } from "../machine/select";
 import type { Round, Session } from "../machine/session";
@@ -29,6 +30,7 @@ export function decisionRecord({ shortId, session }: StoredSession, assignments:
       "## Opening positions",
       session.seats.map((seat) => describeSeat(session, seat)).join("\n"),
     ),
+    ...tableSections(session),
     ...section("## Offers turned down", ...refusedOffers(session)),
     `The work is in ${link("the plan", key, TASKS_KEY)}, and every round is in ${link("the episode", key, episodeKey(shortId))}.`,
   ].join("\n\n");

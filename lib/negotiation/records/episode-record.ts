@@ -1,41 +1,64 @@
 import { LIMITS } from "@/lib/config/limits";
+import { readableRow, receiptRow, signedRow } from "@/lib/table/signing/transcript";
+import type { SignedLines } from "@/lib/table/store/signers";
+import { tableSections } from "@/lib/table/views/record";
 import { formatOffer } from "../agenda/agenda";
 import { episodeEnvelopes } from "../l9/envelopes";
 import { outcomeOf, titleOf } from "../machine/select";
 import type { Round, Session } from "../machine/session";
-import type { Envelope } from "../schemas/envelope";
 import type { StoredSession } from "../store/stored-session";
-import { describeOutcome, listNames } from "../views/describe-outcome";
+import { describeOutcome } from "../views/describe-outcome";
+import { listNames } from "../views/one-line";
 import { decisionKey, episodeKey } from "./keys";
-import { formatTime, link, plain, section } from "./markdown";
+import { formatTime, link, plain, section, toJsonLine } from "./markdown";
 import { describeAnswer, describeSeat, qualitySection } from "./passages";
 
 /** Leaves room for the frontmatter, the fence and the link to the next part. */
 const PART_BYTES = LIMITS.memoryBytes - 16 * 1024;
 
+/** The rows that go in a fence, by the fence's heading and language. */
+const FENCES = [
+  { kind: "signed", heading: "## Signed lines", language: "ndjson" },
+  { kind: "receipt", heading: "## Receipt", language: "json" },
+  { kind: "envelope", heading: "## Envelopes", language: "jsonl" },
+] as const;
+
 interface Piece {
   readonly text: string;
-  readonly isEnvelope: boolean;
+  readonly kind: "prose" | (typeof FENCES)[number]["kind"];
 }
 
-/** A readable account, then every envelope. One body, unless it is too long for one memory. */
-export function episodeRecord(stored: StoredSession): { key: string; body: string }[] {
+/** A readable account, the signed lines, then every envelope. One body, unless that is too long. */
+export function episodeRecord(
+  stored: StoredSession,
+  { lines, receipt }: SignedLines,
+): { key: string; body: string }[] {
+  const as = (kind: Piece["kind"], texts: string[]): Piece[] =>
+    texts.map((text) => ({ text, kind }));
   const parts = splitIntoParts([
-    ...account(stored).map((text) => ({ text, isEnvelope: false })),
-    ...episodeEnvelopes(stored).map((sent) => ({ text: toLine(sent), isEnvelope: true })),
+    ...as("prose", [...account(stored), ...section("## Talk", ...lines.map(readableRow))]),
+    ...as("signed", lines.map(signedRow)),
+    ...as("receipt", [receiptRow(receipt)]),
+    ...as("envelope", episodeEnvelopes(stored).map(toJsonLine)),
   ]);
   return parts.map((pieces, index) => {
     const key = episodeKey(stored.shortId, index + 1);
-    const lines = pieces.filter((piece) => piece.isEnvelope).map((piece) => piece.text);
-    const fence = lines.length > 0 ? ["```jsonl", ...lines, "```"].join("\n") : undefined;
+    const rowsOf = (kind: Piece["kind"]): string[] =>
+      pieces.filter((piece) => piece.kind === kind).map((piece) => piece.text);
     const next = link("the next part", key, episodeKey(stored.shortId, index + 2));
     const blocks = [
-      ...pieces.filter((piece) => !piece.isEnvelope).map((piece) => piece.text),
-      ...section("## Envelopes", fence),
+      ...rowsOf("prose"),
+      ...FENCES.flatMap(({ kind, heading, language }) =>
+        section(heading, fence(language, rowsOf(kind))),
+      ),
       ...(index + 1 < parts.length ? [`This goes on in ${next}.`] : []),
     ];
     return { key, body: blocks.join("\n\n") };
   });
+}
+
+function fence(language: string, rows: readonly string[]): string | undefined {
+  return rows.length > 0 ? [`\`\`\`${language}`, ...rows, "```"].join("\n") : undefined;
 }
 
 function account({ shortId, session }: StoredSession): string[] {
@@ -52,6 +75,7 @@ function account({ shortId, session }: StoredSession): string[] {
     ),
     ...qualitySection(session),
     ...section("## Seats", session.seats.map((seat) => describeSeat(session, seat)).join("\n")),
+    ...tableSections(session),
     ...session.rounds.flatMap((round) => describeRound(session, round)),
   ];
 }
@@ -62,14 +86,6 @@ function describeRound(session: Session, round: Round): string[] {
     `**${plain(round.proposer)}** tabled ${plain(formatOffer(session.agenda, round.offer))}`,
     round.answers.map((answer) => describeAnswer(session, answer)).join("\n"),
     round.silent.length > 0 ? `No answer came from ${plain(listNames(round.silent))}.` : undefined,
-  );
-}
-
-/** Escapes what a simple reader would take for the end of the line or of the fence. */
-function toLine(envelope: Envelope): string {
-  return JSON.stringify(envelope).replace(
-    /[`\u007f-\u009f\u2028\u2029]/g,
-    (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`,
   );
 }
 

@@ -27,3 +27,11 @@ export function section(heading: string, ...blocks: (string | undefined)[]): str
 export function formatTime(ms: number): string {
   return `${new Date(ms).toISOString().slice(0, 16).replace("T", " ")} UTC`;
 }
+
+/** Escapes what a simple reader would take for the end of the line or of the fence. */
+export function toJsonLine(value: object): string {
+  return JSON.stringify(value).replace(
+    /[`\u007f-\u009f\u2028\u2029]/g,
+    (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`,
+  );
+}

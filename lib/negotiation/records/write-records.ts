@@ -4,6 +4,8 @@ import { reviseMemory } from "@/lib/memory/revise-memory";
 import { MEDIATOR_HANDLE } from "@/lib/messages/message";
 import { requireRoom } from "@/lib/rooms/find-room";
 import type { Hall } from "@/lib/runtime/hall";
+import { changedChoices } from "@/lib/table/machine/changing";
+import { signedLinesOf } from "@/lib/table/store/signers";
 import { pairsInOrder } from "../agenda/agenda";
 import { activeHandles, outcomeOf, titleOf } from "../machine/select";
 import type { Records } from "../machine/session";
@@ -46,7 +48,9 @@ export async function writeRecords(
   const revise = (key: string, change: (body?: string) => string): Promise<boolean> =>
     attempt(key, () => reviseMemory(hall, room, key, MEDIATOR_HANDLE, change));
 
-  for (const { key, body } of episodeRecord(stored)) await revise(key, (old) => old ?? body);
+  const signed = await signedLinesOf(hall.db.prisma, stored);
+  for (const { key, body } of episodeRecord(stored, signed))
+    await revise(key, (old) => old ?? body);
   const { assignments } = outcomeOf(session);
   if (!assignments) return { planFile: null, decisionKey: null, warnings };
 
@@ -76,7 +80,7 @@ function agreementOf({ session, shortId, channel }: StoredSession, assignments: 
   return {
     topic,
     shortId,
-    choices: pairsInOrder(session.agenda, assignments),
+    choices: changedChoices(session) ?? pairsInOrder(session.agenda, assignments),
     seats: activeHandles(session),
     supersedes: keys.filter((key) => key.startsWith(prefix)).map((key) => key.slice(prefix.length)),
   };

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { handleField, timestampField } from "@/lib/operations/fields";
+import { handleField, singleLine, timestampField } from "@/lib/operations/fields";
 import { allowNewField, offerField, offerSchema } from "./offer";
 
 export const actionSchema = z.enum(["accept", "reject", "counter_offer", "walk_away"]);
@@ -23,6 +23,7 @@ export const replySchema = z.object({
   offer: offerField
     .nullish()
     .describe("For counter_offer: {issue: option}. The rest comes from the standing offer."),
+  plan: singleLine(100).nullish().describe("To accept at a Table: the plan's id."),
   round: z.int().min(0).nullish().describe("The round that you were shown. An old one is refused."),
   allow_new: allowNewField,
   confidence: z.number().min(0).max(1).nullish().describe("How sure you are, from 0 to 1."),
@@ -42,6 +43,8 @@ export const answerSchema = z.object({
   handle: z.string(),
   action: actionSchema,
   offer: offerSchema.optional().describe("The counter-offer, completed."),
+  plan: z.string().optional().describe("At a Table: the plan that it chose."),
+  by_agent: z.boolean().optional().describe("A hosted agent gave it in its person's stead."),
   confidence: z.number().optional(),
   reasoning: z.string().optional(),
   supporting_evidence: z.array(z.string()).optional(),

@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { timestampField } from "@/lib/operations/fields";
+import { stageSchema } from "@/lib/table/schemas/table";
 import { agendaFields, offerSchema } from "./offer";
 import { outcomeSchema } from "./outcome";
 import { qualityFields, teamPriorSchema } from "./quality";
@@ -9,10 +10,6 @@ export const stateSchema = z.enum(["idle", "waiting", "negotiating", "complete",
 
 export type State = z.infer<typeof stateSchema>;
 
-const stageSchema = z.enum(["join", "rounds", "done"]);
-
-export type Stage = z.infer<typeof stageSchema>;
-
 export const positionSchema = z.object({
   handle: z.string(),
   intent: z.string().nullable(),
@@ -20,7 +17,7 @@ export const positionSchema = z.object({
 });
 
 const seatSchema = positionSchema.extend({
-  kind: z.string().describe("The door that it joined by: rest, cli, ui, mcp or webmcp."),
+  kind: z.string().describe("hosted, or the door that it joined by: rest, cli, ui, mcp or webmcp."),
   is_person: z.boolean(),
   dropped: z.boolean(),
   joined_at: timestampField,
@@ -54,8 +51,10 @@ const progressFields = {
   round: z.int().describe("0 before the first."),
   n_steps_total: z.int(),
   participants: z.array(z.string()).describe("The seats, in the order that they joined."),
-  waiting_for: z.array(z.string()).describe("Who is expected to join, or owes a reply."),
-  deadline: timestampField.nullable().describe("When the join window or the round runs out."),
+  waiting_for: z
+    .array(z.string())
+    .describe("Who is expected to join, or is awaited in this stage."),
+  deadline: timestampField.nullable().describe("When the stage or the round runs out."),
   outcome: outcomeSchema.nullable(),
   ...qualityFields,
 };

@@ -1,6 +1,8 @@
 import { z } from "zod";
 import { precedentSchema } from "@/lib/graph/precedents/precedent";
 import { timestampField } from "@/lib/operations/fields";
+import { planSchema, stageSchema, tableSchema } from "@/lib/table/schemas/table";
+import { lineSchema, talkSchema } from "@/lib/table/schemas/talk";
 import { agendaFields, offerSchema } from "./offer";
 import { consensusSchema } from "./outcome";
 import { teamPriorSchema } from "./quality";
@@ -28,6 +30,9 @@ const tickSchema = z.object({
   silent_seats: z.array(z.string()).describe("Who let the last round run out."),
   deadline: timestampField.nullable(),
   plan_open_tasks: z.array(z.string()),
+  talk: z.array(lineSchema).optional().describe("The lines said since the round before opened."),
+  plans: z.array(planSchema).optional().describe("At a Table: accept one by its id, as plan."),
+  choices: tableSchema.shape.choices.optional(),
   precedents: z
     .array(precedentSchema)
     .optional()
@@ -40,6 +45,13 @@ export type Tick = z.infer<typeof tickSchema>;
 
 const waitingSchema = z.object({
   state: stateSchema,
+  stage: stageSchema,
+  to_offer: tableSchema
+    .pick({ needs: true, offers: true, slots: true })
+    .optional()
+    .describe(
+      "Present, and given at once, when a Table waits for this seat's offers and its ready.",
+    ),
   waiting_for: z.array(z.string()).describe("Who is expected to join, or owes a reply."),
   session: z.string().nullable(),
   seated: z.boolean().describe("False if this handle has no seat, and so will get no tick."),
@@ -48,9 +60,19 @@ const waitingSchema = z.object({
 
 export type Waiting = z.infer<typeof waitingSchema>;
 
+const talkTurnSchema = talkSchema.extend({
+  topic: z.string(),
+  positions: z.array(positionSchema),
+  ...agendaFields,
+  offers: tableSchema.shape.offers.optional().describe("At a Table. You may still change yours."),
+});
+
+export type TalkTurn = z.infer<typeof talkTurnSchema>;
+
 export const awaitResultSchema = z.discriminatedUnion("type", [
   z.object({ type: z.literal("tick"), ...tickSchema.shape }),
   z.object({ type: z.literal("consensus"), ...consensusSchema.shape }),
+  z.object({ type: z.literal("talk"), ...talkTurnSchema.shape }),
   z.object({ type: z.literal("waiting"), ...waitingSchema.shape }),
 ]);
 

@@ -2,9 +2,11 @@ import { randomBytes } from "node:crypto";
 import type { Transaction } from "@/lib/bus/bus";
 import type { Room } from "@/lib/rooms/find-room";
 import type { Hall } from "@/lib/runtime/hall";
+import { followUp } from "@/lib/table/store/follow-up";
+import { publishTable } from "@/lib/table/store/publish-table";
 import type { SessionEvent } from "../machine/events";
 import { stateOf } from "../machine/select";
-import { createSession, type Setup } from "../machine/session";
+import type { Session } from "../machine/session";
 import { step } from "../machine/step";
 import { postEffect } from "./post-effect";
 import { fromRow, type StoredSession, toColumns } from "./stored-session";
@@ -24,12 +26,12 @@ export function withSessions<T>(
 export async function insertSession(
   tx: Transaction,
   room: Room,
-  setup: Setup,
+  session: Session,
 ): Promise<StoredSession> {
   const now = Date.now();
   const row = await tx.db.session.create({
     data: {
-      ...toColumns(createSession(setup, now), now),
+      ...toColumns(session, now),
       roomId: room.id,
       shortId: await freeShortId(tx),
       createdAt: new Date(now),
@@ -37,11 +39,25 @@ export async function insertSession(
   });
   const stored = fromRow(room, row);
   publishChange(tx, stored);
+  publishTable(tx, undefined, stored);
   return stored;
 }
 
-/** Steps the machine. The new state and its messages commit together, or neither does. */
+/** Steps the machine. The new state, its messages and what follows from it all commit together. */
 export async function applyEvent(
+  tx: Transaction,
+  stored: StoredSession,
+  event: SessionEvent,
+): Promise<StoredSession> {
+  let next = stored;
+  for (let events = [event]; events.length > 0; events = await followUp(tx.db, next)) {
+    for (const each of events) next = await applyOne(tx, next, each);
+  }
+  if (next !== stored) publishTable(tx, stored, next);
+  return next;
+}
+
+async function applyOne(
   tx: Transaction,
   stored: StoredSession,
   event: SessionEvent,
@@ -64,7 +80,7 @@ export async function applyEvent(
   return next;
 }
 
-function publishChange(tx: Transaction, { id, channel, session }: StoredSession): void {
+export function publishChange(tx: Transaction, { id, channel, session }: StoredSession): void {
   const room = channel.room.name;
   tx.publish({
     room,

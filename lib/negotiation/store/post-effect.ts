@@ -1,9 +1,11 @@
 import type { Transaction } from "@/lib/bus/bus";
 import { MEDIATOR_HANDLE } from "@/lib/messages/message";
 import { type NewMessage, recordMessage } from "@/lib/messages/record-message";
+import { isHosted } from "@/lib/table/machine/select";
+import { sendUnsaid } from "@/lib/table/store/publish-table";
 import { intentEnvelope, replyEnvelope, tickEnvelope } from "../l9/envelopes";
 import type { Effect } from "../machine/events";
-import { activeHandles, answerOf, latestRound, titleOf } from "../machine/select";
+import { activeHandles, activeSeats, answerOf, latestRound, titleOf } from "../machine/select";
 import { consensusOf } from "../views/consensus";
 import { agendaView, positionOf } from "../views/parts";
 import { tickOf } from "../views/tick";
@@ -15,6 +17,7 @@ export async function postEffect(
   stored: StoredSession,
   effect: Effect,
 ): Promise<void> {
+  if (effect.type === "talk_closed") await sendUnsaid(tx, stored);
   for (const message of messagesFor(stored, effect)) {
     await recordMessage(tx, stored.channel, message);
   }
@@ -31,8 +34,12 @@ function messagesFor(stored: StoredSession, effect: Effect): NewMessage[] {
       return [message("drop", { session: channel.name, handle: effect.handle })];
     case "started":
       return [startMessage(stored)];
+    case "talk_closed":
+      return [];
     case "round_opened":
-      return activeHandles(session).map((handle) => tickMessage(stored, handle));
+      return activeSeats(session)
+        .filter((seat) => !(session.table && isHosted(seat)))
+        .map(({ handle }) => tickMessage(stored, handle));
     case "replied":
       return [replyMessage(stored, effect.handle)];
     case "announced": {

@@ -56,11 +56,11 @@ export async function readAllPreferences(
 export async function writePreferences(
   db: Queries,
   seat: SeatRow,
-  preferences: DeclaredPreferences,
+  preferences: DeclaredPreferences | null,
 ): Promise<void> {
   await db.seat.updateMany({
     where: { id: seat.id },
-    data: { preferences: JSON.stringify(preferences), suggestedOffer: null },
+    data: { preferences: preferences && JSON.stringify(preferences), suggestedOffer: null },
   });
   await db.session.updateMany({
     where: { id: seat.sessionId },
@@ -95,6 +95,6 @@ function holdsKey(seat: SeatRow, key: string | undefined): boolean {
   return key !== undefined && hashKey(key) === seat.keyHash;
 }
 
-function hashKey(key: string): string {
+export function hashKey(key: string): string {
   return createHash("sha256").update(key).digest("hex");
 }

@@ -2,8 +2,9 @@ import type { Prisma, Session as SessionRow } from "@/lib/db/generated/client";
 import type { Precedent } from "@/lib/graph/precedents/precedent";
 import { type Channel, sessionChannel } from "@/lib/rooms/channel";
 import type { Room } from "@/lib/rooms/find-room";
-import { pendingJoins, pendingReplies, stateOf, topicOf } from "../machine/select";
-import type { Session } from "../machine/session";
+import { awaitedAgents, nextSpeaker, talkOf } from "@/lib/table/machine/select";
+import { pendingJoins, pendingReplies, stageOf, stateOf, topicOf } from "../machine/select";
+import { type Session, TALK_OFF } from "../machine/session";
 import type { Choice } from "../mediator/situation";
 import type { TeamPrior } from "../schemas/quality";
 
@@ -36,7 +37,7 @@ export function fromRow(room: Room, row: SessionRow): StoredSession {
     channel: sessionChannel(room, row),
     createdAt: row.createdAt,
     revision: row.revision,
-    session: JSON.parse(row.data) as Session,
+    session: { talkRules: TALK_OFF, ...JSON.parse(row.data) } as Session,
     backdrop: row.backdrop === null ? undefined : (JSON.parse(row.backdrop) as Backdrop),
   };
 }
@@ -44,17 +45,24 @@ export function fromRow(room: Room, row: SessionRow): StoredSession {
 type Columns = Omit<Prisma.SessionCreateManyInput, "roomId" | "shortId" | "createdAt">;
 
 export function toColumns(session: Session, now: number): Columns {
-  const dueAt = awaitsHall(session) ? now + TAKEOVER_MS : session.deadline;
+  const dueAt = awaitsHall(session) ? now + TAKEOVER_MS : nextDeadline(session);
   return {
     data: JSON.stringify(session),
     state: stateOf(session),
+    stage: stageOf(session),
+    tableId: session.tableId,
     isLive: session.phase === "done" ? null : true,
     topic: topicOf(session) ?? null,
     round: session.rounds.length,
     awaitsJoin: pendingJoins(session),
-    awaitsReply: pendingReplies(session),
+    awaitsReply: [...awaitedAgents(session), ...pendingReplies(session)],
     dueAt: dueAt === undefined ? null : new Date(Math.ceil(dueAt)),
   };
+}
+
+function nextDeadline(session: Session): number | undefined {
+  if (!nextSpeaker(session)) return session.deadline;
+  return Math.min(talkOf(session).nextTurnAt, session.deadline ?? Infinity);
 }
 
 export function awaitsHall({ phase }: Session): boolean {

@@ -1,9 +1,15 @@
 import { describePrecedent } from "@/lib/graph/precedents/precedent";
+import {
+  describeLine,
+  describeNeeds,
+  describeOffer,
+  describePlans,
+} from "@/lib/table/views/as-text";
 import { describeQuality } from "../quality/verdict";
 import type { OfferView } from "../schemas/offer";
 import type { Consensus } from "../schemas/outcome";
 import type { Action } from "../schemas/reply";
-import type { AwaitResult, Tick, Waiting } from "../schemas/tick";
+import type { AwaitResult, TalkTurn, Tick, Waiting } from "../schemas/tick";
 import { oneLine } from "./one-line";
 
 const MEANING: Record<Action, string> = {
@@ -17,7 +23,9 @@ const MEANING: Record<Action, string> = {
 export function awaitAsText(result: AwaitResult): string {
   switch (result.type) {
     case "tick":
-      return tickAsText(result);
+      return result.plans ? plansAsText(result) : tickAsText(result);
+    case "talk":
+      return talkAsText(result);
     case "consensus":
       return consensusAsText(result);
     case "waiting":
@@ -45,6 +53,7 @@ function tickAsText(tick: Tick): string {
       ...tick.last_round.map(describeAnswer),
       ...tick.silent_seats.map((handle) => `${handle}: did not answer`),
     ]),
+    section("Talk", (tick.talk ?? []).map(describeLine)),
     section("Open tasks", tick.plan_open_tasks.length > 0 ? tick.plan_open_tasks : ["(none)"]),
     section("Precedents", (tick.precedents ?? []).map(describePrecedent)),
     prior &&
@@ -58,6 +67,33 @@ function tickAsText(tick: Tick): string {
       tick.allowed_actions.map((action) => `${action}: ${MEANING[action]}`),
     ),
     "Add your confidence (0 to 1), reasoning and evidence. If you accept only to move on, name the seat that you yield to in deferred_to.",
+  ]);
+}
+
+function plansAsText({
+  topic,
+  participant_id,
+  session,
+  talk = [],
+  plans = [],
+  choices = [],
+}: Tick): string {
+  return join([
+    `# Choose a plan: ${topic}`,
+    `You are ${participant_id} in ${session}. It ends when every seat has chosen the same plan, and you may switch until then.`,
+    section("Talk", talk.map(describeLine)),
+    section("Plans", describePlans(plans, choices)),
+    "Reply with accept, and the plan's id as plan. Or walk_away, which ends the session for everyone.",
+  ]);
+}
+
+function talkAsText(turn: TalkTurn): string {
+  return join([
+    `# Talk, round ${turn.round} of ${turn.rounds}: ${turn.topic}`,
+    section("Positions", turn.positions.map(describePosition)),
+    section("Offers", (turn.offers ?? []).map(describeOffer)),
+    section("Thread", turn.thread.map(describeLine)),
+    "Say one useful line (ask, answer, trade, caveat, agree or disagree), or pass. A line binds nobody. Then await again.",
   ]);
 }
 
@@ -89,7 +125,20 @@ function consensusAsText(consensus: Consensus): string {
   ]);
 }
 
-function waitingAsText({ session, state, seated, waiting_for: awaited }: Waiting): string {
+function waitingAsText({
+  session,
+  state,
+  seated,
+  to_offer,
+  waiting_for: awaited,
+}: Waiting): string {
+  if (to_offer) {
+    return join([
+      `# Offers: ${session}`,
+      section("Needs", describeNeeds(to_offer)),
+      "Offer on each need that you could take, with your minutes and effort. Then say that you are ready, and await again.",
+    ]);
+  }
   if (!seated) return join(["You have no seat in a live session here. Join one to get ticks."]);
   const names = awaited.length > 0 ? `, waiting for ${awaited.join(", ")}` : "";
   return join([`Nothing for you yet: ${session} is ${state}${names}. Await again.`]);

@@ -1,3 +1,4 @@
+import { undecidedSeats } from "@/lib/table/views/describe-ending";
 import { formatOffer } from "../agenda/agenda";
 import { commitEnvelope } from "../l9/envelopes";
 import { outcomeOf, titleOf } from "../machine/select";
@@ -42,7 +43,8 @@ export function outcomeView({ shortId, session }: StoredSession): OutcomeView {
 
 function failureOf(session: Session): Partial<OutcomeView> {
   const closest = closestOffer(session);
-  const silent = session.rounds.at(-1)?.silent ?? [];
+  const isUndecided = session.table && outcomeOf(session).reason === "silent";
+  const silent = isUndecided ? undecidedSeats(session) : (session.rounds.at(-1)?.silent ?? []);
   return {
     closest_offer: closest?.offer,
     refused_by: closest?.refusedBy.slice(),

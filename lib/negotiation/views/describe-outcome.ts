@@ -1,17 +1,14 @@
+import { describeEnding } from "@/lib/table/views/describe-ending";
 import { formatOffer } from "../agenda/agenda";
 import { activeHandles, outcomeOf, votesOf } from "../machine/select";
 import type { Round, Session } from "../machine/session";
 import type { Offer } from "../mediator/situation";
-import { oneLine } from "./one-line";
+import { listNames, oneLine } from "./one-line";
 
 export interface Closest {
   readonly offer: Offer;
   readonly acceptedBy: readonly string[];
   readonly refusedBy: readonly string[];
-}
-
-export function listNames(names: readonly string[]): string {
-  return new Intl.ListFormat("en-GB").format(names);
 }
 
 /** The offer that most seats accepted. A tie goes to the fuller round, then to the later. */
@@ -38,7 +35,8 @@ function tally(session: Session, round: Round): Closest {
 /** How the session ended and, if it failed, how close it came. */
 export function describeOutcome(session: Session): string {
   const closest = outcomeOf(session).assignments ? undefined : closestOffer(session);
-  if (!closest || answered(closest) === 0) return describeReason(session);
+  if (!closest || answered(closest) === 0)
+    return describeEnding(session) ?? describeReason(session);
   const { offer, acceptedBy, refusedBy } = closest;
   const accepted = `${acceptedBy.length} of ${activeHandles(session).length} accepted`;
   const refused = refusedBy.length > 0 ? `, and ${listNames(refusedBy)} refused` : "";
@@ -60,7 +58,7 @@ function describeReason(session: Session): string {
     case "silent":
       return `Two rounds in a row ran out, the last with no answer from ${listNames(session.rounds.at(-1)?.silent ?? [])}.`;
     case "walked_away":
-      return `${by} walked away in round ${rounds}${quoted}`;
+      return `${by} walked away${rounds > 0 ? ` in round ${rounds}` : ""}${quoted}`;
     case "no_overlap":
       return `What the seats declared rules out every offer. In conflict: ${listNames(conflicts)}.`;
     case "not_enough_agents":

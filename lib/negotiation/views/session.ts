@@ -2,6 +2,7 @@ import { MEDIATOR_HANDLE } from "@/lib/messages/message";
 import {
   activeHandles,
   pendingReplies,
+  roundsOf,
   stageOf,
   stateOf,
   topicOf,
@@ -105,7 +106,7 @@ function progressOf(session: Session): Progress {
 function tableOf(session: Session): Pick<NegotiationStatus, Table> {
   return {
     ...agendaView(session),
-    current_offer: session.outcome?.assignments ?? session.rounds.at(-1)?.offer ?? null,
+    current_offer: session.outcome?.assignments ?? roundsOf(session).at(-1)?.offer ?? null,
     pending_replies: pendingReplies(session),
   };
 }

@@ -1,5 +1,9 @@
 import { MEDIATOR_HANDLE } from "@/lib/messages/message";
+import { timeOf } from "@/lib/table/machine/edit";
+import { talkOf } from "@/lib/table/machine/select";
+import { lineView } from "@/lib/table/views/talk";
 import { activeSeats, answerOf, lastAnswered, latestRound, titleOf } from "../machine/select";
+import type { Round, Session } from "../machine/session";
 import { actionSchema } from "../schemas/reply";
 import type { Tick } from "../schemas/tick";
 import type { StoredSession } from "../store/stored-session";
@@ -9,6 +13,7 @@ import { agendaView, positionOf, timeOrNull } from "./parts";
 export function tickOf({ id, channel, session, backdrop }: StoredSession, handle: string): Tick {
   const round = latestRound(session);
   const previous = session.rounds.at(-2);
+  const { table } = session;
   const canCounter = round.mayCounter === handle;
   return {
     session: channel.name,
@@ -18,9 +23,9 @@ export function tickOf({ id, channel, session, backdrop }: StoredSession, handle
     round: round.number,
     n_steps_total: session.rules.n_steps,
     action: "respond",
-    allowed_actions: actionSchema.options.filter(
-      (action) => canCounter || action !== "counter_offer",
-    ),
+    allowed_actions: table
+      ? ["accept", "walk_away"]
+      : actionSchema.options.filter((action) => canCounter || action !== "counter_offer"),
     can_counter_offer: canCounter,
     current_offer: round.offer,
     proposer_id: round.proposer,
@@ -33,7 +38,16 @@ export function tickOf({ id, channel, session, backdrop }: StoredSession, handle
     silent_seats: [...(previous?.silent ?? [])],
     deadline: timeOrNull(session.deadline),
     plan_open_tasks: [...(backdrop?.openTasks ?? [])],
+    talk: linesSince(session, previous),
+    plans: table?.plans.slice(),
+    choices: table?.choices.slice(),
     precedents: backdrop?.precedents?.slice(),
     team_prior: backdrop?.teamPrior,
   };
+}
+
+function linesSince(session: Session, previous: Round | undefined): Tick["talk"] {
+  const since = timeOf(previous?.openedAt ?? 0);
+  const lines = talkOf(session).lines.filter(({ signed }) => signed.ts >= since);
+  return lines.length > 0 ? lines.map((line) => lineView(session, line)) : undefined;
 }

@@ -1,0 +1,104 @@
+import type { Queries } from "@/lib/db/database";
+import type { Prisma } from "@/lib/db/generated/client";
+import { HallError } from "@/lib/errors/hall-error";
+import { activeHandles } from "@/lib/negotiation/machine/select";
+import type { Session } from "@/lib/negotiation/machine/session";
+import { finishEnding } from "@/lib/negotiation/spawn-session";
+import { applyEvent, insertSession, withSessions } from "@/lib/negotiation/store/change-session";
+import { findLatest, requireLatest } from "@/lib/negotiation/store/find-session";
+import { fromRow, type StoredSession } from "@/lib/negotiation/store/stored-session";
+import type { Caller } from "@/lib/operations/caller";
+import { type Channel, roomChannel } from "@/lib/rooms/channel";
+import type { Hall } from "@/lib/runtime/hall";
+import { reopen } from "./machine/changing";
+import { requireTable } from "./machine/edit";
+import { identify } from "./store/identify";
+import { eraseVaults, tableIdOf } from "./store/vault";
+
+/** Starts the linked session that reopens one need. */
+export async function startChange(
+  hall: Hall,
+  channel: Channel,
+  { handle: named, need }: { handle?: string | null; need: string },
+  caller: Caller,
+): Promise<StoredSession> {
+  const { room } = channel;
+  await finishEnding(hall, room);
+  const linked = await withSessions(hall, room, async (tx) => {
+    const addressed = await requireLatest(tx.db, channel);
+    const { handle } = await identify(tx.db, addressed, named, caller);
+    const agreed = await requireAgreement(tx.db, addressed);
+    const latest = await findLatest(tx.db, roomChannel(room), atTableOf(agreed));
+
+    const request = { handle, need, session: agreed.channel.name, tableId: tableIdOf(agreed) };
+    const opened = await insertSession(tx, room, reopen(agreed.session, request, Date.now()));
+    await copySeats(tx.db, agreed, opened);
+    await applyEvent(tx, latest ?? agreed, { type: "linked", session: opened.channel.name });
+    return applyEvent(tx, opened, { type: "clock" });
+  });
+  return hall.negotiation.settle(linked);
+}
+
+/** Closes every session at the Table, and erases its vaults. */
+export async function closeForGood(hall: Hall, channel: Channel): Promise<StoredSession> {
+  const closed = await withSessions(hall, channel.room, async (tx) => {
+    const addressed = await requireLatest(tx.db, channel);
+    const sessions = [];
+    for (const row of await tx.db.session.findMany({ where: atTableOf(addressed) })) {
+      sessions.push(await applyEvent(tx, fromRow(channel.room, row), { type: "close" }));
+    }
+    await eraseVaults(tx.db, { tableId: tableIdOf(addressed) });
+    return sessions;
+  });
+  for (const stored of closed) await hall.negotiation.settle(stored);
+  return requireLatest(hall.db.prisma, channel);
+}
+
+/** What stands at this Table: its latest agreement, since a change that fails changes nothing. */
+export function findAgreement(
+  db: Queries,
+  stored: StoredSession,
+): Promise<StoredSession | undefined> {
+  return findLatest(db, roomChannel(stored.channel.room), {
+    ...atTableOf(stored),
+    state: "complete",
+  });
+}
+
+export function requireNotClosed({ closedAt }: Session): void {
+  if (closedAt === undefined) return;
+  throw new HallError("conflict", "The host has closed this Table. Open a new session.", {
+    code: "table_closed",
+  });
+}
+
+async function requireAgreement(db: Queries, stored: StoredSession): Promise<StoredSession> {
+  const live = await findLatest(db, roomChannel(stored.channel.room), { isLive: true });
+  if (live) {
+    throw new HallError(
+      "conflict",
+      `${live.channel.name} is live, and a room has one live session. Make the change once it has ended.`,
+      { code: "session_live", session_room: live.channel.name },
+    );
+  }
+  requireTable(stored.session);
+  requireNotClosed(stored.session);
+  const agreed = await findAgreement(db, stored);
+  if (agreed) return agreed;
+  throw new HallError("conflict", "Nothing was agreed at this Table. Open a new session.", {
+    code: "nothing_agreed",
+  });
+}
+
+function atTableOf(stored: StoredSession): Prisma.SessionWhereInput {
+  const tableId = tableIdOf(stored);
+  return { OR: [{ id: tableId }, { tableId }] };
+}
+
+async function copySeats(db: Queries, from: StoredSession, to: StoredSession): Promise<void> {
+  const seats = await db.seat.findMany({
+    where: { sessionId: from.id, handle: { in: activeHandles(to.session) } },
+    select: { handle: true, keyHash: true, cookieHash: true },
+  });
+  await db.seat.createMany({ data: seats.map((seat) => ({ ...seat, sessionId: to.id })) });
+}

@@ -1,0 +1,118 @@
+import { randomBytes } from "node:crypto";
+import { HallError } from "@/lib/errors/hall-error";
+import { findName } from "@/lib/negotiation/agenda/names";
+import type { Session } from "@/lib/negotiation/machine/session";
+import { applyEvent, withSessions } from "@/lib/negotiation/store/change-session";
+import { findSessions, requireLatest } from "@/lib/negotiation/store/find-session";
+import { hashKey, insertSeat } from "@/lib/negotiation/store/seat-secrets";
+import type { StoredSession } from "@/lib/negotiation/store/stored-session";
+import type { Caller } from "@/lib/operations/caller";
+import type { OutputOf } from "@/lib/operations/define";
+import type { Channel } from "@/lib/rooms/channel";
+import type { Hall } from "@/lib/runtime/hall";
+import { readServerRecord } from "@/lib/runtime/server-record";
+import type { acceptInvite, createInvite, getInvite } from "./operations";
+import { EVERYONE } from "./state";
+import { findHeldSeats } from "./store/identify";
+import { tableView } from "./views/table";
+
+/** A session has one code, so that a link or a QR code already handed out stays good. */
+export async function invite(hall: Hall, channel: Channel): Promise<OutputOf<typeof createInvite>> {
+  const { code } = await withSessions(hall, channel.room, async (tx) => {
+    const { id: sessionId, session } = await requireLatest(tx.db, channel);
+    requireJoining(session);
+    const create = { sessionId, code: randomBytes(16).toString("hex") };
+    return tx.db.invite.upsert({ where: { sessionId }, create, update: {} });
+  });
+  return { code, url: `${await publicUrl(hall)}/join/${code}` };
+}
+
+export async function readInvite(
+  hall: Hall,
+  code: string,
+  caller: Caller,
+): Promise<OutputOf<typeof getInvite>> {
+  const stored = await requireInvited(hall, code);
+  const { byCookie } = await findHeldSeats(hall.db.prisma, stored, caller);
+  return {
+    room: stored.channel.room.name,
+    open: stored.session.phase === "joining",
+    handle: byCookie ?? null,
+    table: tableView(stored),
+  };
+}
+
+export async function seatPerson(
+  hall: Hall,
+  { code, name }: { code: string; name: string },
+  caller: Caller,
+): Promise<OutputOf<typeof acceptInvite>> {
+  const { id, shortId, channel } = await requireInvited(hall, code);
+  const { stored, handle, cookie } = await withSessions(hall, channel.room, async (tx) => {
+    const before = await requireLatest(tx.db, channel);
+    const { byCookie } = await findHeldSeats(tx.db, before, caller);
+    if (byCookie !== undefined) return { stored: before, handle: requireSameName(byCookie, name) };
+
+    const handle = chooseHandle(before.session, name);
+    const cookie = randomBytes(24).toString("base64url");
+    const seat = await insertSeat(tx.db, { sessionId: id, handle });
+    await tx.db.seat.update({ where: { id: seat.id }, data: { cookieHash: hashKey(cookie) } });
+    const join = { type: "join", handle, kind: "hosted", isPerson: true } as const;
+    return { stored: await applyEvent(tx, before, join), handle, cookie };
+  });
+  if (cookie) caller.setSeatCookie?.(shortId, cookie);
+  await hall.negotiation.settle(stored);
+  return {
+    room: channel.room.name,
+    session: channel.name,
+    session_id: id,
+    short_id: shortId,
+    handle,
+  };
+}
+
+async function requireInvited(hall: Hall, code: string): Promise<StoredSession> {
+  const [stored] = await findSessions(hall, { invite: { code } });
+  if (stored) return stored;
+  throw new HallError("not_found", "There is no such invite. Ask the host for the link again.", {
+    code: "invite_not_found",
+  });
+}
+
+function requireJoining({ phase }: Session): void {
+  if (phase === "joining") return;
+  throw new HallError("conflict", "Joining has closed. Ask the host to open another session.", {
+    code: "join_window_closed",
+  });
+}
+
+/** An expected name is spelled as the host spelled it. */
+function chooseHandle(session: Session, name: string): string {
+  requireJoining(session);
+  const taken = [EVERYONE, ...session.seats.map((seat) => seat.handle)];
+  if (findName(name, taken) === undefined) return findName(name, session.expect) ?? name;
+  throw new HallError(
+    "conflict",
+    `The name ${name} is taken at this Table. Add an initial to it.`,
+    {
+      code: "name_taken",
+    },
+  );
+}
+
+/** A second cookie would replace the first, and leave a seat that nobody can commit for. */
+function requireSameName(held: string, name: string): string {
+  if (findName(name, [held])) return held;
+  throw new HallError(
+    "conflict",
+    `This browser already holds the seat of ${held}. Use another for ${name}.`,
+    {
+      code: "already_seated",
+    },
+  );
+}
+
+async function publicUrl({ settings: { server }, paths }: Hall): Promise<string> {
+  const url = server.public_url ?? (await readServerRecord(paths.data))?.url;
+  return (url ?? `http://${server.host}:${server.port}`).replace(/\/+$/, "");
+}

@@ -1,0 +1,84 @@
+import { HallError } from "@/lib/errors/hall-error";
+import { alreadyEnded } from "@/lib/negotiation/machine/ending";
+import type { Transition } from "@/lib/negotiation/machine/events";
+import type { Session } from "@/lib/negotiation/machine/session";
+import type { Moment, NeedOffer } from "../schemas/table";
+import type { Table } from "../state";
+import {
+  requireSeated,
+  requireTable,
+  spellNeed,
+  timeOf,
+  withOwnAgent,
+  withTable,
+  withTalk,
+} from "./edit";
+import type { Offering } from "./events";
+import { isBeforePlans, openNeeds, talkOf } from "./select";
+import { continueStage } from "./stages";
+
+/** A seat may change its offers from the moment that it joins until the plans are made. */
+export function changeOffers(session: Session, offering: Offering, now: number): Transition {
+  const table = requireTable(session);
+  const seat = requireSeated(session, offering.handle);
+  if (session.outcome) throw alreadyEnded();
+  if (!isBeforePlans(session)) {
+    throw new HallError("conflict", "The plans are made, so offers are closed. Choose a plan.", {
+      code: "offers_closed",
+    });
+  }
+
+  const own = { seat: seat.handle, at: timeOf(now) };
+  const standing = (need: string): NeedOffer | undefined =>
+    table.offers.find((offer) => offer.seat === seat.handle && offer.need === need);
+  const withdrawn = (offering.withdraw ?? [])
+    .map((need) => spellOpenNeed(table, need))
+    .filter(standing);
+  const made = (offering.offer ?? [])
+    .map(({ need, minutes, effort }) => ({
+      ...own,
+      need: spellOpenNeed(table, need),
+      minutes,
+      effort,
+    }))
+    .filter(
+      ({ need, minutes, effort }) =>
+        standing(need)?.minutes !== minutes || standing(need)?.effort !== effort,
+    );
+
+  const touched = [...withdrawn, ...made.map((offer) => offer.need)];
+  const acting = withOwnAgent(session, seat, offering.agentDoor);
+  if (touched.length === 0) return continueStage(acting, now);
+
+  const kept = table.offers.filter((offer) => !touched.some((need) => standing(need) === offer));
+  const moments: Moment[] = [
+    ...withdrawn.map((need) => ({ type: "withdraw" as const, ...own, need })),
+    ...made.map((offer) => ({ type: "offer" as const, ...offer })),
+  ];
+  const changed = withTable(acting, { offers: [...kept, ...made] }, ...moments);
+  return continueStage(noteRevision(changed, seat.handle, touched), now);
+}
+
+function spellOpenNeed(table: Table, given: string): string {
+  const need = spellNeed(table, given);
+  const open = openNeeds(table).map(({ title }) => title);
+  if (open.includes(need)) return need;
+  throw new HallError(
+    "conflict",
+    `"${need}" stays as agreed. This change reopens only: ${open.join("; ")}.`,
+    {
+      code: "need_not_open",
+      valid_keys: open,
+    },
+  );
+}
+
+function noteRevision(session: Session, seat: string, needs: readonly string[]): Session {
+  if (session.phase !== "talking") return session;
+  const { revised } = talkOf(session);
+  const earlier = revised.find((entry) => entry.seat === seat);
+  const entry = { seat, needs: [...new Set([...(earlier?.needs ?? []), ...needs])] };
+  return withTalk(session, {
+    revised: earlier ? revised.with(revised.indexOf(earlier), entry) : [...revised, entry],
+  });
+}

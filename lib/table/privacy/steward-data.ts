@@ -1,0 +1,72 @@
+// Every repeat has a bound, because a chat message may be 64 KB of anything.
+
+const SECRETS = [
+  /-----BEGIN [A-Z ]{0,20}PRIVATE KEY/,
+  /\b(AKIA|ASIA)[A-Z0-9]{16}\b/,
+  /\b(gh[pousr]_|github_pat_|glpat-|xox[abprs]-|npm_|hf_|AIza|seat_|[sr]k_(live|test)_)(?=[\w-]{0,80}[A-Z\d])[\w-]{16}/,
+  /\bsk-(?=[\w-]{0,80}[A-Z\d])[\w-]{16}/,
+  /\beyJ[\w-]{8,2000}\.eyJ[\w-]{8}/,
+  /\bS[A-Z2-7]{55}\b/,
+  /\bbearer (?=[\w.~+/-]{0,80}\d)[\w.~+/-]{16}/i,
+  /:\/\/[^\s:/@]{1,100}:(?![$<{*])[^\s/@]{1,200}@/,
+  /\b(pin|passcode|cvv|cvc|(door|gate|alarm|security|verification|2fa) code)( (is|was)|[:=])? ?\d{3,8}\b(?![.-]\d)/i,
+];
+
+const NAMED_SECRET =
+  /(?<![a-z])(password|passwd|passphrase|secret|token|(?:api|access|private|secret)[ _-]?key)["']?(?: for [\w .-]{1,30}?)?( is | ?[:=] ?)(\S{4,200})/gi;
+
+/** What is said of a password, as against the password itself. */
+const STATE_OF_A_SECRET =
+  /^(\w+(ed|ing|ly)|stored|kept|wrong|weak|strong|gone|fine|safe|still|also|never|always|empty|blank|same|optional|invalid|valid|correct|incorrect|ready|sent|read|null|none|string|too|with|under|inside|what|part|only|there|here|now|long|short)$/i;
+
+export function hasSecret(text: string): boolean {
+  if (SECRETS.some((pattern) => pattern.test(text))) return true;
+  return [...text.matchAll(NAMED_SECRET)].some(([, name = "", , given = ""]) => {
+    const value = given.replace(/^["'`]|["'`.,;!?)]{1,5}$/g, "");
+    const isReference = /^([$<{*]|process\.env|os\.environ|[A-Z]+(_[A-Z]+)+$)/.test(value);
+    if (isReference || STATE_OF_A_SECRET.test(value)) return false;
+    return /^pass/i.test(name) || (value.length >= 6 && /\d/.test(value) && /[a-z]/i.test(value));
+  });
+}
+
+const PRIVATE_FIELDS = [
+  /(?<![\w-])\d{3}-\d{2}-\d{4}(?![\w-])/,
+  /\b(ssn|social security|passport|national (id|insurance)|driver'?s licen[cs]e|tax id|(bank )?account (number|no)|routing number|sort code|iban|(credit|debit) card|card number)( (number|no))?\.?( is|:)? ?#?[a-z]{0,3} ?\d[\d -]{4}/i,
+  /\b(date of birth|dob|birth ?date)( is|:)? ?(\d|[a-z]{3,9} \d)/i,
+  /\b(my|his|her|their|\w{1,30}'s) (salary|income|bank balance|credit score) (is|was|of) \D{0,10}\d/i,
+  /\b[A-Z]{2}\d{2}( ?[A-Z0-9]{4})( ?\d{4}){2,6}/,
+  /\b(max_minutes|seat_key)["']? ?[:=] ?["']?\w/,
+];
+
+const CARD = /(?<![\w.-])[3-6]\d{3}([ -]?\d){11,12}(?![\w-])/g;
+
+export function hasPrivateField(text: string): boolean {
+  if (PRIVATE_FIELDS.some((pattern) => pattern.test(text))) return true;
+  return (text.match(CARD) ?? []).some(passesLuhn);
+}
+
+function passesLuhn(card: string): boolean {
+  const digits = [...card.replace(/\D/g, "")].reverse().map(Number);
+  const sum = digits
+    .map((digit, index) => (index % 2 === 1 ? digit * 2 : digit))
+    .reduce((total, value) => total + (value > 9 ? value - 9 : value), 0);
+  return sum % 10 === 0;
+}
+
+const CONTACT_DETAILS = [
+  // Not a git remote, a package's version or an image at twice the size.
+  /(?<![\w.+-])(?!git@)[\p{L}\d_.+-]{1,64}@(?!\dx\.)([\p{L}\d-]{1,63}\.){1,5}\p{L}{2,24}(?![\w-]|:\S)/u,
+  /\w ?[[(]at[\])] ?[\w-]{1,63} ?(\.|[[(]dot[\])]|dot) ?[a-z]{2}/i,
+  /\w at [\w-]{1,63} dot (com|org|net|edu|io|co)\b/i,
+  /(?<![\w+.])\+[1-9]([ .()-]{0,2}\d){7,14}(?!\d)/,
+  /(?<![\w.-])(1[ .-])?(\(\d{3}\) ?|\d{3}[.-])\d{3}[ .-]\d{4}(?![\w-]|\.\d)/,
+  /(?<![\w.-]|\d )[2-9]\d{2} \d{3} \d{4}(?!\w| \d)/,
+  /(?<![\w.:/-])0[1-9]\d{0,3}( \d{2,6}){1,4}(?<=[\d ]{12})(?![\w:/-])/,
+  /\b((call|text|ring|phone|whatsapp|reach|message) (me|us|him|her|them)( (at|on))?|call|(phone|mobile|cell|tel|whatsapp|(my|his|her) number)( number)?( is|:)?) (?!\d{4}-\d\d-\d\d|\d\d?[.-]\d\d?[.-]\d{4})\(?\d([ .()-]{0,2}\d){6}/i,
+  /\b\d{1,5}[a-z]? ([A-Z][a-z]{1,20} ){1,3}(Street|St|Avenue|Ave|Road|Rd|Lane|Ln|Drive|Boulevard|Blvd|Court|Terrace|Way)\b/,
+  /\b(lives? at|(my|home|his|her) address( is|:)) \d{1,5}[a-z]?,? \p{L}/iu,
+];
+
+export function hasContactDetails(text: string): boolean {
+  return CONTACT_DETAILS.some((pattern) => pattern.test(text));
+}

@@ -1,0 +1,51 @@
+import type { Transaction } from "@/lib/bus/bus";
+import { recordMessage } from "@/lib/messages/record-message";
+import type { StoredSession } from "@/lib/negotiation/store/stored-session";
+import { awaitedAgents, isAtTable, isHosted } from "../machine/select";
+import { tableView } from "../views/table";
+import { talkView } from "../views/talk";
+import { changeVault, readVault } from "./vault";
+
+/** Each item holds the whole state, so an old one is of no use to a reader who resumes. */
+const REPLAYED_FOR_MS = 3_600_000;
+
+/** Puts what changed on the stream. A session of agents that never speak gets no such items. */
+export function publishTable(
+  tx: Transaction,
+  before: StoredSession | undefined,
+  stored: StoredSession,
+): void {
+  const publish = (type: string, view: (stored: StoredSession) => object): void => {
+    const body = view(stored);
+    if (before && JSON.stringify(view(before)) === JSON.stringify(body)) return;
+    const room = stored.channel.room.name;
+    tx.publish({
+      room,
+      sessionId: stored.id,
+      audience: awaitedAgents(stored.session),
+      expiresAt: new Date(Date.now() + REPLAYED_FOR_MS),
+      item: { type, room_name: room, ...body },
+    });
+  };
+  if (stored.session.talk) publish("room.talk", talkView);
+  if (isAtTable(stored.session)) publish("room.table", tableView);
+}
+
+export async function sendAsChat(
+  tx: Transaction,
+  stored: StoredSession,
+  sender: string,
+  text: string,
+): Promise<void> {
+  await recordMessage(tx, stored.channel, { sender, type: "broadcast", content: text });
+}
+
+/** Once the talk is over, a sentence that got no turn goes out as chat, so that none is lost. */
+export async function sendUnsaid(tx: Transaction, stored: StoredSession): Promise<void> {
+  for (const { handle } of stored.session.seats.filter(isHosted)) {
+    const { waiting } = await readVault(tx.db, stored, handle);
+    if (waiting === undefined) continue;
+    await sendAsChat(tx, stored, handle, waiting);
+    await changeVault(tx.db, stored, handle, () => ({ waiting: undefined }));
+  }
+}

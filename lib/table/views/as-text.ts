@@ -1,0 +1,32 @@
+import type { Choice, NeedOffer, Plan, TableView } from "../schemas/table";
+import type { LineView } from "../schemas/talk";
+
+export function describeLine({ from, to, intent, text }: LineView): string {
+  return `${from} to ${to} (${intent}): ${text}`;
+}
+
+export function describeOffer({ seat, need, minutes, effort }: NeedOffer): string {
+  return `${need}: ${seat}, ${minutes} min, ${effort} effort`;
+}
+
+export function describeNeeds({ needs, offers }: Pick<TableView, "needs" | "offers">): string[] {
+  return needs.map(({ title, detail, owner }) => {
+    const takers = offers
+      .filter((offer) => offer.need === title)
+      .map(({ seat, minutes, effort }) => `${seat} (${minutes} min, ${effort} effort)`);
+    const standing = owner ? `stays with ${owner}` : takers.join(", ") || "no offer yet";
+    return `${title}${detail ? ` (${detail})` : ""}: ${standing}`;
+  });
+}
+
+export function describePlans(plans: readonly Plan[], choices: readonly Choice[]): string[] {
+  return plans.map(({ id, label, assignments, uncovered, gives_up: givesUp }) => {
+    const split = [
+      ...Object.entries(assignments).map(([need, seat]) => `${need}=${seat}`),
+      ...uncovered.map((need) => `${need} is uncovered`),
+    ];
+    const seats = choices.filter((choice) => choice.plan === id).map((choice) => choice.seat);
+    const chosen = seats.length > 0 ? ` Chosen by ${seats.join(", ")}.` : "";
+    return `${id} (${label}): ${split.join("; ")}. Gives up: ${givesUp}${chosen}`;
+  });
+}
