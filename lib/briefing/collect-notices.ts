@@ -12,7 +12,8 @@ const MAX_NOTICES = 4;
 const MAX_CHARACTERS = 400;
 
 /** These calls' own answers say what a session wants. */
-const ABOUT_SESSIONS = /\/(negotiation(\/await|\/reply)?|sessions(\/spawn)?|agent-context|asks)$/;
+const ABOUT_SESSIONS =
+  /\/(negotiation(\/await|\/reply)?|table\/(say|pass|offers|ready|commit)|sessions(\/spawn)?|agent-context|asks)$/;
 
 /** What a busy agent would not otherwise see: new collisions and messages, and waiting sessions. */
 export async function collectNotices(

@@ -6,8 +6,8 @@ import type { Channel } from "@/lib/rooms/channel";
 import type { Hall } from "@/lib/runtime/hall";
 import { requireOwnPerson } from "@/lib/table/store/identify";
 import { ownTick } from "./await-turn";
-import { replyEnvelope } from "./l9/envelopes";
-import { activeHandles, answerOf, latestRound, stateOf, waitingFor } from "./machine/select";
+import { commitEnvelope, replyEnvelope } from "./l9/envelopes";
+import { activeHandles, latestRound, stateOf, waitingFor } from "./machine/select";
 import type { replyToTick } from "./operations";
 import { type ReplyInput, replySchema } from "./schemas/reply";
 import { applyEvent, withSessions } from "./store/change-session";
@@ -31,6 +31,7 @@ export async function castReply(
   const settled = await hall.negotiation.settle(stored);
 
   const round = latestRound(stored.session);
+  const hasLeftTable = stored.session.table && reply.action === "walk_away";
   return {
     status: isRepeat ? "repeated" : "recorded",
     session: stored.channel.name,
@@ -38,10 +39,7 @@ export async function castReply(
     action: reply.action,
     state: stateOf(settled.session),
     waiting_for: waitingFor(stored.session),
-    l9:
-      answerOf(round, handle)?.action === reply.action
-        ? replyEnvelope(stored, round, handle)
-        : undefined,
+    l9: hasLeftTable ? commitEnvelope(stored) : replyEnvelope(stored, round, handle),
   };
 }
 

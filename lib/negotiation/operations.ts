@@ -124,7 +124,7 @@ const replyReceiptSchema = z.object({
   action: actionSchema,
   state: stateSchema,
   waiting_for: z.array(z.string()).describe("Who has yet to answer that round."),
-  l9: envelopeSchema.optional().describe("Absent when a seat walks away from a Table."),
+  l9: envelopeSchema,
 });
 
 export const replyToTick = defineOperation({

@@ -8,11 +8,19 @@ import { chooseMove } from "./hosted/choose-move";
 import type { Move } from "./hosted/scene";
 import { sceneOf } from "./hosted/scene-of";
 import { saySentence } from "./hosted/sentence";
+import { type Wording, wordLine } from "./hosted/word-line";
 import { nextSpeaker } from "./machine/select";
 import { isThreadFull } from "./machine/speaking";
 import { screenLine } from "./privacy/screen-line";
 import { reviseOffers, sendLine, signForSeat, stopLine } from "./speak";
 import { addToFeed, changeVault, readVault, type Vault } from "./store/vault";
+
+interface Turn {
+  readonly handle: string;
+  readonly vault: Vault;
+  readonly move: Move;
+  readonly wording?: Wording;
+}
 
 /** One hosted agent's turn in the talk. All of it commits together, so a kill repeats none of it. */
 export async function takeHostedTurn(
@@ -20,14 +28,29 @@ export async function takeHostedTurn(
   basis: StoredSession,
   handle: string,
 ): Promise<void> {
+  const wording = await wordAhead(hall, basis, handle);
+  if (hall.closing.aborted) return;
+
   await withSessions(hall, basis.channel.room, async (tx) => {
     const stored = await findLatest(tx.db, basis.channel);
     if (!stored || nextSpeaker(stored.session)?.handle !== handle) return;
     const vault = await readVault(tx.db, stored, handle);
     const move = moveOf(stored.session, handle, vault);
-    if (move) await play(tx, stored, { handle, vault, move });
+    if (move) await play(tx, stored, { handle, vault, move, wording });
     else await applyEvent(tx, stored, { type: "pass", handle });
   });
+}
+
+/** A model is too slow for a transaction, so it words the move that the rules are about to make. */
+async function wordAhead(
+  hall: Hall,
+  basis: StoredSession,
+  handle: string,
+): Promise<Wording | undefined> {
+  if (hall.model.name === undefined) return undefined;
+  const vault = await readVault(hall.db.prisma, basis, handle);
+  const move = vault.waiting === undefined ? moveOf(basis.session, handle, vault) : undefined;
+  return move && wordLine(hall, basis, handle, move.line);
 }
 
 function moveOf(session: Session, handle: string, { waiting, brief }: Vault): Move | undefined {
@@ -38,21 +61,24 @@ function moveOf(session: Session, handle: string, { waiting, brief }: Vault): Mo
 async function play(
   tx: Transaction,
   stored: StoredSession,
-  { handle, vault, move }: { handle: string; vault: Vault; move: Move },
+  { handle, vault, move, wording }: Turn,
 ): Promise<void> {
-  const { line } = move;
+  const isWorded = wording?.draft === move.line.text;
+  const line = isWorded ? { ...move.line, text: wording.text } : move.line;
   const saying = await signForSeat(tx, stored, handle, line);
   const refusal = screenLine(stored.session, handle, vault, line.text);
   await changeVault(tx.db, stored, handle, () => ({ waiting: undefined }));
 
   if (refusal) {
     const stopped = await stopLine(tx, stored, saying, refusal);
+    if (isWorded && !isThreadFull(stopped.session))
+      return play(tx, stopped, { handle, vault, move });
     // An offer needs no words. A withdrawal does, since it counts on another seat hearing of it.
     const revised = await reviseOffers(tx, stopped, handle, move.withdraw?.length ? {} : move);
     await applyEvent(tx, revised, { type: "pass", handle });
     return;
   }
-  const source = vault.waiting === undefined ? "rules" : "person";
+  const source = vault.waiting !== undefined ? "person" : isWorded ? "model" : "rules";
   if (source === "person") {
     await addToFeed(tx.db, stored, handle, {
       kind: "said",

@@ -2,11 +2,19 @@ import { expect, it } from "vitest";
 import { LIMITS } from "@/lib/config/limits";
 import { findKeyFault } from "@/lib/memory/key";
 import { findTasks } from "@/lib/plan/checklist";
+import { signReceipt } from "@/lib/table/signing/chain";
+import { deriveKeyPair } from "@/lib/table/signing/keys";
 import { episodeEnvelopes } from "../l9/envelopes";
 import { Machine } from "../testing/machine";
 import { decisionRecord } from "./decision-record";
 import { episodeRecord } from "./episode-record";
 import { decisionKey, topicSlug } from "./keys";
+
+const about = { session: "team", session_id: "", keys: [] };
+const signed = {
+  lines: [],
+  receipt: await signReceipt(about, [], deriveKeyPair("secret", "host")),
+};
 
 function envelopesIn(body: string) {
   const lines = /```jsonl\n([^]*?)\n```/.exec(body)?.[1]?.split("\n") ?? [];
@@ -19,7 +27,7 @@ it("keeps what seats wrote from becoming a task, a heading or the end of the fen
   machine.reply("[ ] seat", "accept", { reasoning: text, evidence: [text] });
   const { stored } = machine.reply("reviewer", "accept");
 
-  const episode = episodeRecord(stored)[0]!.body;
+  const episode = episodeRecord(stored, signed)[0]!.body;
   expect(envelopesIn(episode)).toEqual(episodeEnvelopes(stored));
   for (const body of [episode, decisionRecord(stored, machine.round.offer)]) {
     expect(findTasks(body)).toEqual([]);
@@ -34,7 +42,7 @@ it("spreads an episode too long for one memory over several, losing no envelope"
     for (const seat of seats) machine.reply(seat, "reject", { reasoning: "é".repeat(3000) });
     machine.table();
   }
-  const parts = episodeRecord(machine.stored);
+  const parts = episodeRecord(machine.stored, signed);
   expect(parts.map(({ key }) => key)).toEqual(["log/episodes/abcd1234", "log/episodes/abcd1234-2"]);
   for (const { body } of parts) expect(Buffer.byteLength(body)).toBeLessThan(LIMITS.memoryBytes);
   expect(parts.flatMap(({ body }) => envelopesIn(body))).toEqual(episodeEnvelopes(machine.stored));

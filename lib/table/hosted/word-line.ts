@@ -1,0 +1,62 @@
+import { z } from "zod";
+import { activeHandles, titleOf } from "@/lib/negotiation/machine/select";
+import type { Session } from "@/lib/negotiation/machine/session";
+import type { StoredSession } from "@/lib/negotiation/store/stored-session";
+import type { Hall } from "@/lib/runtime/hall";
+import { wordsOf } from "../privacy/words";
+import { lineTextField, MAX_LINE_LENGTH } from "../schemas/talk";
+import { EVERYONE } from "../state";
+import type { Draft } from "./scene";
+import { threadOf } from "./scene-of";
+
+const LINES_SHOWN = 12;
+
+const INSTRUCTIONS = `You speak for one seat while a group divides some work. Put "draft" in your own words, as a friendly colleague would say it next in "thread".
+Keep its meaning and the needs that it names. Add no promise, reason, number or name. Use at most ${MAX_LINE_LENGTH} characters.
+Example: {"text": "Happy to book the hall if you can bring the food."}`;
+
+export interface Wording {
+  /** What the rules would have said. */
+  readonly draft: string;
+  readonly text: string;
+}
+
+/** The rules decide the move, and the model only its words. It is shown nothing from any vault. */
+export async function wordLine(
+  hall: Hall,
+  { channel, session }: StoredSession,
+  handle: string,
+  { text: draft, intent, to = EVERYONE }: Draft,
+): Promise<Wording | undefined> {
+  const thread = threadOf(session).map((line) => ({ from: line.from, text: line.text }));
+  const { value } = await hall.model.ask({
+    room: channel.room,
+    stage: "talk",
+    instructions: INSTRUCTIONS,
+    material: {
+      topic: titleOf(session),
+      seat: handle,
+      to,
+      intent,
+      draft,
+      thread: thread.slice(-LINES_SHOWN),
+    },
+    schema: z.object({ text: z.string() }),
+    repair: ({ text }) =>
+      lineTextField.safeParse(text).success && !namesStranger(session, text)
+        ? { draft, text }
+        : undefined,
+    byRules: undefined,
+  });
+  return value;
+}
+
+/** A mention, or a capitalised word inside a sentence, that is nowhere at the Table. */
+function namesStranger(session: Session, text: string): boolean {
+  const needs = (session.table?.needs ?? []).flatMap((need) => [need.title, need.detail ?? ""]);
+  const known = new Set(wordsOf([titleOf(session), ...activeHandles(session), ...needs].join(" ")));
+  const names = text.match(
+    /(?<=@)[\p{L}\d]+|(?<=[\p{L},] )\p{Lu}\p{Ll}+|^\p{Lu}\p{Ll}+(?=, (can|could|will|would) you)/gu,
+  );
+  return wordsOf((names ?? []).join(" ")).some((name) => !known.has(name));
+}
