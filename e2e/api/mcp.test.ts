@@ -26,6 +26,7 @@ async function seatTwo(room: string, first: McpAgent, second: McpAgent) {
     await first.call("session", { action: "join" }),
     await second.call("session", { action: "join" }),
   ];
+  for (const agent of [first, second]) await agent.call("say", { pass: true });
   await expect.poll(async () => (await server.call(getNegotiation, { room })).round).toBe(1);
   return joined;
 }

@@ -125,7 +125,13 @@ export function toolAgent(callTool: McpAgent["call"], seat: Seat): DoorAgent {
     open: (issue, options, expect) =>
       call("session", { action: "create", issues: { [issue]: options }, expect }),
     join: (intent) => call("session", { action: "join", intent }),
-    awaitTurn: () => call("await_turn"),
+    awaitTurn: async () => {
+      for (;;) {
+        const turn = await call("await_turn");
+        if (turn.type !== "talk") return turn;
+        await call(turn.next.tool, turn.next.input);
+      }
+    },
     counter: (round, issue, option) =>
       call("reply", { round, action: "counter_offer", offer: { [issue]: option } }),
     answer: (round, action) => call("reply", { round, action }),

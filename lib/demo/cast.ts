@@ -34,10 +34,14 @@ export class Actor {
     this.workplace = { root: PROJECT, callerRoot: WORKTREES[role] };
   }
 
-  call<Op extends Operation>(operation: Op, input: InputOf<Op>): Promise<OutputOf<Op>> {
+  call<Op extends Operation>(
+    operation: Op,
+    input: InputOf<Op>,
+    seatKey?: string,
+  ): Promise<OutputOf<Op>> {
     const { handle, workplace, signal } = this;
     const identity: Identity = { door: "rest", handle, workplace, host: "demo", isPerson: false };
-    return this.client.call(operation, input, { identity, signal });
+    return this.client.call(operation, input, { identity: { ...identity, seatKey }, signal });
   }
 }
 

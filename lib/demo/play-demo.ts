@@ -3,6 +3,7 @@ import { ApiError } from "@/lib/client/errors";
 import { createRoom } from "@/lib/rooms/operations";
 import { Actor, type Stage } from "./cast";
 import { DEMO_DESCRIPTION } from "./demo-room";
+import { playTable, type Visitor } from "./play-table";
 import { SCENES } from "./scenes";
 
 export interface DemoStep {
@@ -19,6 +20,8 @@ export interface DemoOptions {
   /** Milliseconds to wait after each thing that an agent does. */
   readonly pace?: number;
   readonly signal?: AbortSignal;
+  /** Outside a browser, the closing Table is played only if this can hand the visitor its link. */
+  readonly onInvite?: Visitor["onInvite"];
 }
 
 const WATCHABLE_PACE_MS = 400;
@@ -26,7 +29,7 @@ const WATCHABLE_PACE_MS = 400;
 /** Plays a small team through the public API, in a new room each time. */
 export async function playDemo(
   client: Client,
-  { onStep, pace = WATCHABLE_PACE_MS, signal }: DemoOptions = {},
+  { onStep, pace = WATCHABLE_PACE_MS, signal, onInvite }: DemoOptions = {},
 ): Promise<{ room: string }> {
   const room = await createDemoRoom(client, signal);
   const stage: Stage = {
@@ -34,8 +37,13 @@ export async function playDemo(
     actor: (role) => new Actor(role, client, signal),
     pause: () => new Promise((resolve) => setTimeout(resolve, pace)),
   };
-  for (const [index, { text, play }] of SCENES.entries()) {
-    onStep?.({ room, number: index + 1, total: SCENES.length, text });
+  const closing = {
+    text: "The team divides up its launch party at a Table. One seat is yours, and only you can commit for it.",
+    play: () => playTable(stage, { client, signal, onInvite }),
+  };
+  const scenes = onInvite || "document" in globalThis ? [...SCENES, closing] : SCENES;
+  for (const [index, { text, play }] of scenes.entries()) {
+    onStep?.({ room, number: index + 1, total: scenes.length, text });
     await play(stage);
   }
   return { room };

@@ -19,7 +19,6 @@ const PART_BYTES = LIMITS.memoryBytes - 16 * 1024;
 /** The rows that go in a fence, by the fence's heading and language. */
 const FENCES = [
   { kind: "signed", heading: "## Signed lines", language: "ndjson" },
-  { kind: "receipt", heading: "## Receipt", language: "json" },
   { kind: "envelope", heading: "## Envelopes", language: "jsonl" },
 ] as const;
 
@@ -37,8 +36,8 @@ export function episodeRecord(
     texts.map((text) => ({ text, kind }));
   const parts = splitIntoParts([
     ...as("prose", [...account(stored), ...section("## Talk", ...lines.map(readableRow))]),
+    ...as("prose", section("## Receipt", receiptRow(receipt))),
     ...as("signed", lines.map(signedRow)),
-    ...as("receipt", [receiptRow(receipt)]),
     ...as("envelope", episodeEnvelopes(stored).map(toJsonLine)),
   ]);
   return parts.map((pieces, index) => {

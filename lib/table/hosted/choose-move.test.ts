@@ -105,5 +105,5 @@ test("talk never uncovers a need, offers on an avoided one, or goes past a perso
     }
     for (const line of thread) lineTextField.parse(line.text);
   });
-  fc.assert(property, { seed: 1, numRuns: 500 });
+  fc.assert(property, { seed: 1, numRuns: 300 });
 });

@@ -56,6 +56,16 @@ export function replyAtTable(
       now,
     );
   }
+  if (reply.plan == null && (reply.round ?? 1) !== 1) {
+    throw new HallError(
+      "conflict",
+      "Read the plans in the current tick, then accept one by its id.",
+      {
+        code: "stale_round",
+        current_round: 1,
+      },
+    );
+  }
   const named = Object.entries(reply.offer ?? {});
   const isNamed = (plan: Plan): boolean =>
     named.every(([need, seat]) => plan.assignments[need] === seat);

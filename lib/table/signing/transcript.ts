@@ -6,7 +6,7 @@ import { EVERYONE } from "../state";
 export const ROW_STARTS = {
   readable: "> Line ",
   signed: '{"event_id":',
-  receipt: '{"type":"coalition.receipt"',
+  receipt: "The host's receipt: `",
 } as const;
 
 export function readableRow({ seq, sender, payload }: ChainedLine): string {
@@ -19,6 +19,6 @@ export function signedRow({ event_id, ...rest }: ChainedLine): string {
   return toJsonLine({ event_id, ...rest });
 }
 
-export function receiptRow({ type, ...rest }: Receipt): string {
-  return toJsonLine({ type, ...rest });
+export function receiptRow(receipt: Receipt): string {
+  return `${ROW_STARTS.receipt}${toJsonLine(receipt)}\``;
 }

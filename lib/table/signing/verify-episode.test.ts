@@ -32,7 +32,7 @@ const episode = (rows = rowsOf(lines)) => `# Episode\n${rows}\n${receiptRow(rece
 test("an untouched episode verifies, with either kind of line ending", async () => {
   const verified = { ok: true, session: "party", lines: 3, host_key: host.publicKey };
 
-  expect(await verifyEpisode(episode(), host.publicKey)).toEqual(verified);
+  expect(await verifyEpisode(episode(), { hostKey: host.publicKey })).toEqual(verified);
   expect(await verifyEpisode(episode().replaceAll("\n", "\r\n"))).toEqual(verified);
 });
 
@@ -55,8 +55,9 @@ test("cutting off the last line, reordering, or losing the receipt fails", async
   expect((await verifyEpisode(rowsOf(lines))).ok).toBe(false);
 });
 
-test("a receipt from another host fails against a pinned key", async () => {
-  expect(await verifyEpisode(episode(), seat.publicKey)).toMatchObject({ ok: false });
+test("a receipt from another host, or for another session, fails", async () => {
+  expect(await verifyEpisode(episode(), { hostKey: seat.publicKey })).toMatchObject({ ok: false });
+  expect(await verifyEpisode(episode(), { shortId: "abcd1234" })).toMatchObject({ ok: false });
 });
 
 test("a signature is a detached JWS over the canonical form, which any library can check", async () => {

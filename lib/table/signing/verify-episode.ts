@@ -18,27 +18,40 @@ export type Verification =
     }
   | { readonly ok: false; readonly problem: string };
 
+interface Expected {
+  readonly hostKey?: string;
+  readonly shortId?: string;
+}
+
 /** Needs nothing but the text. Without `hostKey` it shows which host signed, and trusts that one. */
-export async function verifyEpisode(text: string, hostKey?: string): Promise<Verification> {
+export async function verifyEpisode(text: string, expected: Expected = {}): Promise<Verification> {
   const rows = text.split(/\r?\n/);
   const rowsOf = (kind: keyof typeof ROW_STARTS): string[] =>
     rows.filter((row) => row.startsWith(ROW_STARTS[kind]));
 
-  const [receipt, ...others] = rowsOf("receipt").map((row) => parse(receiptSchema, row));
+  const [receipt, ...others] = rowsOf("receipt").map((row) =>
+    parse(receiptSchema, row.slice(ROW_STARTS.receipt.length, -1)),
+  );
   if (!receipt || others.length > 0) {
     return { ok: false, problem: "The episode does not have exactly one readable receipt." };
   }
   const lines = rowsOf("signed").map((row) => parse(chainedLineSchema, row));
   const problem =
-    (await checkReceipt(receipt, hostKey)) ??
+    (await checkReceipt(receipt, expected)) ??
     (await checkLines(lines, rowsOf("readable"), receipt));
   if (problem) return { ok: false, problem };
   return { ok: true, session: receipt.session, lines: lines.length, host_key: receipt.host_key };
 }
 
-async function checkReceipt(receipt: Receipt, hostKey?: string): Promise<string | undefined> {
+async function checkReceipt(
+  receipt: Receipt,
+  { hostKey, shortId }: Expected,
+): Promise<string | undefined> {
   if (hostKey !== undefined && hostKey !== receipt.host_key) {
     return `The receipt is from another host, whose key is ${receipt.host_key}.`;
+  }
+  if (shortId !== undefined && !receipt.session.endsWith(`:${shortId}`)) {
+    return `The receipt is for another session, ${receipt.session}.`;
   }
   const isSigned = await isSignedBy(receipt, receipt.host_key);
   return isSigned ? undefined : "The receipt does not match the host's signature.";

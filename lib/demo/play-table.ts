@@ -1,0 +1,105 @@
+import type { Client } from "@/lib/client/client";
+import { joinSession, spawnSession } from "@/lib/negotiation/operations";
+import * as table from "@/lib/table/operations";
+import type { Effort } from "@/lib/table/schemas/need";
+import type { TableView } from "@/lib/table/schemas/table";
+import type { Intent } from "@/lib/table/schemas/talk";
+import type { Role, Stage } from "./cast";
+
+const POLL_MS = 300;
+const VISITOR = "You";
+
+const [FOOD, PLACE, INVITATIONS] = ["Order the food", "Find a place", "Send the invitations"];
+
+interface Part {
+  readonly role: Role;
+  readonly offers: readonly (readonly [need: string, minutes: number, effort: Effort])[];
+  readonly line: { readonly intent: Intent; readonly text: string };
+}
+
+/** Nobody offers on the food, which leaves the talk something to mend. */
+const PARTS: readonly Part[] = [
+  {
+    role: "planner",
+    offers: [
+      [PLACE, 30, "low"],
+      [INVITATIONS, 20, "medium"],
+    ],
+    line: { intent: "ask", text: "Nobody has the food yet. Who could order it?" },
+  },
+  {
+    role: "frontend",
+    offers: [[INVITATIONS, 35, "low"]],
+    line: { intent: "caveat", text: "I can design the invitations, but I need the place first." },
+  },
+];
+
+export interface Visitor {
+  /** Calls as the visitor. A browser keeps the seat's cookie from it. */
+  readonly client: Client;
+  readonly signal?: AbortSignal;
+  /** Given for a visitor who takes the seat by the link. The agents then stay until the end. */
+  readonly onInvite?: (url: string) => void;
+}
+
+/** Two agents divide a launch party with the visitor, whose commitment is left to them. */
+export async function playTable(stage: Stage, visitor: Visitor): Promise<void> {
+  const host = stage.actor("planner");
+  const needs = [FOOD, PLACE, INVITATIONS].map((title) => ({ title }));
+  const setup = { topic: "The launch party", needs, slots: ["Thursday evening", "Friday lunch"] };
+  const { session_room: room } = await host.call(spawnSession, { room: stage.room, ...setup });
+  const until = async (holds: (view: TableView) => boolean): Promise<TableView> => {
+    for (;;) {
+      const view = await visitor.client.call(table.getTable, { room }, { signal: visitor.signal });
+      if (holds(view) || view.stage === "done") return view;
+      await new Promise((resolve) => setTimeout(resolve, POLL_MS));
+    }
+  };
+
+  const chooseAs = [];
+  for (const part of PARTS) chooseAs.push(await seatAgent(stage, room, part));
+  const { code, url } = await host.call(table.createInvite, { room });
+  if (visitor.onInvite) visitor.onInvite(url);
+  else await seatVisitor(visitor, room, code);
+
+  await until((view) => view.seats.some((seat) => seat.is_person));
+  await host.call(table.advanceTable, { room, from: "join" });
+  let view = await until(({ stage }) => stage === "commit");
+  while (view.stage === "commit") {
+    const plan = wishOf(view) ?? "A";
+    for (const choose of chooseAs) await choose(plan);
+    if (!visitor.onInvite) return;
+    view = await until((next) => (wishOf(next) ?? plan) !== plan);
+  }
+}
+
+function wishOf({ seats, choices }: TableView): string | undefined {
+  const person = seats.find((seat) => seat.is_person);
+  return choices.find((choice) => choice.seat === person?.handle)?.plan;
+}
+
+/** Resolves to the way in which the agent later chooses a plan. */
+async function seatAgent(
+  stage: Stage,
+  room: string,
+  part: Part,
+): Promise<(plan: string) => Promise<unknown>> {
+  const actor = stage.actor(part.role);
+  const seat = { room, handle: actor.handle };
+  const { seat_key: key } = await actor.call(joinSession, { room, agent_handle: actor.handle });
+  for (const [need, minutes, effort] of part.offers) {
+    await actor.call(table.offerOnNeed, { ...seat, need, minutes, effort }, key);
+    await stage.pause();
+  }
+  await actor.call(table.putBrief, { ...seat, slots: ["Friday lunch"] }, key);
+  await actor.call(table.sayLine, { ...seat, ...part.line }, key);
+  await actor.call(table.markReady, { ...seat, stage: "offers" }, key);
+  return (plan) => actor.call(table.commitToPlan, { ...seat, plan }, key);
+}
+
+async function seatVisitor({ client, signal }: Visitor, room: string, code: string): Promise<void> {
+  const options = { identity: { door: "ui", isPerson: true }, signal } as const;
+  await client.call(table.acceptInvite, { code, name: VISITOR }, options);
+  await client.call(table.putBrief, { room, like: [PLACE], max_minutes: 120 }, options);
+  await client.call(table.markReady, { room }, options);
+}
