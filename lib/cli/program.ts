@@ -21,6 +21,7 @@ const COMMANDS = new Map<string, Load>([
   ["event", () => import("./commands/event")],
   ["session", () => import("./commands/session")],
   ["negotiate", () => import("./commands/negotiate")],
+  ["table", () => import("./commands/table")],
   ["config", () => import("./commands/config")],
   ["demo", () => import("./commands/demo")],
   ["mcp", () => import("./commands/mcp")],

@@ -18,6 +18,7 @@ import { ago, columns, excerpt } from "../terminal/format";
 import { describeRound, describeStanding } from "../views/describe-session";
 import { addCreate } from "./session-create";
 import { addJoin } from "./session-join";
+import { addVerify } from "./session-verify";
 
 export function addTo(program: Command): void {
   const session = program.command("session").description("open, join and follow a decision");
@@ -54,6 +55,7 @@ export function addTo(program: Command): void {
     .command("show [id]")
     .description("show a session round by round; without an id, the latest")
     .action(action(show));
+  addVerify(session);
 }
 
 async function wait(cli: Cli, options: { timeout?: number; text?: boolean }): Promise<void> {

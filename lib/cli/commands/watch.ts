@@ -2,6 +2,9 @@ import type { Command } from "commander";
 import { followStream } from "@/lib/client/follow-stream";
 import { streamRoom, type StreamItem } from "@/lib/messages/operations";
 import { getNegotiation } from "@/lib/negotiation/operations";
+import { oneLine } from "@/lib/negotiation/views/one-line";
+import type { LineView } from "@/lib/table/schemas/talk";
+import { describeLine } from "@/lib/table/views/as-text";
 import { action, type Cli } from "../cli";
 import { CliError } from "../errors";
 import { printAside } from "../terminal/print";
@@ -22,8 +25,9 @@ async function watch(cli: Cli, named: string | undefined): Promise<void> {
 
   const stopped = new AbortController();
   let lastTick: string | undefined;
+  const heard = new Set<string>();
   const onItem = (item: StreamItem): void => {
-    const text = describeItem(item);
+    const text = describeNewLines(item, heard) ?? describeItem(item);
     // Every seat gets its own tick, and they all read the same.
     const isTick = "message_type" in item && item.message_type === "coordination_tick";
     const isRepeat = isTick && text === lastTick;
@@ -42,6 +46,14 @@ async function watch(cli: Cli, named: string | undefined): Promise<void> {
   const following = { signal: stopped.signal, onItem, onConnection };
   await followStream(cli.client, streamRoom, { room }, following);
   throw new CliError(`The room ${room} was deleted.`);
+}
+
+/** Each item of talk holds the whole thread. */
+function describeNewLines(item: StreamItem, heard: Set<string>): string | undefined {
+  if (!("type" in item) || item.type !== "room.talk") return undefined;
+  const lines = (item.thread as LineView[]).filter(({ id }) => !heard.has(id));
+  for (const { id } of lines) heard.add(id);
+  return lines.map((line) => oneLine(describeLine(line))).join("\n    ");
 }
 
 function describeItem(item: StreamItem): string | undefined {

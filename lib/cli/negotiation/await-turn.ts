@@ -24,7 +24,7 @@ export async function awaitTurn(cli: Cli, timeoutS = Infinity): Promise<AwaitRes
       // The first look does not wait, so that a caller without a seat is told at once.
       const leftS = Math.max(0, Math.round(deadline - Date.now()) / 1000);
       const turn = await poll(cli, hasContact ? Math.min(POLL_S, leftS) : 0);
-      if (turn.type !== "waiting") return turn;
+      if (turn.type !== "waiting" || turn.to_offer) return turn;
       if (!turn.seated) throw noSeat(cli);
       if (Date.now() >= deadline) return turn;
 

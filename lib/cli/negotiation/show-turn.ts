@@ -24,11 +24,16 @@ export async function showTurn(cli: Cli, turn: AwaitResult, asText = false): Pro
 
 function nextWords(turn: AwaitResult): string {
   switch (turn.type) {
+    case "talk":
+      return "table <say TEXT|pass>";
     case "tick":
+      if (turn.plans) return `table commit <${turn.plans.map((plan) => plan.id).join("|")}>`;
       return `negotiate respond <accept|reject> ${REASONS}`;
     case "consensus":
       return turn.broken ? "session show" : "plan tasks";
     case "waiting":
-      return "session await";
+      return turn.to_offer
+        ? "table offer <need> --minutes <n> --effort <low|medium|high> --ready"
+        : "session await";
   }
 }

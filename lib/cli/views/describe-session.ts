@@ -18,6 +18,7 @@ export function describeOffer(offer: OfferView, issues = Object.keys(offer)): st
 export function describeAnswer(answer: Answer): string {
   const parts = [
     answer.offer ? `counters with ${describeOffer(answer.offer)}` : answer.action,
+    answer.plan && `plan ${answer.plan}`,
     answer.confidence !== undefined && `confidence ${answer.confidence}`,
     answer.deferred_to && `deferring to ${answer.deferred_to}`,
     answer.reasoning,
@@ -60,7 +61,12 @@ export function describeStanding(name: string, standing: Standing): string[] {
 function describeLive(standing: Standing): string[] {
   const { issues, current_offer: offer, waiting_for: awaited, deadline, metrics } = standing;
   const options = (issue: string): string => standing.issue_options[issue]?.join(" | ") ?? "";
-  const period = standing.stage === "join" ? "join window" : "round";
+  const period =
+    standing.stage === "join"
+      ? "join window"
+      : standing.stage === "rounds"
+        ? "round"
+        : `${standing.stage} stage`;
   const isTimed = deadline !== null && standing.state !== "idle";
   return [
     ...issues.map((issue) => `Issue ${issue}: ${options(issue)}`),

@@ -1,0 +1,85 @@
+import { existsSync, readdirSync, statSync } from "node:fs";
+import { readFile } from "node:fs/promises";
+import path from "node:path";
+import type { Command } from "commander";
+import { dataDirOf } from "@/lib/config/paths";
+import { getMemory } from "@/lib/memory/operations";
+import { getNegotiation, getSession } from "@/lib/negotiation/operations";
+import { episodeKey } from "@/lib/negotiation/records/keys";
+import { verifyEpisode } from "@/lib/table/signing/verify-episode";
+import { action, type Cli } from "../cli";
+import { CliError, EXIT } from "../errors";
+
+const GOES_ON = /^This goes on in \[the next part\]/m;
+
+interface Episode {
+  /** Known unless the episode was named by its file. */
+  readonly shortId?: string;
+  readonly readPart: (part: number) => Promise<string>;
+}
+
+export function addVerify(session: Command): void {
+  session
+    .command("verify [id-or-file]")
+    .description("check an episode's signed lines against its receipt; a file needs no server")
+    .option("--host-key <key>", "fail unless this host signed the receipt")
+    .action(action(verify));
+}
+
+async function verify(
+  cli: Cli,
+  given: string | undefined,
+  flags: { hostKey?: string },
+): Promise<void> {
+  const { shortId, readPart } = (given && findOnDisk(cli, given)) || (await findInHall(cli, given));
+  const parts = [await readPart(1)];
+  while (GOES_ON.test(parts.at(-1) ?? "")) parts.push(await readPart(parts.length + 1));
+
+  const result = await verifyEpisode(parts.join("\n"), { hostKey: flags.hostKey, shortId });
+  if (!result.ok) process.exitCode = EXIT.refused;
+  cli.show(
+    result,
+    result.ok
+      ? [
+          `Verified ${result.session}: ${result.lines} signed line(s), none changed or missing.`,
+          `Host key: ${result.host_key}`,
+        ]
+      : `Verification failed. ${result.problem}`,
+  );
+}
+
+/** The file itself, or the episode of that id in this machine's data folder. */
+function findOnDisk(cli: Cli, given: string): Episode | undefined {
+  if (existsSync(given) && statSync(given).isFile()) return { readPart: partsOf(given) };
+  if (/[/\\]|\.md$/.test(given)) throw new CliError(`There is no file ${given}.`);
+
+  const shortId = given.split(":session:").at(-1) ?? given;
+  const rooms = path.join(dataDirOf(cli.env), "rooms");
+  const names = existsSync(rooms) ? readdirSync(rooms) : [];
+  const file = names
+    .filter((name) => name === (cli.options.room ?? name))
+    .map((name) => path.join(rooms, name, `${episodeKey(shortId)}.md`))
+    .find((candidate) => existsSync(candidate));
+  return file ? { shortId, readPart: partsOf(file) } : undefined;
+}
+
+function partsOf(first: string): Episode["readPart"] {
+  return async (part) => {
+    const file = part === 1 ? first : `${first.replace(/\.md$/, "")}-${part}.md`;
+    if (existsSync(file)) return readFile(file, "utf8");
+    throw new CliError(`The episode goes on in ${file}, which is missing.`);
+  };
+}
+
+async function findInHall(cli: Cli, given: string | undefined): Promise<Episode> {
+  const id = given ?? (await cli.client.call(getNegotiation, { room: cli.room })).session_id;
+  if (id === null) throw new CliError(`${cli.room} has had no session. Name an episode's file.`);
+  const session = await cli.client.call(getSession, { id });
+  if (session.active) {
+    throw new CliError(`${session.display_name} is still live. Verify it once it has ended.`);
+  }
+  const { parent_room_name: room, short_id: shortId } = session;
+  const readPart = async (part: number): Promise<string> =>
+    (await cli.client.call(getMemory, { room, key: episodeKey(shortId, part) })).content_text;
+  return { shortId, readPart };
+}

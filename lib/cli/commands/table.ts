@@ -1,0 +1,133 @@
+import { type Command, Option } from "commander";
+import type { InputOf, Operation, OutputOf } from "@/lib/operations/define";
+import * as operations from "@/lib/table/operations";
+import { type Effort, effortSchema } from "@/lib/table/schemas/need";
+import type { TableView } from "@/lib/table/schemas/table";
+import { type Intent, intentSchema } from "@/lib/table/schemas/talk";
+import { action, type Cli } from "../cli";
+import { UsageError } from "../errors";
+import { toAmount } from "../input/flags";
+import { findSeat } from "../negotiation/find-seat";
+import { describeTable, describeTalk } from "../views/describe-table";
+
+interface OfferFlags {
+  readonly minutes?: number;
+  readonly effort?: Effort;
+  readonly withdraw?: boolean;
+  readonly ready?: boolean;
+}
+
+export function addTo(program: Command): void {
+  const table = program.command("table").description("divide work and talk, in a session");
+  const add = (usage: string, description: string): Command =>
+    table.command(usage).description(description);
+
+  add("show", "show the needs, offers and plans").action(action(show));
+  add("offer <need>", "offer to take a need; it binds nobody")
+    .option("-m, --minutes <n>", "how long it would take you", toAmount)
+    .addOption(
+      new Option("-e, --effort <effort>", "how hard for you").choices(effortSchema.options),
+    )
+    .option("--withdraw", "take your offer back")
+    .option("--ready", "this is your last offer")
+    .action(action(offer));
+  add("ready", "say that you have made your offers").action(action(ready));
+  add("say <text>", "say one line of up to 280 characters")
+    .addOption(
+      new Option("-i, --intent <intent>", "else ask for a question, or answer").choices(
+        intentSchema.options,
+      ),
+    )
+    .option("--to <handle>", "the seat that it is for; everyone reads it")
+    .option("--re <line>", "the number or id of the line that it answers")
+    .action(action(say));
+  add("pass", "let this round of talk go on without you").action(action(pass));
+  add("talk", "show the thread").action(action(talk));
+  add("commit <plan>", "choose a plan by its id, or switch to another").action(action(commit));
+  add("change <need>", "give up a need that you committed to").action(action(change));
+  add("invite", "print the link by which people take a seat").action(action(invite));
+  add("advance", "as the host, move on to the next stage").action(action(advance));
+  add("close", "as the host, close the Table and erase its vaults").action(action(close));
+}
+
+async function asSeat<Op extends Operation>(
+  cli: Cli,
+  operation: Op,
+  fields: Omit<InputOf<Op>, "room" | "handle">,
+): Promise<OutputOf<Op>> {
+  const { channel, identity } = await findSeat(cli);
+  const input = { ...fields, room: channel, handle: cli.handle } as unknown as InputOf<Op>;
+  return cli.client.call(operation, input, { identity });
+}
+
+function showTable(cli: Cli, view: TableView, next?: string): void {
+  cli.show(view, [...describeTable(view), next && cli.next(next)]);
+}
+
+async function show(cli: Cli): Promise<void> {
+  showTable(cli, await cli.client.call(operations.getTable, { room: cli.room }));
+}
+
+async function offer(
+  cli: Cli,
+  need: string,
+  { ready: isLast, ...flags }: OfferFlags,
+): Promise<void> {
+  if (flags.minutes === undefined && !flags.withdraw) {
+    throw new UsageError("Say how long it would take you with --minutes N, or add --withdraw.");
+  }
+  const { minutes, effort, withdraw } = flags;
+  const view = await asSeat(cli, operations.offerOnNeed, { need, minutes, effort, withdraw });
+  if (isLast) await ready(cli);
+  else showTable(cli, view, "table ready");
+}
+
+async function ready(cli: Cli): Promise<void> {
+  showTable(cli, await asSeat(cli, operations.markReady, { stage: "offers" }), "session await");
+}
+
+async function say(
+  cli: Cli,
+  text: string,
+  flags: { intent?: Intent; to?: string; re?: string },
+): Promise<void> {
+  const intent = flags.intent ?? (text.trimEnd().endsWith("?") ? "ask" : "answer");
+  const re = flags.re && (await findLineId(cli, flags.re));
+  const line = await asSeat(cli, operations.sayLine, { text, intent, to: flags.to, re });
+  cli.show(line, `Said as line ${line.seq}, to ${line.to}.`);
+}
+
+async function findLineId(cli: Cli, given: string): Promise<string> {
+  const { thread } = await cli.unnamedClient.call(operations.getTalk, { room: cli.room });
+  return thread.find((line) => String(line.seq) === given)?.id ?? given;
+}
+
+async function pass(cli: Cli): Promise<void> {
+  cli.show(await asSeat(cli, operations.passTurn, {}), ["Passed.", cli.next("session await")]);
+}
+
+async function talk(cli: Cli): Promise<void> {
+  const view = await cli.client.call(operations.getTalk, { room: cli.room });
+  cli.show(view, describeTalk(view));
+}
+
+async function commit(cli: Cli, plan: string): Promise<void> {
+  showTable(cli, await asSeat(cli, operations.commitToPlan, { plan }), "session await");
+}
+
+async function change(cli: Cli, need: string): Promise<void> {
+  showTable(cli, await asSeat(cli, operations.changeNeed, { need }), "session await");
+}
+
+async function invite(cli: Cli): Promise<void> {
+  const link = await cli.client.call(operations.createInvite, { room: cli.room });
+  cli.show(link, link.url);
+}
+
+async function advance(cli: Cli): Promise<void> {
+  showTable(cli, await cli.client.call(operations.advanceTable, { room: cli.room }));
+}
+
+async function close(cli: Cli): Promise<void> {
+  showTable(cli, await cli.client.call(operations.closeTable, { room: cli.room }));
+}
