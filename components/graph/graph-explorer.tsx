@@ -2,7 +2,7 @@ import { Search } from "lucide-react";
 import { type ReactNode, useMemo, useRef, useState } from "react";
 import { isRefusal } from "@/components/data/client";
 import { Empty, Loaded } from "@/components/ui/loaded";
-import type { GraphView } from "@/lib/graph/graph";
+import type { GraphView, NodeKind } from "@/lib/graph/graph";
 import { chooseNode, useChosenNode } from "./chosen-node";
 import { GraphCanvas } from "./graph-canvas";
 import { Legend } from "./kind-mark";
@@ -10,8 +10,13 @@ import { BackToList, NodeDetails } from "./node-details";
 import { NodeList } from "./node-list";
 import { useMatches, useNeighbourhood } from "./use-graph";
 
-/** Past this, a node's neighbours are lost among the rest, so they are drawn by themselves. */
-const CROWDED = 400;
+const LIST_TITLES: Record<NodeKind, string> = {
+  concept: "Concepts",
+  memory: "Memories",
+  agent: "Agents",
+  message: "Messages",
+  reference: "References",
+};
 
 export function GraphExplorer({ room, graph }: { room: string; graph: GraphView }): ReactNode {
   const [text, setText] = useState("");
@@ -20,7 +25,9 @@ export function GraphExplorer({ room, graph }: { room: string; graph: GraphView 
   const around = useNeighbourhood(room, chosen);
   const matches = useMatches(room, graph.nodes, text);
   const matchIds = useMemo(() => matches && new Set(matches.map(({ id }) => id)), [matches]);
-  const drawn = (graph.nodes.length > CROWDED && around.data) || graph;
+  const chosenId = around.data?.nodes[0]?.id ?? chosen;
+  const isLeftOut = !graph.nodes.some(({ id }) => id === chosenId);
+  const drawn = (isLeftOut && around.data) || graph;
 
   return (
     <div className="grid grid-cols-1 gap-x-8 gap-y-4 lg:grid-cols-[minmax(0,1fr)_21rem] lg:grid-rows-[auto_1fr]">
@@ -48,7 +55,7 @@ export function GraphExplorer({ room, graph }: { room: string; graph: GraphView 
         />
       </form>
       <div className="grid grid-cols-1 gap-2.5 lg:col-start-1 lg:row-span-2 lg:row-start-1">
-        <GraphCanvas graph={drawn} chosen={around.data?.nodes[0]?.id} matches={matchIds} />
+        <GraphCanvas graph={drawn} chosen={chosenId} matches={matchIds} />
         <Legend nodes={drawn.nodes} />
       </div>
       <div key={chosen} className="relative lg:col-start-2 lg:h-0 lg:min-h-full lg:overflow-y-auto">
@@ -80,7 +87,12 @@ function Listing({
   graph: GraphView;
   matches?: GraphView["nodes"];
 }): ReactNode {
-  if (!matches) return <NodeList title="Best connected" nodes={graph.nodes} />;
+  if (!matches) {
+    return Object.entries(LIST_TITLES).map(([kind, title]) => {
+      const nodes = graph.nodes.filter((node) => node.kind === kind);
+      return nodes.length > 0 && <NodeList key={kind} title={title} nodes={nodes} />;
+    });
+  }
   if (matches.length === 0) return <Empty>Nothing matches. Try other words.</Empty>;
   return <NodeList title="Matches" nodes={matches} />;
 }

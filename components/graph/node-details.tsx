@@ -10,6 +10,9 @@ import { groupRelations } from "./group-relations";
 import { KindMark } from "./kind-mark";
 import { NodeList } from "./node-list";
 
+/** The rest are among the node's neighbours. */
+const MAX_SOURCES = 4;
+
 export function BackToList({ onBack }: { onBack: () => void }): ReactNode {
   const back = (): void => {
     chooseNode(undefined);
@@ -48,12 +51,17 @@ export function NodeDetails({ room, node, around }: Props): ReactNode {
         >
           <SafeLink href={node.url}>{node.label}</SafeLink>
         </h2>
-        <ul aria-label="Sources" className="mt-2 grid gap-1.5 font-mono text-[0.72rem]">
-          {distinct(node.sources).map((source) => (
-            <li key={source.ref}>
-              <SourceLink room={room} source={source} />
-            </li>
-          ))}
+        <ul
+          aria-label="Sources"
+          className="mt-2 grid grid-cols-1 leading-6 font-mono text-[0.72rem]"
+        >
+          {distinct(node.sources)
+            .slice(0, MAX_SOURCES)
+            .map((source) => (
+              <li key={source.ref} className="truncate">
+                <SourceLink room={room} source={source} />
+              </li>
+            ))}
         </ul>
       </div>
       {groupRelations(node.id, around).map(([title, edges]) => (

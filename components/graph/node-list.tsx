@@ -5,7 +5,7 @@ import type { GraphNode } from "@/lib/graph/graph";
 import { chooseNode } from "./chosen-node";
 import { KindMark } from "./kind-mark";
 
-const PAGE = 30;
+const PAGE = 15;
 
 interface Props {
   readonly title: string;
@@ -43,7 +43,7 @@ export function NodeList({ title, nodes, note }: Props): ReactNode {
         ))}
       </ul>
       {nodes.length > shown && (
-        <Button tone="quiet" size="small" onClick={() => setShown(shown + 3 * PAGE)}>
+        <Button tone="quiet" size="small" onClick={() => setShown(shown + 4 * PAGE)}>
           Show more
         </Button>
       )}

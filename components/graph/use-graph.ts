@@ -13,7 +13,8 @@ export function useGraph(room: string): UseQueryResult<GraphView> {
 
 /** From the server, since a large room has nodes and edges that are not drawn. */
 export function useNeighbourhood(room: string, id: string | undefined): UseQueryResult<GraphView> {
-  const query = operationQuery(getGraph, { room, concept: id, limit: MAX_DRAWN });
+  // Without any `concept`, the key would be the whole graph's, and so would the data.
+  const query = operationQuery(getGraph, { room, concept: id ?? "", limit: MAX_DRAWN });
   return useQuery({ ...query, enabled: id !== undefined });
 }
 

@@ -16,6 +16,11 @@ test("the graph grows with the room, and the keyboard leads from a concept to it
   await expect(page.getByText("Nothing to draw yet.")).toBeVisible();
   await remember(server, room, "context/alone", "Hello.");
   await expect(drawing(page)).toHaveAttribute("aria-busy", "false");
+  const unchosen = await picture(page);
+  await page.getByRole("button", { name: /^context\/alone/ }).click();
+  await expect.poll(() => picture(page)).not.toBe(unchosen);
+  await drawing(page).press("Escape");
+  await expect(region(page, "Chosen node")).toBeHidden();
   await drawing(page).click();
   await expect(region(page, "Chosen node").getByRole("heading")).toHaveText("context/alone");
 
@@ -54,9 +59,7 @@ test("a graph of 2,000 nodes is drawn and searched, with a short list beside it"
   await visit(page, `/rooms/${room}/graph`);
   await expect(page.getByText("2,000 nodes")).toBeVisible();
   await expect(drawing(page)).toHaveAttribute("aria-busy", "false");
-  await expect(
-    page.getByRole("list", { name: "Best connected" }).getByRole("listitem"),
-  ).toHaveCount(30);
+  await expect(page.getByRole("list", { name: "Concepts" }).getByRole("listitem")).toHaveCount(15);
 
   await page.getByLabel("Search the graph").fill("part 1234");
   await page.getByRole("button", { name: /^part 1234/ }).click();

@@ -14,7 +14,7 @@ const NOTES_SEARCHED = 8;
 const MAX_COMPARED = 80;
 const NEIGHBOURS_PER_MATCH = 12;
 /** Below this cosine, two texts are no more alike than any two. */
-const LEAST_SCORE = 0.3;
+const LEAST_SCORE = 0.33;
 const WORDS_WEIGHT = 0.4;
 
 /**

@@ -10,6 +10,8 @@ interface Box {
 
 const LINE_HEIGHT = 15;
 const MAX_TRIED = 300;
+/** A concept's short label says more about a region than a note's title does. */
+const CONCEPT_BOOST = 4;
 /** The square pixels of canvas for each label. More labels than that would hide the picture. */
 const AREA_PER_LABEL = 7000;
 
@@ -20,8 +22,9 @@ export function paintLabels(
   dots: readonly Dot[],
 ): void {
   const { focus, palette } = scene;
-  const ordered =
-    focus && dots.includes(focus) ? [focus, ...dots.filter((dot) => dot !== focus)] : dots;
+  const rankOf = (dot: Dot): number =>
+    dot === focus ? Infinity : dot.node.degree * (dot.node.kind === "concept" ? CONCEPT_BOOST : 1);
+  const ordered = dots.toSorted((a, b) => rankOf(b) - rankOf(a));
   const taken: Box[] = [];
   pen.textBaseline = "top";
   pen.lineJoin = "round";

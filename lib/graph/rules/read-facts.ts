@@ -47,13 +47,10 @@ export function readFacts(material: Material): Facts {
 
 function readMemory({ ref: key, text, title, tags }: MemoryMaterial): Facts {
   const blocks = readBlocks(text);
-  const heading = blocks.find(({ tag }) => tag === "h1")?.text.replaceAll("`", "");
-  const name = clip(
-    title || heading || path.posix.basename(key).replace(/[-_]/g, " "),
-    MAX_LABEL_LENGTH,
-  );
+  const heading = (title ?? blocks.find(({ tag }) => tag === "h1")?.text)?.replaceAll("`", "");
+  const name = clip(heading || path.posix.basename(key).replace(/[-_]/g, " "), MAX_LABEL_LENGTH);
   return {
-    label: title || heading || key,
+    label: heading || key,
     statements: [
       ...tags.map((tag) => ({ relation: "tagged", to: concept(tag) })),
       ...readAgreement(blocks),

@@ -105,11 +105,17 @@ function isNameLike(word: Word): boolean {
 }
 
 function isCapitalised({ text, opensSentence }: Word): boolean {
-  return !opensSentence && /^\p{Lu}/u.test(text);
+  return !opensSentence && /^\p{Lu}/u.test(text) && !isShouted(text);
+}
+
+/** Too long for an acronym, as `WARNING` is. */
+function isShouted(text: string): boolean {
+  return /^\p{Lu}{6,}$/u.test(text);
 }
 
 /** Spelled as no ordinary word is: `AWS`, `SQLite`, `S3`. */
-function isMarked({ text }: Word): boolean {
+function isMarked({ text, isUnknown }: Word): boolean {
+  if (isShouted(text) && !isUnknown) return false;
   return /^\p{L}[\p{L}.]*[\p{Lu}\d][\p{L}\d.]*$/u.test(text);
 }
 

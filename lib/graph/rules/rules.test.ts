@@ -68,9 +68,12 @@ describe("concepts", () => {
     const concepts = await conceptsIn({
       a: record(
         "Front Door",
-        "We should put a load balancer before Redis, because it is a good idea.",
+        "WARNING. We should put a load balancer before Redis, because it is a good idea.",
       ),
-      b: record("Health", "The load balancers should probe AWS, because it is a good idea."),
+      b: record(
+        "Health",
+        "WARNING. The load balancers should probe AWS, because it is a good idea.",
+      ),
       c: record("Cache", "We keep sessions in Redis, which runs on AWS next to a garden shed."),
     });
     expect(concepts.sort()).toEqual(["AWS", "Redis", "load balancer"]);

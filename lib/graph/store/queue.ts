@@ -4,7 +4,7 @@ import { postedTypeSchema } from "@/lib/messages/message";
 import type { Citation } from "../graph";
 
 /** Raise it when the rules change, and every source is read again. */
-export const RULES_VERSION = "2";
+export const RULES_VERSION = "1";
 /** A room's chat has no end, so the graph follows only the latest of it. */
 const MESSAGE_WINDOW = 2000;
 
