@@ -62,7 +62,7 @@ function weigh(
     gives_up:
       shortfalls.length > 0
         ? `It ${shortfalls.join(", and ")}.`
-        : "Nothing: no other plan does better on any count.",
+        : "It gives up nothing: no other plan does better on any count.",
   };
 }
 

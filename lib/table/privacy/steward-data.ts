@@ -5,7 +5,7 @@ const SECRETS = [
   /\b(AKIA|ASIA)[A-Z0-9]{16}\b/,
   /\b(gh[pousr]_|github_pat_|glpat-|xox[abprs]-|npm_|hf_|AIza|seat_|[sr]k_(live|test)_)(?=[\w-]{0,80}[A-Z\d])[\w-]{16}/,
   /\bsk-(?=[\w-]{0,80}[A-Z\d])[\w-]{16}/,
-  /\beyJ[\w-]{8,2000}\.eyJ[\w-]{8}/,
+  /[\w-]{8}\.eyJ[\w-]{8}/,
   /\bS[A-Z2-7]{55}\b/,
   /\bbearer (?=[\w.~+/-]{0,80}\d)[\w.~+/-]{16}/i,
   /:\/\/[^\s:/@]{1,100}:(?![$<{*])[^\s/@]{1,200}@/,

@@ -36,6 +36,7 @@ const HELD = {
     "Connect to postgres://app:s3cret@db.example.com/app",
     `-----BEGIN OPENSSH ${"PRIVATE"} KEY-----`,
     "The door code is 4821",
+    `Log in with eyJhbGciOiJub25lIn0.${"eyJ"}zdWIiOiJkZW1vIn0.`,
     "Authorization: Bearer 8f14e45fceea167a5a36dedd4bea2543",
   ],
   medical_advice: [

@@ -27,6 +27,6 @@ export function describePlans(plans: readonly Plan[], choices: readonly Choice[]
     ];
     const seats = choices.filter((choice) => choice.plan === id).map((choice) => choice.seat);
     const chosen = seats.length > 0 ? ` Chosen by ${seats.join(", ")}.` : "";
-    return `${id} (${label}): ${split.join("; ")}. Gives up: ${givesUp}${chosen}`;
+    return `${id} (${label}): ${split.join("; ")}. ${givesUp}${chosen}`;
   });
 }
