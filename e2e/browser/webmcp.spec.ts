@@ -94,8 +94,9 @@ test.describe("every door", () => {
     await first.open("queue", ["nats", "redis", "kafka"], Object.keys(DOORS));
     for (const seat of seats) await seat.join("Keep it simple");
 
-    for (const seat of seats)
-      expect(await seat.awaitTurn()).toMatchObject({ type: "tick", round: 1 });
+    // All at once, since the talk waits for each seat with tools to pass.
+    for (const turn of await Promise.all(seats.map((seat) => seat.awaitTurn())))
+      expect(turn).toMatchObject({ type: "tick", round: 1 });
     await first.counter(1, "queue", "kafka");
     for (const seat of others) await seat.answer(1, "reject");
     for (const seat of seats) {
