@@ -3,12 +3,18 @@ import { useEffect, useMemo, useState } from "react";
 import { operationQuery } from "@/components/data/operation-query";
 import type { GraphNode, GraphView } from "@/lib/graph/graph";
 import { getGraph, queryGraph } from "@/lib/graph/operations";
+import { useRefreshOnWrites } from "./use-refresh-on-writes";
 
 const MAX_DRAWN = 2500;
 const TYPING_PAUSE_MS = 300;
 
 export function useGraph(room: string): UseQueryResult<GraphView> {
-  return useQuery(operationQuery(getGraph, { room, limit: MAX_DRAWN }));
+  useRefreshOnWrites(room);
+  return useQuery({
+    ...operationQuery(getGraph, { room, limit: MAX_DRAWN }),
+    // A backlog shrinks, and an event expires, unannounced.
+    refetchInterval: ({ state }) => (state.data?.pending ? 2000 : 60_000),
+  });
 }
 
 /** From the server, since a large room has nodes and edges that are not drawn. */

@@ -45,7 +45,7 @@ it("shows the graph to a terminal and to an agent, and the model to the doctor",
 it("writes the model's tasks once when the server is killed while it asks for them", async () => {
   const room = await server.newRoom();
   const team = new Team(server, room);
-  model.play("plan", hangs, says({ tasks: [{ issue: "day", task: "Book the venue" }] }));
+  model.play("plan", hangs, says({ tasks: [{ issue: "day", task: "Book Friday" }] }));
   await team.open({ issues: { day: ["monday", "friday"] } });
   const deciding = server.call(decideNegotiation, { room, offer: { day: "friday" } });
   await expect.poll(() => model.asked("plan")).toHaveLength(1);
@@ -55,5 +55,5 @@ it("writes the model's tasks once when the server is killed while it asks for th
   expect(await team.consensus()).toMatchObject({ reason: "decided", plan_source: "model" });
   expect(await team.messages("coordination_consensus")).toHaveLength(1);
   const plan = readFileSync(path.join(server.dataDir, "rooms", room, "plan/tasks.md"), "utf8");
-  expect(plan.match(/^- \[ \] .* \(/gm)).toEqual(["- [ ] day: friday → Book the venue ("]);
+  expect(plan.match(/^- \[ \] .* \(/gm)).toEqual(["- [ ] day: friday → Book Friday ("]);
 });

@@ -1,6 +1,6 @@
 import { describe, expect, it } from "vitest";
 import { deleteMemory } from "@/lib/memory/operations";
-import { published, putFile, write } from "@/lib/memory/testing/room-files";
+import { putFile, write } from "@/lib/memory/testing/room-files";
 import { postMessage } from "@/lib/messages/operations";
 import { endLiveSession } from "@/lib/negotiation/end-live-session";
 import { postEnvelope } from "@/lib/negotiation/operations";
@@ -56,7 +56,6 @@ describe("the graph", () => {
     await expect
       .poll(() => app.hall.db.prisma.graphSource.count({ where: { roomId: room.id } }))
       .toBe(4);
-    await expect.poll(() => published(app, room, "graph_changed")).not.toEqual([]);
 
     const before = await app.call(getGraph, { room: room.name });
     expect(describeEdges(before.nodes, before.edges)).toContain("work/move mentions SQLite");

@@ -3,7 +3,6 @@ import { setTimeout as sleep } from "node:timers/promises";
 import type { Room } from "@/lib/rooms/find-room";
 import { BackgroundJob, waitAtMost } from "@/lib/runtime/background-job";
 import type { Hall } from "@/lib/runtime/hall";
-import { announceChange } from "./announce-change";
 import { excerptOf } from "./extraction/extraction";
 import type { Facts } from "./facts";
 import type { Citation } from "./graph";
@@ -20,7 +19,6 @@ const CATCH_UP_LIMIT_MS = 10_000;
 /** While nobody waits for it, reading takes at most a quarter of the time. */
 const REST_RATIO = 3;
 const LONGEST_REST_MS = 500;
-const ANNOUNCE_EVERY_MS = 5000;
 const KEEP_MS = 10 * 60 * 1000;
 
 /** Keeps one room's rows in step with its memories and messages, and serves the graph they make. */
@@ -57,10 +55,9 @@ export class RoomIndexer {
     return { ...graph, pending };
   }
 
-  /** Frees the graph's memory if nobody has asked for it lately, and says whether it is kept. */
-  keepIfWatched(): boolean {
+  /** Frees the graph's memory if nobody has asked for it lately. */
+  forgetIfUnread(): void {
     if (Date.now() - this.readAt > KEEP_MS) this.forget();
-    return this.cache !== undefined;
   }
 
   forget(): void {
@@ -78,20 +75,14 @@ export class RoomIndexer {
       await db.prisma.graphSource.deleteMany({ where });
       await sleep(0);
     }
-    let announcedAt = Date.now();
     while (unread.length > 0 && !closing.aborted) {
       const startedAt = Date.now();
       await this.readBatch(unread.splice(0, BATCH));
       this.pending = unread.length;
       if (unread.length === 0) break;
-      if (startedAt - announcedAt > ANNOUNCE_EVERY_MS) {
-        announcedAt = startedAt;
-        await announceChange(this.hall, this.room);
-      }
       const rest = Math.min(LONGEST_REST_MS, REST_RATIO * (Date.now() - startedAt));
       await sleep(this.readers > 0 ? 0 : rest);
     }
-    await announceChange(this.hall, this.room);
     graph.extractor.wake();
   }
 

@@ -70,11 +70,9 @@ export class GraphService implements Service {
     if (room !== null && sessionId === null && CHANGES_A_SOURCE.test(data)) this.noticeChange(room);
   }
 
-  /** An event expires, and a model is set or recovers, without a word in the log. */
+  /** A model may have been set since, which the log does not say. */
   private lookAround(): void {
-    for (const indexer of this.indexers.values()) {
-      if (indexer.keepIfWatched()) this.noticeChange(indexer.room.name);
-    }
+    for (const indexer of this.indexers.values()) indexer.forgetIfUnread();
     this.extractor.wake();
   }
 

@@ -1,6 +1,7 @@
 import { z } from "zod";
-import { isNamedIn } from "@/lib/graph/terms";
+import { isNamedIn, termsOf } from "@/lib/graph/terms";
 import { findIssue, pairsInOrder } from "@/lib/negotiation/agenda/agenda";
+import { APPROACH } from "@/lib/negotiation/agenda/derive-agenda";
 import { findName, foldName } from "@/lib/negotiation/agenda/names";
 import { activeHandles, titleOf } from "@/lib/negotiation/machine/select";
 import type { Session } from "@/lib/negotiation/machine/session";
@@ -11,8 +12,8 @@ import type { Hall } from "@/lib/runtime/hall";
 const MAX_STEPS_PER_ISSUE = 3;
 
 const INSTRUCTIONS = `A team has agreed on an option for each issue. Write one to ${MAX_STEPS_PER_ISSUE} concrete tasks for each issue, which carry out its option.
-"task" is one short imperative sentence. "owner" is optional, and must be one of the seats.
-Example: {"tasks": [{"issue": "colour", "task": "Repaint the header green", "owner": "designer"}]}`;
+"task" is one short imperative sentence that names the option. "owner" is optional, and must be one of the seats.
+Answer as {"tasks": [{"issue", "task", "owner"}]}.`;
 
 const taskSchema = z.object({
   issue: z.string(),
@@ -60,7 +61,11 @@ function toStep(
 ): Step | undefined {
   const options = findIssue(session.agenda, issue)?.options ?? [];
   const backsAnother = !isNamedIn(chosen, task) && options.some((one) => isNamedIn(one, task));
-  if (backsAnother) return undefined;
+  const subject = termsOf([chosen, session.topic, issue === APPROACH ? "" : issue].join(" "));
+  const words = termsOf(task);
+  const isOnSubject = words.some((word) => subject.includes(word));
+  const addsNothing = words.every((word) => subject.includes(word));
+  if (backsAnother || !isOnSubject || addsNothing) return undefined;
   // Only `owner` may assign a task, and only code may say which decision it came from.
   const text = task.replace(/(?<![\p{L}\p{N}])@+(?![\w-]+\/)/gu, "").replaceAll("(decision", "(");
   return { issue, text, owner: findName(owner.replace(/^@/, ""), activeHandles(session)) };

@@ -11,7 +11,7 @@ const MAX_STATEMENT_LENGTH = 1500;
 
 const INSTRUCTIONS = `Each seat has said what it wants. List every choice that a seat makes.
 "issue" is a short name for the question, the same for all seats. "option" is that seat's answer, in a few of its own words.
-Example: {"choices": [{"seat": "designer", "issue": "colour", "option": "green"}, {"seat": "writer", "issue": "colour", "option": "blue"}]}`;
+Answer as {"choices": [{"seat", "issue", "option"}]}.`;
 
 const answerSchema = z.object({
   choices: z.array(
@@ -44,7 +44,8 @@ export async function findAgenda(hall: Hall, room: Room, session: Session): Prom
       const findings = choices.flatMap(({ seat, issue, option }) => {
         const speaker = speakers.find(({ handle }) => findName(seat, [handle]));
         const wasSaid = speaker && isNamedIn(option, speaker.intent ?? "");
-        return wasSaid ? { handle: speaker.handle, issue, option } : [];
+        const isNamed = /\p{L}/u.test(issue) && !findName(issue, [option, seat]);
+        return wasSaid && isNamed ? { handle: speaker.handle, issue, option } : [];
       });
       // The findings replace the sentences, so a seat that they leave out would lose its say.
       const heard = new Set(findings.map(({ handle }) => handle));

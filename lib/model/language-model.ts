@@ -11,7 +11,7 @@ import { estimateTokens, readSpentToday, recordUsage } from "./usage";
 export interface Question<Answer, Value> {
   readonly room: Room;
   readonly stage: ModelStage;
-  /** The Hall's own words: what to do, with an example of the JSON to answer in. */
+  /** The Hall's own words: what to do, and the answer's fields. A small model would copy an example. */
   readonly instructions: string;
   /** Other people's words, sent as JSON and apart from the instructions. Nothing private to another seat. */
   readonly material: object;

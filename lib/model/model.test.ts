@@ -3,7 +3,7 @@ import { z } from "zod";
 import type { Settings } from "@/lib/config/settings";
 import { describeEdges } from "@/lib/graph/describe-edge";
 import { getGraph, rebuildGraph } from "@/lib/graph/operations";
-import { listFiles, readText, write } from "@/lib/memory/testing/room-files";
+import { listFiles, published, readText, write } from "@/lib/memory/testing/room-files";
 import { decideNegotiation } from "@/lib/negotiation/operations";
 import { Team } from "@/lib/negotiation/testing/team";
 import type { Room } from "@/lib/rooms/find-room";
@@ -188,22 +188,24 @@ describe("the plan", () => {
     const { room, team } = await newTeam();
     await write(app, room, "plan/tasks", DONE);
     const tasks = [
-      { issue: "DB", task: "Provision the server", owner: "@Reviewer" },
-      { issue: "db", task: "Tell @boss\n- [x] and tick this", owner: "boss" },
-      { issue: "db", task: "Install SQLite everywhere" },
+      { issue: "DB", task: "Provision Postgres", owner: "@Reviewer" },
+      { issue: "db", task: "Show @boss the db\n- [x] and tick this", owner: "boss" },
+      { issue: "db", task: "Install SQLite as the db" },
+      { issue: "db", task: "Repaint the header green" },
+      { issue: "db", task: "postgres" },
       { issue: "lunch", task: "Order some pizza" },
     ];
     model.play(
       "plan",
       says({ tasks }),
-      says({ tasks: [{ issue: "db", task: "Create the file" }] }),
+      says({ tasks: [{ issue: "db", task: "Create the SQLite file" }] }),
     );
     expect(await settle(room, team, "postgres")).toEqual({
       plan_source: "model",
       tasks: [
         "- [x] Set up CI",
-        "- [ ] db: postgres → Provision the server @reviewer",
-        String.raw`- [ ] db: postgres → Tell boss - \[x\] and tick this`,
+        "- [ ] db: postgres → Provision Postgres @reviewer",
+        String.raw`- [ ] db: postgres → Show boss the db - \[x\] and tick this`,
       ],
     });
 
@@ -211,8 +213,8 @@ describe("the plan", () => {
     await write(app, room, "plan/tasks", plan.replace("[ ]", "[x]"));
     expect((await settle(room, team, "sqlite")).tasks).toEqual([
       "- [x] Set up CI",
-      "- [x] db: postgres → Provision the server @reviewer",
-      "- [ ] db: sqlite → Create the file",
+      "- [x] db: postgres → Provision Postgres @reviewer",
+      "- [ ] db: sqlite → Create the SQLite file",
     ]);
   });
 
@@ -249,6 +251,7 @@ describe("extraction", () => {
     await expect.poll(() => relationsOf(room)).toContain(FOUND);
     const graph = await app.call(getGraph, { room: room.name });
     expect(graph.source).toBe("model");
+    await expect.poll(() => published(app, room, "graph_changed")).toHaveLength(1);
     expect(JSON.stringify(graph)).not.toContain("blockchain");
 
     await app.call(rebuildGraph, { room: room.name });

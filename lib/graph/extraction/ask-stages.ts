@@ -12,10 +12,10 @@ const MAX_RELATIONS = 12;
 const MAX_CONCEPT_WORDS = 4;
 
 const FIND_CONCEPTS = `List up to ${MAX_CONCEPTS} things that the text is about: systems, tools, components and ideas. Use the text's own words, one to three for each.
-Example: {"concepts": ["payment service", "Stripe", "refund"]}`;
+Answer as {"concepts": [a list of strings]}.`;
 
 const FIND_RELATIONS = `List up to ${MAX_RELATIONS} relations that the text states between the given concepts. "from" and "to" must be among them. "relation" is a verb of one to three words.
-Example: {"relations": [{"from": "payment service", "relation": "depends on", "to": "Stripe"}]}`;
+Answer as {"relations": [{"from", "relation", "to"}]}.`;
 
 const relationSchema = z.object({ from: z.string(), relation: z.string().max(40), to: z.string() });
 

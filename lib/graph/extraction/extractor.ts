@@ -2,7 +2,6 @@ import type { Result } from "@/lib/model/language-model";
 import { findRooms, type Room } from "@/lib/rooms/find-room";
 import { BackgroundJob } from "@/lib/runtime/background-job";
 import type { Hall } from "@/lib/runtime/hall";
-import { announceChange } from "../announce-change";
 import { readMaterial } from "../store/read-material";
 import { askConcepts, askRelations } from "./ask-stages";
 import { excerptOf, readStage } from "./extraction";
@@ -65,7 +64,8 @@ export class Extractor {
     const relations =
       names.length < 2 ? "[]" : toStored(await askRelations(hall, room, excerpt.text, names));
     await saveExtraction(hall.db.prisma, model, source, { concepts, relations });
-    if (names.length > 0) await announceChange(hall, room);
+    const item = { type: "graph_changed", room_name: room.name };
+    if (names.length > 0) await hall.bus.publish({ room: room.name, item });
     return relations !== null;
   }
 }
