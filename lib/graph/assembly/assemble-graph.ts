@@ -3,7 +3,7 @@ import type { ReadSource, Statement } from "../facts";
 import type { Graph } from "../room-graph";
 import { chooseMentions } from "./choose-mentions";
 import { GraphBuilder } from "./graph-builder";
-import { inTurns } from "./in-turns";
+import { inTurns } from "../in-turns";
 import { nodeOf, TargetResolver } from "./resolve-target";
 
 /** Every message has these, so they alone do not earn it a place in the graph. */

@@ -1,6 +1,6 @@
 import { concept, type Phrase, type ReadSource, type Statement } from "../facts";
 import { isPartOf } from "../node-ids";
-import { inTurns } from "./in-turns";
+import { inTurns } from "../in-turns";
 import { type Concept, surveyConcepts } from "./survey-concepts";
 
 const MENTIONS_PER_SOURCE = 12;

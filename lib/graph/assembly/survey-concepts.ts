@@ -1,6 +1,6 @@
 import type { ReadSource } from "../facts";
 import { conceptId } from "../node-ids";
-import { inTurns } from "./in-turns";
+import { inTurns } from "../in-turns";
 
 /** Among this many sources, a phrase that most of them have is part of their template. */
 const LEAST_FOR_TEMPLATE = 8;

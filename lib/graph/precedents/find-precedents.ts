@@ -1,10 +1,11 @@
 import type { Choice } from "@/lib/negotiation/mediator/situation";
 import type { Room } from "@/lib/rooms/find-room";
 import type { Hall } from "@/lib/runtime/hall";
+import { inTurns } from "../in-turns";
 import { termsOf } from "../terms";
 import type { Precedent } from "./precedent";
 import type { EarlierNote } from "./read-gist";
-import { type Matter, weigherFor } from "./weigh-note";
+import { type Bearing, type Matter, weigherFor } from "./weigh-note";
 
 const MAX_PRECEDENTS = 5;
 const MAX_CANDIDATES = 40;
@@ -22,9 +23,12 @@ export async function findPrecedents(
   matter: Matter,
 ): Promise<{ precedents?: Precedent[]; avoid: Choice[] }> {
   const weigh = weigherFor(matter);
-  const bearing = (await findCandidates(hall, room, matter))
-    .flatMap((note) => weigh(note) ?? [])
-    .sort((a, b) => b.weight - a.weight);
+  const bearing: Bearing[] = [];
+  for await (const note of inTurns(await findCandidates(hall, room, matter))) {
+    const found = weigh(note);
+    if (found) bearing.push(found);
+  }
+  bearing.sort((a, b) => b.weight - a.weight);
   const precedents = bearing.slice(0, MAX_PRECEDENTS).map(({ precedent }) => precedent);
   return {
     precedents: precedents.length > 0 ? precedents : undefined,

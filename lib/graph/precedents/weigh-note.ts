@@ -21,7 +21,7 @@ interface Name {
   readonly telling: readonly string[];
 }
 
-interface Bearing {
+export interface Bearing {
   readonly precedent: Precedent;
   readonly weight: number;
   readonly failed: Choice[];

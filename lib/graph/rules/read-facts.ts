@@ -29,6 +29,7 @@ interface MessageMaterial {
   readonly metadata: string | null;
 }
 
+const MAX_NOTE_LENGTH = 250_000;
 const MAX_LABEL_LENGTH = 100;
 const MAX_STATEMENTS = 2000;
 
@@ -46,7 +47,7 @@ export function readFacts(material: Material): Facts {
 }
 
 function readMemory({ ref: key, text, title, tags }: MemoryMaterial): Facts {
-  const blocks = readBlocks(text);
+  const blocks = readBlocks(clip(text, MAX_NOTE_LENGTH));
   const heading = (title ?? blocks.find(({ tag }) => tag === "h1")?.text)?.replaceAll("`", "");
   const name = clip(heading || path.posix.basename(key).replace(/[-_]/g, " "), MAX_LABEL_LENGTH);
   return {
