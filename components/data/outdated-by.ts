@@ -1,20 +1,23 @@
 import type { Change } from "@/lib/bus/log-entry";
+import { getGraph, queryGraph } from "@/lib/graph/operations";
 import { getHealth } from "@/lib/health/operations";
 import { browseMemories, getMemory, listMemories } from "@/lib/memory/operations";
 import { eventOf, type Message } from "@/lib/messages/message";
 import { listMessages, type StreamItem } from "@/lib/messages/operations";
-import { getSession, listSessions } from "@/lib/negotiation/operations";
+import { getModelUsage } from "@/lib/model/operations";
+import { getSession, listSessionMessages, listSessions } from "@/lib/negotiation/operations";
 import type { Operation } from "@/lib/operations/define";
 import { getOverview } from "@/lib/overview/operations";
 import { getPlan } from "@/lib/plan/operations";
 import { listPresences } from "@/lib/presence/operations";
 import { searchMemories } from "@/lib/search/operations";
+import { getInvite, getMe, getOwnSeat, getTable, getTalk } from "@/lib/table/operations";
 import type { OperationKey } from "./operation-query";
 
 export type Outdated = (key: OperationKey) => boolean;
 
 const MEMORY = [getMemory, listMemories, browseMemories, searchMemories, getHealth];
-const SESSIONS = [listSessions, getSession];
+const SESSIONS = [listSessions, getSession, getTable, getOwnSeat, getMe, getInvite];
 
 const BY_CHANGE: Record<Change["type"], readonly Operation[] | "all"> = {
   room_created: "all",
@@ -23,7 +26,11 @@ const BY_CHANGE: Record<Change["type"], readonly Operation[] | "all"> = {
   index_progress: MEMORY,
   plan_changed: [getPlan, getOverview],
   session_changed: [...SESSIONS, getOverview],
+  "room.table": SESSIONS,
+  "room.talk": [getTalk, getMe],
   presence_changed: [listPresences],
+  graph_changed: [getGraph, queryGraph],
+  model_used: [getModelUsage],
 };
 
 export function isMessage(item: StreamItem): item is Message {
@@ -40,13 +47,17 @@ export function outdatedBy(item: StreamItem): Outdated {
   const room = item.room_name && roomOf(item.room_name);
   return ([name, input]) => {
     const asked = input.room ?? input.parent_room;
-    if (room && asked && String(asked).normalize() !== room.normalize()) return false;
+    if (room && asked && roomOf(String(asked)).normalize() !== room.normalize()) return false;
     return operations === "all" || operations.some((operation) => operation.name === name);
   };
 }
 
 /** The activity is not among them: it takes messages straight from the stream. */
 function readersOf(message: Message): readonly Operation[] {
-  if (message.room_name !== roomOf(message.room_name)) return [...SESSIONS, getOverview];
+  if (message.room_name !== roomOf(message.room_name)) {
+    return message.message_type === "broadcast"
+      ? [listSessionMessages, getOverview]
+      : [...SESSIONS, getOverview];
+  }
   return eventOf(message)?.status ? [listMessages, getOverview] : [getOverview];
 }

@@ -8,7 +8,7 @@ import { usePlace } from "@/components/hooks/use-place";
 import { useRoom } from "@/components/hooks/use-room";
 import { DeadEnd } from "@/components/shell/dead-end";
 import { Badge } from "@/components/ui/badge";
-import { memoryHref, roomHref } from "@/components/ui/hrefs";
+import { graphHref, memoryHref, roomHref } from "@/components/ui/hrefs";
 import { Link } from "@/components/ui/link";
 import { Loaded } from "@/components/ui/loaded";
 import { isDemoRoom } from "@/lib/demo/demo-room";
@@ -32,7 +32,7 @@ export function RoomFrame({ children }: { children: ReactNode }): ReactNode {
     <>
       <nav
         aria-label="Room"
-        className="mb-7 flex items-center gap-x-4 border-b border-line text-sm sm:gap-x-5"
+        className="mb-7 flex items-center gap-x-3 border-b border-line text-sm sm:gap-x-5"
       >
         <p className="flex min-w-0 items-center gap-2 text-faint">
           <Link href="/" className="shrink-0 py-2 hover:text-ink">
@@ -46,6 +46,9 @@ export function RoomFrame({ children }: { children: ReactNode }): ReactNode {
         </Tab>
         <Tab href={memoryHref(room)} isCurrent={part === "memory"}>
           Memory
+        </Tab>
+        <Tab href={graphHref(room)} isCurrent={part === "graph"}>
+          Graph
         </Tab>
         <DeleteRoomButton room={room} />
       </nav>

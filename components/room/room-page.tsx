@@ -1,6 +1,7 @@
 "use client";
 
 import type { ReactNode } from "react";
+import { ModelUsage } from "@/components/graph/model-usage";
 import { usePlace } from "@/components/hooks/use-place";
 import { usePlan } from "@/components/hooks/use-plan";
 import { useRoom } from "@/components/hooks/use-room";
@@ -48,6 +49,7 @@ export function RoomPage(): ReactNode {
         <div className="grid grid-cols-1 gap-9">
           <Ledger room={room} />
           <SessionList room={room} />
+          <ModelUsage room={room} />
         </div>
       </div>
     </>

@@ -41,10 +41,17 @@ export const VERDICTS: Record<Verdict, Standing> = {
   },
 };
 
+const COMMITTED: Standing = {
+  label: "Committed",
+  meaning: "Every seat chose alike, and the tasks are in the room’s plan.",
+  tone: "accent",
+};
+
 export function standingOf(session: SessionSummary): Standing {
   const { outcome, verdict } = session;
   if (!outcome) return { label: describeProgress(session), meaning: "", tone: "plain" };
-  if (outcome.reason === "agreed") return VERDICTS[verdict];
+  // A Table of needs is agreed without any rounds, and so has no confidence to measure.
+  if (outcome.reason === "agreed") return session.round === 0 ? COMMITTED : VERDICTS[verdict];
 
   const meaning = outcome.detail;
   if (outcome.reason === "decided") return { label: "Decided", meaning, tone: "plain" };
@@ -52,8 +59,17 @@ export function standingOf(session: SessionSummary): Standing {
   return { label: "No agreement", meaning, tone: "amber" };
 }
 
-export function describeProgress({ round, n_steps_total }: SessionSummary): string {
-  return round === 0 ? "Taking seats" : `Round ${round} of ${n_steps_total}`;
+const STAGES: Record<Exclude<SessionSummary["stage"], "rounds">, string> = {
+  join: "Taking seats",
+  brief: "Briefing",
+  offers: "Making offers",
+  talk: "Talking",
+  commit: "Choosing a plan",
+  done: "Ended",
+};
+
+export function describeProgress({ stage, round, n_steps_total }: SessionSummary): string {
+  return stage === "rounds" ? `Round ${round} of ${n_steps_total}` : STAGES[stage];
 }
 
 export function topicOf({ topic, short_id }: SessionSummary): string {

@@ -7,6 +7,7 @@ import {
   CircleDot,
   DoorOpen,
   type LucideIcon,
+  MessageCircle,
   TriangleAlert,
   X,
 } from "lucide-react";
@@ -21,6 +22,7 @@ const MARKS: Record<Narration["mark"], { Icon: LucideIcon; colour: string }> = {
   counter_offer: { Icon: ArrowLeftRight, colour: "text-soft" },
   walk_away: { Icon: DoorOpen, colour: "text-amber" },
   join: { Icon: Armchair, colour: "text-faint" },
+  line: { Icon: MessageCircle, colour: "text-soft" },
   step: { Icon: CircleDot, colour: "text-faint" },
   settled: { Icon: BadgeCheck, colour: "text-accent" },
   doubtful: { Icon: TriangleAlert, colour: "text-amber" },

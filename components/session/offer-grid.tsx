@@ -3,10 +3,8 @@ import type { ReactNode } from "react";
 import { Section } from "@/components/ui/section";
 import { spaced } from "@/components/ui/wording";
 import type { RoundView, SessionDetail } from "@/lib/negotiation/schemas/session";
+import { CELL, ROW_HEAD } from "./grid-cells";
 import { Mark } from "./narrated";
-
-const CELL = "px-3 py-2 text-left align-top";
-const ROW_HEAD = `${CELL} sticky left-0 max-w-40 min-w-24 bg-card pl-4 font-normal text-soft`;
 
 export function OfferGrid({ session }: { session: SessionDetail }): ReactNode {
   const { rounds, issues, seats } = session;

@@ -4,10 +4,16 @@ import type { ReactNode } from "react";
 import { isRefusal } from "@/components/data/client";
 import { usePlace } from "@/components/hooks/use-place";
 import { useSession } from "@/components/hooks/use-session";
+import { useTable } from "@/components/hooks/use-table";
+import { useTalk } from "@/components/hooks/use-talk";
 import { DeadEnd } from "@/components/shell/dead-end";
 import { PageTitle } from "@/components/shell/page-title";
+import { NeedGrid } from "@/components/table/need-grid";
+import type { Sitting } from "@/components/table/sitting";
+import { Table } from "@/components/table/table";
 import { Loaded } from "@/components/ui/loaded";
 import { Ago } from "@/components/ui/time";
+import type { SessionDetail } from "@/lib/negotiation/schemas/session";
 import { topicOf } from "./describe-session";
 import { OfferGrid } from "./offer-grid";
 import { QualityCard } from "./quality/quality-card";
@@ -24,26 +30,59 @@ export function SessionPage(): ReactNode {
 
   return (
     <Loaded query={query} what="the session">
-      {(session) => (
-        <div className="grid grid-cols-1 gap-9">
-          <PageTitle>{topicOf(session)}</PageTitle>
-          <div>
-            <p className="mb-1 text-xs text-faint">
-              Session <span className="font-mono">{session.short_id}</span> · opened{" "}
-              <Ago time={session.created_at} />
-            </p>
-            <h1 className="display mb-6 text-4xl sm:text-5xl">{topicOf(session)}</h1>
-            <QualityCard session={session} />
-          </div>
-          <SeatList session={session} />
-          {session.rounds.length > 0 && (
-            <div className="grid grid-cols-1 items-start gap-9 lg:grid-cols-2">
-              <OfferGrid session={session} />
-              <RoundList rounds={session.rounds} />
-            </div>
-          )}
+      {(session) => <Session key={session.id} session={session} />}
+    </Loaded>
+  );
+}
+
+function Session({ session }: { session: SessionDetail }): ReactNode {
+  const tableQuery = useTable(session.display_name);
+  const talkQuery = useTalk(session.display_name);
+  return (
+    <>
+      <PageTitle>{topicOf(session)}</PageTitle>
+      <h1 className="sr-only">{topicOf(session)}</h1>
+      <Loaded query={tableQuery} what="the Table">
+        {(table) => (
+          <Loaded query={talkQuery} what="the talk">
+            {(talk) => (
+              <div className="grid grid-cols-1 gap-10">
+                <Table sitting={{ session, table, talk }} />
+                <Record sitting={{ session, table, talk }} />
+              </div>
+            )}
+          </Loaded>
+        )}
+      </Loaded>
+      <p className="mt-6 text-xs text-faint">
+        Session <span className="font-mono">{session.short_id}</span> · opened{" "}
+        <Ago time={session.created_at} />
+      </p>
+    </>
+  );
+}
+
+/** In full, what the board has room to show only in part. */
+function Record({ sitting }: { sitting: Sitting }): ReactNode {
+  const { session, table } = sitting;
+  if (table.kind === "needs") {
+    return (
+      <>
+        <NeedGrid sitting={sitting} />
+        {session.outcome && <QualityCard session={session} />}
+      </>
+    );
+  }
+  return (
+    <>
+      <QualityCard session={session} />
+      {session.rounds.length > 0 && (
+        <div className="grid grid-cols-1 items-start gap-9 lg:grid-cols-2">
+          <OfferGrid session={session} />
+          <RoundList rounds={session.rounds} />
         </div>
       )}
-    </Loaded>
+      <SeatList session={session} />
+    </>
   );
 }

@@ -1,13 +1,32 @@
 import { Plus } from "lucide-react";
+import { useRouter } from "next/navigation";
 import { type ReactNode, useState } from "react";
+import { useHosting } from "@/components/hooks/use-hosting";
 import { useOperation } from "@/components/hooks/use-operation";
-import { Button } from "@/components/ui/button";
 import { DialogButton } from "@/components/ui/dialog-button";
 import { FormDialog } from "@/components/ui/form-dialog";
+import { sessionHref } from "@/components/ui/hrefs";
+import { Segmented } from "@/components/ui/segmented";
 import { splitList } from "@/components/ui/split-list";
 import { TextField } from "@/components/ui/text-field";
-import { LIMITS } from "@/lib/config/limits";
 import { spawnSession } from "@/lib/negotiation/operations";
+import type { InputOf } from "@/lib/operations/define";
+import type { TableView } from "@/lib/table/schemas/table";
+import { type Column, FieldRows, readRows } from "./field-rows";
+
+type Agenda = Pick<InputOf<typeof spawnSession>, "issues" | "needs" | "slots">;
+
+const KINDS = { issues: "Decide something", needs: "Divide work" };
+
+const ISSUE_COLUMNS: Column[] = [
+  { name: "issue", label: "Issue", placeholder: "Issue" },
+  { name: "options", label: "Options for issue", placeholder: "One option, another" },
+];
+
+const NEED_COLUMNS: Column[] = [
+  { name: "need", label: "Need", placeholder: "Something to be done" },
+  { name: "minutes", label: "Minutes for need", placeholder: "Minutes", type: "number" },
+];
 
 export function StartSessionButton({ room }: { room: string }): ReactNode {
   return (
@@ -22,78 +41,93 @@ export function StartSessionButton({ room }: { room: string }): ReactNode {
 
 function StartSessionDialog({ room, onClose }: { room: string; onClose: () => void }): ReactNode {
   const spawn = useOperation(spawnSession);
-  const [rowCount, setRowCount] = useState(1);
-  const rows = Array.from({ length: rowCount }, (_, index) => index + 1);
+  const router = useRouter();
+  const [, beginHosting] = useHosting(room);
+  const [kind, setKind] = useState<TableView["kind"]>("issues");
+  const [fault, setFault] = useState<Error>();
+  const isOnNeeds = kind === "needs";
 
   const submit = (field: (name: string) => string): void => {
-    const issues = new Map<string, string[]>();
-    for (const row of rows) {
-      const [issue, options] = [field(`issue ${row}`), splitList(field(`options ${row}`))];
-      // An issue named on two rows has the options of both.
-      if (issue || options.length > 0)
-        issues.set(issue, [...(issues.get(issue) ?? []), ...options]);
-    }
-    spawn.mutate({
-      room,
-      topic: field("topic"),
-      issues: issues.size > 0 ? Object.fromEntries(issues) : null,
-      expect: splitList(field("expect")),
-    });
+    const agenda = isOnNeeds ? readNeeds(field) : readIssues(field);
+    const isEmpty = agenda.needs?.length === 0;
+    setFault(isEmpty ? new Error("Name at least one need.") : undefined);
+    if (isEmpty) return;
+    beginHosting();
+    // Awaited, because this dialog is gone by the time that a mutation's own callback would run.
+    spawn
+      .mutateAsync({ room, topic: field("topic"), expect: splitList(field("expect")), ...agenda })
+      .then(
+        ({ short_id }) => isOnNeeds && router.push(sessionHref(room, short_id)),
+        (error: Error) => setFault(error),
+      );
   };
 
   return (
     <FormDialog
       title="Start a session"
       submitLabel="Open session"
-      status={spawn}
+      status={{ isPending: spawn.isPending, error: fault ?? null }}
       onSubmit={submit}
       onClose={onClose}
     >
       <TextField
         name="topic"
-        label="What is to be decided"
-        placeholder="Which queue do we use?"
+        label={isOnNeeds ? "The goal" : "What is to be decided"}
+        placeholder={isOnNeeds ? "A get-together on Saturday" : "Which queue do we use?"}
         required
       />
-      <fieldset className="grid min-w-0 gap-2">
-        <legend className="font-medium">Agenda (optional)</legend>
-        <p className="text-xs text-faint">
-          Separate options with commas. Without an agenda, the seats make their own.
-        </p>
-        {rows.map((row) => (
-          <div key={row} className="grid grid-cols-[1fr_2fr] gap-2">
-            <input
-              name={`issue ${row}`}
-              aria-label={`Issue ${row}`}
-              placeholder="Issue"
-              autoFocus={row > 1}
-              className="field"
-            />
-            <input
-              name={`options ${row}`}
-              aria-label={`Options for issue ${row}`}
-              placeholder="One option, another"
-              className="field"
-            />
-          </div>
-        ))}
-        {rowCount < LIMITS.issues && (
-          <Button
-            tone="quiet"
-            size="small"
-            className="justify-self-start"
-            onClick={() => setRowCount(rowCount + 1)}
-          >
-            <Plus /> Another issue
-          </Button>
-        )}
-      </fieldset>
+      <div className="flex">
+        <Segmented label="Kind of session" options={KINDS} value={kind} onChange={setKind} />
+      </div>
+      <div hidden={isOnNeeds}>
+        <FieldRows
+          legend="Agenda (optional)"
+          hint="Separate options with commas. Without an agenda, the seats make their own."
+          columns={ISSUE_COLUMNS}
+          rowClass="grid-cols-[1fr_2fr]"
+          rowsAtFirst={1}
+          addLabel="Another issue"
+        />
+      </div>
+      <div hidden={!isOnNeeds} className="grid gap-4">
+        <FieldRows
+          legend="Needs"
+          hint="Each goes to one seat that offers to take it. The minutes are a rough guess, and optional."
+          columns={NEED_COLUMNS}
+          rowClass="grid-cols-[1fr_6.5rem]"
+          rowsAtFirst={3}
+          addLabel="Another need"
+        />
+        <TextField
+          name="slots"
+          label="Times to meet (optional)"
+          placeholder="Saturday morning, Sunday evening"
+          hint="Only the times that suit everyone are shown to the others."
+        />
+      </div>
       <TextField
         name="expect"
         label="Who must join (optional)"
         placeholder="planner, reviewer"
-        hint="Each is told on its next call, and the rounds start once all have joined."
+        hint="Each agent is told on its next call, and the session starts once all have joined."
       />
     </FormDialog>
   );
+}
+
+/** An issue named on two rows has the options of both. */
+function readIssues(field: (name: string) => string): Agenda {
+  const issues = new Map<string, string[]>();
+  for (const [issue = "", options = ""] of readRows(ISSUE_COLUMNS, field)) {
+    issues.set(issue, [...(issues.get(issue) ?? []), ...splitList(options)]);
+  }
+  return { issues: issues.size > 0 ? Object.fromEntries(issues) : null };
+}
+
+function readNeeds(field: (name: string) => string): Agenda {
+  const needs = readRows(NEED_COLUMNS, field).map(([title = "", minutes]) => ({
+    title,
+    minutes: minutes ? Number(minutes) : null,
+  }));
+  return { needs, slots: splitList(field("slots")) };
 }

@@ -1,4 +1,5 @@
 import clsx from "clsx";
+import { usePathname } from "next/navigation";
 import { type ReactNode, use } from "react";
 import { type Connection, ConnectionContext } from "@/components/data/data-provider";
 import { useWaiting } from "@/components/hooks/use-waiting";
@@ -18,6 +19,8 @@ const CONNECTIONS: Record<Connection, { label: string; dot: string }> = {
 export function Header(): ReactNode {
   const { label, dot } = CONNECTIONS[use(ConnectionContext)];
   const { count } = useWaiting();
+  // A guest is about to choose a name of their own, and nothing in the Hall waits for them.
+  const isForGuest = usePathname().startsWith("/join/");
 
   return (
     <header className="relative flex h-16 items-center gap-0.5 sm:gap-1">
@@ -27,7 +30,7 @@ export function Header(): ReactNode {
           Mycelium Hall
         </span>
       </Link>
-      {count > 0 && (
+      {count > 0 && !isForGuest && (
         <Link href="/#waiting" className="flex rounded-full py-1 whitespace-nowrap">
           <Badge tone="amber">
             <span>
@@ -40,9 +43,9 @@ export function Header(): ReactNode {
         <span className={clsx("size-1.5 rounded-full", dot)} />
         <span className="max-sm:sr-only">{label}</span>
       </p>
-      <NotificationToggle />
+      {!isForGuest && <NotificationToggle />}
       <ThemeToggle />
-      <OwnHandle />
+      {!isForGuest && <OwnHandle />}
     </header>
   );
 }

@@ -1,9 +1,15 @@
+import clsx from "clsx";
 import { Check, Copy } from "lucide-react";
 import { type ReactNode, useRef, useState } from "react";
 import { Button } from "./button";
 
-/** A line to type in a terminal. */
-export function Command({ children }: { children: string }): ReactNode {
+interface Props {
+  readonly kind?: "command" | "link";
+  readonly children: string;
+}
+
+/** A line to copy: one to type in a terminal, or a link to pass on. */
+export function Command({ kind = "command", children }: Props): ReactNode {
   const code = useRef<HTMLElement>(null);
   const [isCopied, setCopied] = useState(false);
 
@@ -21,14 +27,17 @@ export function Command({ children }: { children: string }): ReactNode {
     <div className="flex items-center gap-2 rounded-xl bg-sunken py-1 pr-1 pl-3.5 text-left">
       <code
         ref={code}
-        className="min-w-0 flex-1 font-mono text-[0.8rem] before:text-faint before:content-['$_']"
+        className={clsx(
+          "min-w-0 flex-1 font-mono text-[0.8rem]",
+          kind === "command" && "before:text-faint before:content-['$_']",
+        )}
       >
         {children}
       </code>
       <Button
         tone="quiet"
         size="icon"
-        aria-label={isCopied ? "Copied" : "Copy the command"}
+        aria-label={isCopied ? "Copied" : `Copy the ${kind}`}
         onClick={() => void copy()}
         onBlur={() => setCopied(false)}
       >

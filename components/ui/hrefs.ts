@@ -7,6 +7,16 @@ export function memoryHref(room: string, key = ""): string {
   return `${roomHref(room)}/memory${path && `/${path}`}`;
 }
 
+export function graphHref(room: string): string {
+  return `${roomHref(room)}/graph`;
+}
+
 export function sessionHref(room: string, id: string): string {
   return `${roomHref(room)}/sessions/${encodeURIComponent(id)}`;
+}
+
+/** From a session's display name. */
+export function channelHref(channel: string): string {
+  const [room = "", shortId = ""] = channel.split(":session:");
+  return sessionHref(room, shortId);
 }

@@ -27,3 +27,10 @@ export function listOf(names: readonly string[]): string {
 export function spaced(name: string): string {
   return name.replaceAll("_", " ");
 }
+
+/** `45 min`, `2 h`, `1 h 30 min`. */
+export function formatMinutes(total: number): string {
+  const [hours, minutes] = [Math.floor(total / 60), total % 60];
+  if (hours === 0) return `${minutes} min`;
+  return minutes === 0 ? `${hours} h` : `${hours} h ${minutes} min`;
+}

@@ -7,7 +7,7 @@ export { expect };
 export const test = base.extend<{ room: string; watchdog: void }, { server: TestServer }>({
   server: [
     async ({}, provide) => {
-      const server = new TestServer();
+      const server = new TestServer({ MYCELIUM_TALK_PAUSE_S: "0" });
       await server.start();
       await provide(server);
       await server.dispose();

@@ -4,7 +4,7 @@ import { TestServer } from "../support/test-server";
 import { say } from "./agents";
 import { button, expect, expectAccessible, region, test, visit } from "./fixtures";
 
-test("an empty Hall offers a demo, which plays to two decisions that can be told apart", async ({
+test("an empty Hall offers a demo, which plays two decisions that differ and seats the visitor", async ({
   page,
 }) => {
   const server = new TestServer();
@@ -22,6 +22,8 @@ test("an empty Hall offers a demo, which plays to two decisions that can be told
     await button(page, "Play the demo").click();
     const demo = page.getByRole("complementary", { name: "Demo" });
     await expect(demo).toContainText("The demo is over", { timeout: 90_000 });
+    await expect(region(page, "Your seat")).toContainText("Choose the plan");
+    await page.getByRole("link", { name: "Hall", exact: true }).click();
     await expect(page.getByRole("note", { name: "Collision" }).first()).toBeVisible();
     await expectAccessible(page);
 
@@ -34,7 +36,7 @@ test("an empty Hall offers a demo, which plays to two decisions that can be told
       .click();
     await expectAccessible(page);
 
-    await page.getByRole("link", { name: "Round by round" }).first().click();
+    await page.getByRole("link", { name: "Open the Table" }).last().click();
     await expect(region(page, "Offers by round")).toBeVisible();
     await expectAccessible(page);
 

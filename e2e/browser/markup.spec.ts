@@ -62,7 +62,7 @@ test("markup typed into any field stays text wherever it is shown", async ({ pag
   await expect(page.getByRole("article")).toContainText("Aborted");
   await expectOnlyText(page);
 
-  await page.getByRole("link", { name: "Round by round" }).click();
+  await page.getByRole("link", { name: "Open the Table" }).click();
   await expect(region(page, "What they said")).toContainText(SCRIPT);
   await expectOnlyText(page);
 

@@ -1,6 +1,7 @@
 import { useVirtualizer } from "@tanstack/react-virtual";
 import { ArrowUp } from "lucide-react";
 import { type ReactNode, useCallback, useEffect, useMemo, useRef, useState } from "react";
+import { useSpokenLines } from "@/components/hooks/use-spoken-lines";
 import { Button } from "@/components/ui/button";
 import { formatNumber } from "@/components/ui/wording";
 import type { Message } from "@/lib/messages/message";
@@ -18,7 +19,8 @@ interface Props {
 export function Feed({ messages, onNearEnd }: Props): ReactNode {
   const scroller = useRef<HTMLDivElement>(null);
   const [heldAt, setHeldAt] = useState<string>();
-  const all = useMemo(() => toEntries(messages), [messages]);
+  const lines = useSpokenLines(messages);
+  const all = useMemo(() => toEntries(messages, lines), [messages, lines]);
   const held = Math.max(0, heldAt ? all.findIndex(({ message }) => message.id === heldAt) : 0);
   const entries = useMemo(() => all.slice(held), [all, held]);
 

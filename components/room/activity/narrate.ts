@@ -1,14 +1,16 @@
-import { listOf, spaced } from "@/components/ui/wording";
+import { countOf, listOf, spaced } from "@/components/ui/wording";
 import { MEDIATOR_HANDLE, type Message } from "@/lib/messages/message";
 import type { OfferView } from "@/lib/negotiation/schemas/offer";
 import type { Consensus } from "@/lib/negotiation/schemas/outcome";
 import type { Action, Answer } from "@/lib/negotiation/schemas/reply";
 import type { SeatView } from "@/lib/negotiation/schemas/session";
 import type { Tick } from "@/lib/negotiation/schemas/tick";
+import type { LineView } from "@/lib/table/schemas/talk";
+import { narrateLine } from "./narrate-line";
 
 /** A coordination message in words. */
 export interface Narration {
-  readonly mark: Action | "join" | "step" | "settled" | "doubtful";
+  readonly mark: Action | "join" | "line" | "step" | "settled" | "doubtful";
   readonly sentence: string;
   readonly offer?: OfferView | null;
   /** A seat's own words. */
@@ -61,6 +63,8 @@ function narrateRecord(kind: string, record: unknown): Narration {
       const { participants, topic } = record as { participants: string[]; topic: string };
       return { mark: "step", sentence: `${listOf(participants)} began to negotiate “${topic}”.` };
     }
+    case "line":
+      return narrateLine(record as LineView);
     case "tick":
       return narrateTick((record as { payload: Tick }).payload);
     case "reply":
@@ -72,15 +76,16 @@ function narrateRecord(kind: string, record: unknown): Narration {
   }
 }
 
-function narrateTick({ round, proposer_id, current_offer }: Tick): Narration {
+function narrateTick({ round, proposer_id, current_offer, plans }: Tick): Narration {
+  if (plans) return { mark: "step", sentence: `${countOf(plans.length, "plan")} to choose from.` };
   const proposer = proposer_id === MEDIATOR_HANDLE ? "the mediator" : proposer_id;
   return { mark: "step", sentence: `Round ${round}: ${proposer} offers`, offer: current_offer };
 }
 
 export function narrateAnswer(answer: Answer): Narration {
-  const { handle, action, deferred_to, confidence, offer, reasoning } = answer;
+  const { handle, action, deferred_to, confidence, offer, reasoning, plan } = answer;
   const parts = [
-    `${handle} ${VERBS[action]}`,
+    plan ? `${handle} chose plan ${plan}` : `${handle} ${VERBS[action]}`,
     deferred_to !== undefined && `deferring to ${deferred_to}`,
     confidence !== undefined && `${Math.round(confidence * 100)}% sure`,
   ];

@@ -1,49 +1,76 @@
 import type { ReactNode } from "react";
 import { useOperation } from "@/components/hooks/use-operation";
 import { useOwnHandle } from "@/components/hooks/use-own-handle";
+import { useTable } from "@/components/hooks/use-table";
 import { Button } from "@/components/ui/button";
 import { DialogButton } from "@/components/ui/dialog-button";
 import { ErrorNotice } from "@/components/ui/notice";
-import { startNegotiation } from "@/lib/negotiation/operations";
 import type { SessionDetail } from "@/lib/negotiation/schemas/session";
+import { advanceTable } from "@/lib/table/operations";
+import type { Stage } from "@/lib/table/schemas/table";
 import { AbortDialog } from "./abort-dialog";
 import { AnswerDialog } from "./answer-dialog";
 import { DropDialog } from "./drop-dialog";
 import { JoinDialog } from "./join-dialog";
 import { SettleDialog } from "./settle-dialog";
 
+const MOVING_ON: Partial<Record<Stage, string>> = {
+  join: "Start now",
+  brief: "Move on to offers",
+  offers: "Close the offers",
+  talk: "End the talk",
+};
+
+interface Props {
+  readonly session: SessionDetail;
+  /** There the side panel seats the viewer and takes their answer. */
+  readonly isAtTable?: boolean;
+}
+
 /** Each control names this session, so that a late press cannot reach the room's next one. */
-export function SessionControls({ session }: { session: SessionDetail }): ReactNode {
-  const { round, participants, seats, pending_replies, issues } = session;
+export function SessionControls({ session, isAtTable }: Props): ReactNode {
+  const { display_name: room, stage, round, participants, seats, pending_replies } = session;
   const [ownHandle] = useOwnHandle();
-  const start = useOperation(startNegotiation);
+  const isOnIssues = useTable(room).data?.kind === "issues";
+  const advance = useOperation(advanceTable);
+  const moveOn = participants.length > 1 && MOVING_ON[stage];
   const awaitedPeople = seats.filter(
-    (seat) => seat.is_person && pending_replies.includes(seat.handle),
+    ({ is_person, kind, handle }) =>
+      is_person &&
+      kind !== "hosted" &&
+      pending_replies.includes(handle) &&
+      !(isAtTable && handle === ownHandle),
   );
 
   return (
-    <div className="flex flex-wrap items-center gap-2">
-      {awaitedPeople.map(({ handle }) => (
-        <DialogButton
-          key={`${round} ${handle}`}
-          tone="primary"
-          size="small"
-          dialog={(close) => <AnswerDialog session={session} handle={handle} onClose={close} />}
-        >
-          Answer as {handle}
-        </DialogButton>
-      ))}
-      {round === 0 && participants.length > 1 && (
+    <div
+      role="group"
+      aria-label="Host’s controls"
+      className="flex flex-1 flex-wrap items-center gap-2"
+    >
+      {isAtTable && <span className="eyebrow mr-1 text-faint">Host</span>}
+      {isOnIssues &&
+        awaitedPeople.map(({ handle }) => (
+          <DialogButton
+            key={`${round} ${handle}`}
+            tone="primary"
+            size="small"
+            dialog={(close) => <AnswerDialog session={session} handle={handle} onClose={close} />}
+          >
+            Answer as {handle}
+          </DialogButton>
+        ))}
+      {moveOn && (
         <Button
-          tone="primary"
+          tone={stage === "join" ? "primary" : "plain"}
           size="small"
-          isBusy={start.isPending}
-          onClick={() => start.mutate({ room: session.display_name })}
+          isBusy={advance.isPending}
+          onClick={() => advance.mutate({ room, from: stage })}
         >
-          Start now
+          {moveOn}
         </Button>
       )}
-      {round === 0 && !participants.includes(ownHandle) && (
+      {!isAtTable && isOnIssues && stage === "join" && !participants.includes(ownHandle) && (
         <DialogButton
           size="small"
           dialog={(close) => <JoinDialog session={session} onClose={close} />}
@@ -51,7 +78,7 @@ export function SessionControls({ session }: { session: SessionDetail }): ReactN
           Take a seat
         </DialogButton>
       )}
-      {issues.length > 0 && (
+      {isOnIssues && session.issues.length > 0 && (
         <DialogButton
           size="small"
           dialog={(close) => <SettleDialog session={session} onClose={close} />}
@@ -75,7 +102,7 @@ export function SessionControls({ session }: { session: SessionDetail }): ReactN
       >
         Abort
       </DialogButton>
-      <ErrorNotice error={start.error} className="w-full" />
+      <ErrorNotice error={advance.error} className="w-full" />
     </div>
   );
 }

@@ -1,6 +1,5 @@
 import type { ReactNode } from "react";
 import { pairsOf } from "@/components/session/offer";
-import { Command } from "@/components/ui/command";
 import { Notice } from "@/components/ui/notice";
 import type { SessionDetail } from "@/lib/negotiation/schemas/session";
 
@@ -20,12 +19,6 @@ export function Agreement({ session }: { session: SessionDetail }): ReactNode {
               </div>
             ))}
           </dl>
-        </div>
-      )}
-      {session.active && session.round === 0 && (
-        <div>
-          <p className="eyebrow mb-1.5 text-faint">An agent joins with</p>
-          <Command>{`mycelium session join --room=${session.parent_room_name} -m "what it wants"`}</Command>
         </div>
       )}
       {session.outcome?.warnings?.map((warning) => (

@@ -1,6 +1,7 @@
 import type { ReactNode } from "react";
 import { SessionControls } from "@/components/session/controls/session-controls";
 import { topicOf } from "@/components/session/describe-session";
+import { JoinCommand } from "@/components/session/join-command";
 import { memoryHref, sessionHref } from "@/components/ui/hrefs";
 import { Link } from "@/components/ui/link";
 import { keyOfFile } from "@/lib/memory/key";
@@ -13,7 +14,7 @@ import { VerdictBand } from "./verdict-band";
 
 interface Props {
   readonly session: SessionDetail;
-  /** In a list it names its session and leads to it. */
+  /** In a list it names its session, leads to it and has its controls. */
   readonly isInList?: boolean;
 }
 
@@ -34,17 +35,15 @@ export function QualityCard({ session, isInList }: Props): ReactNode {
             </h3>
           )}
           <Agreement session={session} />
+          {isInList && session.stage === "join" && <JoinCommand room={room} />}
           <Deferrals session={session} />
         </div>
         {metrics && <MetricList metrics={metrics} verdict={active ? session.verdict : undefined} />}
         <ConfidencePlot session={session} />
       </div>
-      <div className="border-t border-line px-5 py-3 @3xl:px-7">
-        {active ? (
-          <SessionControls session={session} />
-        ) : (
-          <Records session={session} isInList={isInList} />
-        )}
+      <div className="grid gap-2.5 border-t border-line px-5 py-3 empty:hidden @3xl:px-7">
+        {active && isInList && <SessionControls session={session} />}
+        {(!active || isInList) && <Records session={session} isInList={isInList} />}
       </div>
     </article>
   );
@@ -69,7 +68,7 @@ function Records({ session, isInList }: Props): ReactNode {
       )}
       {isInList && (
         <Link href={sessionHref(room, session.short_id)} className="link ml-auto">
-          Round by round
+          Open the Table
         </Link>
       )}
     </p>

@@ -35,9 +35,9 @@ function coloursOf({ tone, isEmphatic }: Standing): string {
   return isEmphatic ? "hatched bg-amber-solid text-on-amber" : "bg-amber-wash text-amber";
 }
 
-function describeWait({ round, participants, waiting_for }: SessionSummary): string {
+function describeWait({ stage, participants, waiting_for }: SessionSummary): string {
   const awaited = waiting_for.length > 0 && `Waiting for ${listOf(waiting_for)}.`;
-  if (round > 0) return awaited || "The mediator is weighing the answers.";
+  if (stage === "rounds") return awaited || "The mediator is weighing the answers.";
   const seated =
     participants.length > 0 ? `Seated: ${listOf(participants)}.` : "Nobody has joined yet.";
   return awaited ? `${seated} ${awaited}` : seated;

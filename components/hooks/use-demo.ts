@@ -1,0 +1,70 @@
+import { useRouter } from "next/navigation";
+import { useRef, useState } from "react";
+import { streamListeners } from "@/components/data/data-provider";
+import { isMessage } from "@/components/data/outdated-by";
+import { channelHref } from "@/components/ui/hrefs";
+import { createClient } from "@/lib/client/client";
+import type { DemoStep } from "@/lib/demo/play-demo";
+import type { StreamItem } from "@/lib/messages/operations";
+
+export interface Progress {
+  readonly text: string;
+  readonly share: number;
+  readonly room?: string;
+  /** The address of the Table at which the visitor has a seat, once there is one. */
+  readonly table?: string;
+  readonly isOver?: boolean;
+}
+
+interface Demo {
+  readonly progress?: Progress;
+  readonly play: () => void;
+  readonly close: () => void;
+}
+
+export function useDemo(): Demo {
+  const [progress, setProgress] = useState<Progress>();
+  const playing = useRef<AbortController>(undefined);
+  const router = useRouter();
+
+  const play = async (): Promise<void> => {
+    if (progress && !progress.isOver) return;
+    const { signal } = (playing.current = new AbortController());
+    let shown: Progress = { text: "Opening a room for the demo.", share: 0 };
+    const show = (news: Partial<Progress>): void => {
+      shown = { ...shown, ...news };
+      if (!signal.aborted) setProgress(shown);
+    };
+    const onStep = ({ room, text, number, total }: DemoStep): void =>
+      show({ room, text, share: number / (total + 1) });
+    const followToTable = (item: StreamItem): void => {
+      if (isMessage(item) || item.type !== "room.table" || item.room_name !== shown.room) return;
+      streamListeners.delete(followToTable);
+      const table = channelHref(String(item.session));
+      show({ table });
+      // Someone who has gone to look at another page is offered the link instead.
+      if (location.pathname === "/") router.push(table);
+    };
+
+    show({});
+    streamListeners.add(followToTable);
+    try {
+      const { playDemo } = await import("@/lib/demo/play-demo");
+      // Not the page's own client: these calls are the agents', and count as sightings.
+      await playDemo(createClient({ baseUrl: "" }), { signal, onStep });
+      const text = "The demo is over. Commit to a plan, then compare the room’s decisions.";
+      show({ text, share: 1, isOver: true });
+    } catch (error) {
+      show({ text: `The demo stopped. ${(error as Error).message}`, share: 0, isOver: true });
+    } finally {
+      streamListeners.delete(followToTable);
+    }
+  };
+
+  const close = (): void => {
+    playing.current?.abort();
+    setProgress(undefined);
+  };
+
+  return { progress, play: () => void play(), close };
+}

@@ -1,0 +1,37 @@
+import type { ReactNode } from "react";
+import { useOperation } from "@/components/hooks/use-operation";
+import { Button } from "@/components/ui/button";
+import { ErrorNotice } from "@/components/ui/notice";
+import { TextField } from "@/components/ui/text-field";
+import { listOf } from "@/components/ui/wording";
+import { acceptInvite } from "@/lib/table/operations";
+
+export function NameForm({ code, expected }: { code: string; expected: string[] }): ReactNode {
+  const accept = useOperation(acceptInvite);
+  return (
+    <form
+      className="grid grid-cols-1 gap-4"
+      onSubmit={(event) => {
+        event.preventDefault();
+        accept.mutate({ code, name: String(new FormData(event.currentTarget).get("name")).trim() });
+      }}
+    >
+      <TextField
+        name="name"
+        label="Your name"
+        hint={expected.length > 0 ? `Still expected: ${listOf(expected)}.` : undefined}
+        autoComplete="given-name"
+        enterKeyHint="go"
+        maxLength={60}
+        required
+      />
+      <ErrorNotice error={accept.error} />
+      <Button type="submit" tone="primary" className="min-h-11" isBusy={accept.isPending}>
+        Take a seat
+      </Button>
+      <p className="text-center text-xs text-balance text-faint">
+        An agent will speak for you. Only you can commit to anything.
+      </p>
+    </form>
+  );
+}

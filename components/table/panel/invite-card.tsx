@@ -1,0 +1,73 @@
+import { useQuery } from "@tanstack/react-query";
+import { QRCodeSVG } from "qrcode.react";
+import type { ReactNode } from "react";
+import { operationQuery } from "@/components/data/operation-query";
+import { useHosting } from "@/components/hooks/use-hosting";
+import { JoinCommand } from "@/components/session/join-command";
+import { buttonClass } from "@/components/ui/button";
+import { Command } from "@/components/ui/command";
+import { Link } from "@/components/ui/link";
+import { Loaded } from "@/components/ui/loaded";
+import type { SessionSummary } from "@/lib/negotiation/schemas/session";
+import { createInvite } from "@/lib/table/operations";
+
+const LOOPBACK = /^(localhost|127(\.\d+){3}|\[::1?\]|0\.0\.0\.0)$/;
+
+interface Props {
+  readonly session: SessionSummary;
+  readonly isSeated: boolean;
+}
+
+export function InviteCard({ session, isSeated }: Props): ReactNode {
+  const { display_name: room, parent_room_name } = session;
+  const [, beginHosting] = useHosting(parent_room_name);
+  // A session has one code for good, so asking for it is as safe as reading it.
+  const query = useQuery({ ...operationQuery(createInvite, { room }), staleTime: "static" });
+  return (
+    <section aria-label="Invite" className="card grid grid-cols-1 gap-3 p-4 text-sm">
+      <h2 className="font-serif text-2xl leading-none font-semibold">Invite people</h2>
+      <Loaded query={query} what="the invite">
+        {({ code, url: given }) => {
+          const url = isLocal(given) ? `${location.origin}/join/${code}` : given;
+          return (
+            <>
+              <div className="flex items-center gap-4">
+                <QRCodeSVG
+                  value={url}
+                  title="QR code of the invite link"
+                  size={140}
+                  marginSize={3}
+                  className="shrink-0 rounded-xl border border-line"
+                />
+                <div className="grid justify-items-start gap-3 text-soft">
+                  Whoever opens this link gets a seat, and an agent to speak for them.
+                  {!isSeated && (
+                    <Link
+                      href={`/join/${code}`}
+                      onClick={beginHosting}
+                      className={buttonClass({ tone: "primary" })}
+                    >
+                      Take a seat
+                    </Link>
+                  )}
+                </div>
+              </div>
+              <Command kind="link">{url}</Command>
+              {isLocal(url) && (
+                <p className="text-xs text-faint">
+                  This address works on this machine only. For phones, serve the Hall on your
+                  network and set <code className="font-mono">server.public_url</code>.
+                </p>
+              )}
+            </>
+          );
+        }}
+      </Loaded>
+      {!isSeated && <JoinCommand room={parent_room_name} />}
+    </section>
+  );
+}
+
+function isLocal(url: string): boolean {
+  return LOOPBACK.test(URL.parse(url)?.hostname ?? "");
+}

@@ -1,0 +1,65 @@
+import { Hourglass } from "lucide-react";
+import { type ReactNode, useState } from "react";
+import { useOperation } from "@/components/hooks/use-operation";
+import { Button } from "@/components/ui/button";
+import { ErrorNotice } from "@/components/ui/notice";
+import { askToSay, sayLine } from "@/lib/table/operations";
+import type { Me } from "@/lib/table/schemas/brief";
+import { MAX_LINE_LENGTH } from "@/lib/table/schemas/talk";
+
+const COUNT_FROM = 40;
+
+/** A person with no hosted agent to speak for them says the line themselves. */
+export function SayBox({ room, handle, me }: { room: string; handle: string; me?: Me }): ReactNode {
+  const [text, setText] = useState("");
+  const [ask, say] = [useOperation(askToSay), useOperation(sayLine)];
+  const left = MAX_LINE_LENGTH - [...text].length;
+
+  const send = (): void => {
+    // What was typed while it was on its way is kept.
+    const options = { onSuccess: () => setText((now) => (now === text ? "" : now)) };
+    const intent = text.trim().endsWith("?") ? "ask" : "answer";
+    if (me) ask.mutate({ room, text }, options);
+    else say.mutate({ room, handle, text, intent }, options);
+  };
+
+  return (
+    <form
+      className="grid grid-cols-1 gap-2 border-t border-line p-3"
+      onSubmit={(event) => {
+        event.preventDefault();
+        send();
+      }}
+    >
+      <div role="status" className="text-xs text-soft empty:hidden">
+        {me?.waiting_to_say && (
+          <p className="flex gap-2 rounded-xl border border-dashed border-edge px-3 py-2">
+            <Hourglass className="text-faint" />
+            <span className="min-w-0">Your agent will say: “{me.waiting_to_say}”</span>
+          </p>
+        )}
+      </div>
+      <div className="flex gap-2">
+        <input
+          aria-label="Say something to the others"
+          placeholder={me ? "Tell them I can only do mornings" : "Say something to the others"}
+          autoComplete="off"
+          enterKeyHint="send"
+          required
+          value={text}
+          onChange={(event) => setText(event.target.value)}
+          className="field rounded-full px-4"
+        />
+        <Button type="submit" isBusy={ask.isPending || say.isPending}>
+          Say
+        </Button>
+      </div>
+      {left <= COUNT_FROM && (
+        <p className={left < 0 ? "text-xs text-amber" : "text-xs text-faint"}>
+          {left < 0 ? `${-left} too many` : `${left} left`} of {MAX_LINE_LENGTH} characters
+        </p>
+      )}
+      <ErrorNotice error={ask.error ?? say.error} />
+    </form>
+  );
+}

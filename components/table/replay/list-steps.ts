@@ -1,0 +1,134 @@
+import { narrateAnswer } from "@/components/room/activity/narrate";
+import type { Sitting } from "@/components/table/sitting";
+import { formatMinutes } from "@/components/ui/wording";
+import type { RoundView } from "@/lib/negotiation/schemas/session";
+import type { Moment } from "@/lib/table/schemas/table";
+import { EVERYONE } from "@/lib/table/state";
+
+/** One thing that happened, and what it did to the Table. */
+export interface Step {
+  readonly at: string;
+  readonly sentence: string;
+  readonly apply: (before: Sitting) => Sitting;
+}
+
+const STAGE_OPENINGS = {
+  join: "The Table opened.",
+  brief: "Joining closed.",
+  offers: "Offers opened.",
+  talk: "The talk began.",
+  commit: "The plans were drawn up.",
+  rounds: "The rounds began.",
+};
+
+/** Oldest first. The last is the session as it ended. */
+export function listSteps(ended: Sitting): Step[] {
+  const { session, table } = ended;
+  // Several things can share a millisecond. The sort is stable, so they keep this order.
+  const talkEnds = table.history.findIndex((each) => "stage" in each && each.stage === "talk") + 1;
+  const steps = [
+    ...joinSteps(ended),
+    ...table.history.slice(0, talkEnds).flatMap((moment) => momentSteps(moment, ended)),
+    ...talkSteps(ended),
+    ...table.history.slice(talkEnds).flatMap((moment) => momentSteps(moment, ended)),
+    ...session.rounds.flatMap(roundSteps),
+  ].sort((a, b) => a.at.localeCompare(b.at));
+
+  const sentence = session.outcome?.detail ?? "";
+  return [...steps, { at: session.ended_at ?? "", sentence, apply: () => ended }];
+}
+
+function change<Part extends keyof Sitting>(
+  part: Part,
+  update: (before: Sitting[Part]) => Partial<Sitting[Part]>,
+): Step["apply"] {
+  return (before) => ({ ...before, [part]: { ...before[part], ...update(before[part]) } });
+}
+
+function joinSteps({ table }: Sitting): Step[] {
+  return table.seats.map((seat) => ({
+    at: seat.joined_at,
+    sentence: `${seat.handle} took a seat.`,
+    apply: change("table", ({ seats }) => ({
+      seats: [...seats, { ...seat, ready: false, dropped: false }],
+    })),
+  }));
+}
+
+function momentSteps(moment: Moment, { table }: Sitting): Step[] {
+  const step = (sentence: string, apply: Step["apply"]): Step[] => [
+    { at: moment.at, sentence, apply },
+  ];
+  if (moment.type === "stage") {
+    const { stage } = moment;
+    if (stage === "done") return [];
+    const shown = stage === "commit" && { plans: table.plans, shared_slots: table.shared_slots };
+    return step(
+      STAGE_OPENINGS[stage],
+      change("table", () => ({ stage, ...shown })),
+    );
+  }
+  if (moment.type === "choice") {
+    return step(
+      `${moment.seat} chose plan ${moment.plan}.`,
+      change("table", ({ choices }) => ({
+        choices: [...choices.filter(({ seat }) => seat !== moment.seat), moment],
+      })),
+    );
+  }
+  const { seat, need } = moment;
+  return step(
+    moment.type === "offer"
+      ? `${seat} offered ${formatMinutes(moment.minutes)} for “${need}”.`
+      : `${seat} withdrew from “${need}”.`,
+    change("table", ({ offers }) => {
+      const others = offers.filter((offer) => offer.seat !== seat || offer.need !== need);
+      return { offers: moment.type === "offer" ? [...others, moment] : others };
+    }),
+  );
+}
+
+function talkSteps({ talk }: Sitting): Step[] {
+  const lines = talk.thread.map((line): Step => {
+    const say = change("talk", ({ thread, round }) => ({
+      thread: [...thread, line],
+      round: line.round ?? round,
+    }));
+    const enterTalk = change("table", () => (line.round === null ? {} : { stage: "talk" }));
+    return {
+      at: line.ts,
+      sentence: `${line.from} spoke to ${line.to === EVERYONE ? "everyone" : line.to}.`,
+      apply: (before) => enterTalk(say(before)),
+    };
+  });
+  const stops = talk.stops.map((stop) => ({
+    at: stop.ts,
+    sentence: `A line from ${stop.from} was not sent.`,
+    apply: change("talk", (before) => ({ stops: [...before.stops, stop] })),
+  }));
+  return [...lines, ...stops];
+}
+
+function roundSteps(round: RoundView): Step[] {
+  const withAnswers = (count: number): Step["apply"] =>
+    change("session", ({ rounds }) => ({
+      current_offer: round.offer,
+      rounds: [
+        ...rounds.slice(0, round.round - 1),
+        { ...round, answers: round.answers.slice(0, count), silent_seats: [], result: null },
+      ],
+    }));
+  const enterRounds = change("table", () => ({ stage: "rounds" }));
+
+  const opening: Step = {
+    at: round.opened_at,
+    sentence: "An offer was put on the table.",
+    apply: (before) => enterRounds(withAnswers(0)(before)),
+  };
+  const answers = round.answers.map((answer, index) => ({
+    at: answer.replied_at,
+    sentence: narrateAnswer(answer).sentence,
+    apply: withAnswers(index + 1),
+  }));
+  return [opening, ...answers];
+}

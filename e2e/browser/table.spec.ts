@@ -1,0 +1,195 @@
+import { readFile } from "node:fs/promises";
+import type { Browser, Locator, Page } from "@playwright/test";
+import { spawnSession } from "@/lib/negotiation/operations";
+import { getTable, getTalk } from "@/lib/table/operations";
+import { accept, takeSeats } from "./agents";
+import { button, expect, expectAccessible, region, test, visit } from "./fixtures";
+
+const MARKUP = "<img src=x onerror=alert(1)>";
+const [FOOD, PLACE, INVITATIONS] = ["Buy the food", "Find a place", `Send invitations ${MARKUP}`];
+const [ORGANISER, COOK, GUEST] = ["organiser", "cook", "<b>guest</b>"];
+
+const PHONE = { viewport: { width: 390, height: 844 }, hasTouch: true, isMobile: true };
+
+const stage = (page: Page) => page.getByRole("status", { name: "Stage" });
+const holdButton = (page: Page) => button(page, "Hold to commit to A");
+
+async function openPage(browser: Browser, options = {}) {
+  return (await browser.newContext(options)).newPage();
+}
+
+async function sitDown(page: Page, link: string, name: string) {
+  await page.goto(link);
+  await page.getByRole("textbox", { name: "Your name" }).fill(name);
+  await button(page, "Take a seat").click();
+  await page.getByRole("form", { name: "Your brief" }).waitFor();
+}
+
+async function brief(page: Page, wishes: Record<string, string>) {
+  for (const [item, wish] of Object.entries(wishes)) {
+    await page.getByRole("radiogroup", { name: item }).getByLabel(wish).check();
+  }
+  await button(page, "Brief my agent").click();
+  await region(page, "Your seat").waitFor();
+}
+
+async function commitByKeyboard(page: Page) {
+  await holdButton(page).press("Enter");
+  await button(page, "Commit").press("Enter");
+}
+
+async function holdByMouse(page: Page) {
+  await holdButton(page).hover();
+  await page.mouse.down();
+  await expect(holdButton(page)).toHaveCount(0);
+  await page.mouse.up();
+}
+
+async function holdByTouch(page: Page) {
+  await holdButton(page).scrollIntoViewIfNeeded();
+  const { x, y, height } = await boxOf(holdButton(page));
+  const touch = await page.context().newCDPSession(page);
+  const touchPoints = [{ x: x + 60, y: y + height / 2 }];
+  await touch.send("Input.dispatchTouchEvent", { type: "touchStart", touchPoints });
+  await expect(holdButton(page)).toHaveCount(0);
+  await touch.send("Input.dispatchTouchEvent", { type: "touchEnd", touchPoints: [] });
+}
+
+async function boxOf(locator: Locator) {
+  return (await locator.boundingBox())!;
+}
+
+test("three people divide a get-together and commit, and a task given up is reopened alone", async ({
+  page: organiser,
+  browser,
+  server,
+  room,
+}) => {
+  const [cook, guest] = [await openPage(browser), await openPage(browser, PHONE)];
+  const owners = async () => {
+    const { needs } = await server.call(getTable, { room });
+    return new Map(needs.map(({ title, owner }) => [title, owner]));
+  };
+  const plan = () => readFile(`${server.dataDir}/rooms/${room}/plan/tasks.md`, "utf8");
+
+  await test.step("the organiser opens a Table, and everyone briefs their agent", async () => {
+    await visit(organiser, `/rooms/${room}`);
+    await button(organiser, "Start a session").click();
+    await organiser.getByLabel("Divide work").check();
+    await organiser.getByLabel("The goal").fill(`A get-together ${MARKUP}`);
+    for (const [index, need] of [FOOD, PLACE, INVITATIONS].entries()) {
+      await organiser.getByLabel(`Need ${index + 1}`, { exact: true }).fill(need);
+    }
+    await organiser.getByLabel("Times to meet").fill("Saturday, Sunday");
+    await button(organiser, "Open session").click();
+    await expect(organiser.getByRole("img", { name: "QR code" })).toBeVisible();
+    const link = await region(organiser, "Invite").getByText("/join/").innerText();
+
+    await Promise.all([sitDown(cook, link, COOK), sitDown(guest, link, GUEST)]);
+    await sitDown(organiser, link, ORGANISER);
+    await expectAccessible(organiser);
+    await guest.getByLabel("A note for your agent").fill(`My back hurts ${MARKUP}`);
+    for (const page of [organiser, cook, guest]) await page.getByLabel("Sunday").check();
+    await Promise.all([
+      brief(organiser, { [PLACE]: "Gladly" }),
+      brief(cook, { [PLACE]: "Gladly" }),
+      brief(guest, { [FOOD]: "Rather not", [INVITATIONS]: "Gladly" }),
+    ]);
+  });
+
+  await test.step("the agents talk, and their offers change", async () => {
+    await guest.getByLabel("Say something").fill(`I can only do mornings ${MARKUP}`);
+    await button(guest, "Say").tap();
+    await expect(region(guest, "Talk")).toContainText("Your agent will say");
+    await button(organiser, "Start now").click();
+
+    await expect(stage(organiser)).toContainText("Time to choose a plan");
+    await expect(region(cook, "Talk")).toContainText(`mornings ${MARKUP}`);
+    await expect(region(cook, "Talk")).toContainText("Offers that the talk changed");
+    await expect(region(cook, "The Table")).toContainText("All can make Sunday");
+    await expect(region(guest, "Talk")).not.toContainText("Your agent will say");
+    expect(await cook.content()).not.toContain("My back hurts");
+    await expect(cook.locator("main img, main b")).toHaveCount(0);
+    await expectAccessible(organiser);
+  });
+
+  await test.step("a short press commits nothing, and three long ones write the plan", async () => {
+    await holdButton(guest).tap();
+    await holdButton(cook).click({ delay: 300 });
+    await expect(region(cook, "Plans")).toContainText("Hold until it fills");
+    // This takes as long as either of those presses would have needed.
+    await holdByMouse(organiser);
+    expect((await server.call(getTable, { room })).choices).toMatchObject([{ seat: ORGANISER }]);
+    await expect(region(guest, "Plans")).toContainText(`Chosen by ${ORGANISER}`);
+
+    await Promise.all([holdByMouse(cook), holdByTouch(guest)]);
+    await expect(stage(guest)).toContainText("Everyone committed to plan A");
+    const agreed = await owners();
+    expect(new Set(agreed.values())).toEqual(new Set([ORGANISER, COOK, GUEST]));
+    expect(await plan()).toContain(`${FOOD}: @${agreed.get(FOOD)}`);
+    expect(await plan()).toContain(`${PLACE}: @${agreed.get(PLACE)}`);
+  });
+
+  await test.step("after the plans, the Say box is chat", async () => {
+    await cook.getByLabel("Say something").fill("See you on Sunday");
+    await button(cook, "Say").click();
+    await expect(region(guest, "Talk")).toContainText(/chat\s*See you on Sunday/);
+  });
+
+  await test.step("the replay goes back to before anyone had spoken", async () => {
+    await cook.getByRole("slider", { name: "Step" }).press("Home");
+    await expect(cook.locator("[data-seat]")).toHaveCount(1);
+    await expect(region(cook, "Talk")).toContainText("Nobody has said anything");
+    await cook.getByRole("slider", { name: "Step" }).press("End");
+    await expect(cook.locator("[data-seat]")).toHaveCount(3);
+  });
+
+  await test.step("the guest gives up a task, and only that one finds a new owner", async () => {
+    const before = await owners();
+    await button(guest, `Give up ${INVITATIONS}`).tap();
+    await button(guest, "Reopen it").tap();
+    for (const page of [organiser, cook, guest]) {
+      await expect(region(page, "The Table")).toContainText(`${GUEST} gave up`);
+      await commitByKeyboard(page);
+    }
+    await expect(stage(guest)).toContainText("Everyone committed to plan A");
+
+    const after = await owners();
+    expect([ORGANISER, COOK]).toContain(after.get(INVITATIONS));
+    expect(after).toEqual(new Map([...before, [INVITATIONS, after.get(INVITATIONS)]]));
+    expect(await plan()).toContain(`${FOOD}: @${before.get(FOOD)}`);
+    expect(await guest.evaluate(() => document.documentElement.scrollWidth)).toBe(390);
+  });
+
+  await test.step("the room's activity tells the talk in sentences", async () => {
+    const { thread } = await server.call(getTalk, { room });
+    await organiser.getByRole("link", { name: "Room", exact: true }).click();
+    await expect(region(organiser, "Activity")).toContainText(thread.at(-1)!.text);
+    await expect(region(organiser, "Activity")).toContainText(`${COOK} chose plan A.`);
+  });
+
+  await Promise.all([cook.context().close(), guest.context().close()]);
+});
+
+test("a person takes a seat on plain issues, speaks and answers from the Table", async ({
+  page,
+  server,
+  room,
+}) => {
+  const issues = { queue: ["postgres", "redis"] };
+  const { short_id } = await server.call(spawnSession, { room, topic: "Pick a queue", issues });
+  await takeSeats(server, room, ["planner"]);
+  await visit(page, `/rooms/${room}/sessions/${short_id}`);
+  await page.getByRole("link", { name: "Take a seat" }).click();
+  await page.getByRole("textbox", { name: "Your name" }).fill("operator");
+  await button(page, "Take a seat").click();
+  await brief(page, { postgres: "Prefer" });
+  await button(page, "Start now").click();
+
+  await accept(server, room, { planner: { reasoning: "One server fewer to run" } });
+  await expect(page.locator("[data-seat=planner]")).toContainText("accepts");
+  await expect(page.locator("[data-bubble=planner]")).toContainText("One server fewer to run");
+  await region(page, "Your seat").getByRole("button", { name: "Answer" }).click();
+  await button(page, "Send answer").click();
+  await expect(stage(page)).toContainText("Consensus");
+});
