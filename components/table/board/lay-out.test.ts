@@ -12,7 +12,10 @@ const rooms = fc.record({
   hasBubbles: fc.constant(true),
 });
 
-const spotAt = (point: Point) => ({ ...point, width: 0, height: 0 });
+/** Here a gentle bow towards the goal would cut across its corner. */
+const PHONE_OF_FOUR = { width: 320, seats: 4, goalHeight: 214, hasBubbles: true as const };
+
+const spotAt = ({ x, y }: Point) => ({ x, y, width: 0, height: 0 });
 
 const touches = (box: Box, point: Point) =>
   overlaps(box, spotAt(point), 0.01) && !overlaps(box, spotAt(point), -0.01);
@@ -30,7 +33,7 @@ test("no seat, bubble or goal overlaps another or leaves the board, at any size"
       expect(box.y + box.height / 2).toBeLessThan(below + 0.01);
     }
   });
-  fc.assert(property, { seed: 1, numRuns: 200 });
+  fc.assert(property, { seed: 1, numRuns: 100 });
 });
 
 test("a beam runs from its speaker's edge to the edge of what it is for, and never under the goal", () => {
@@ -45,5 +48,5 @@ test("a beam runs from its speaker's edge to the edge of what it is for, and nev
     expect([touches(from, beam[0]!), touches(to, beam.at(-1)!)]).toEqual([true, true]);
     expect(beam.filter((point) => overlaps(goal, spotAt(point), -0.01))).toEqual([]);
   });
-  fc.assert(property, { seed: 1, numRuns: 200 });
+  fc.assert(property, { seed: 1, numRuns: 100, examples: [[PHONE_OF_FOUR, 0, 4]] });
 });

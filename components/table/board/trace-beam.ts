@@ -23,15 +23,21 @@ export function traceBeam(from: Box, to: Box, { goal, seats, lane }: Surrounding
     .map((bend) => curve(exitOf(from, bend), bend, exitOf(to, bend)));
   const [start, end] = [exitOf(from, to), exitOf(to, from)];
   const straight = SHARES.map((share) => between(start, end, share));
-  const beams = [...bows, straight, ...(to === goal ? [] : detours(from, to, goal, lane))];
+  const direct = [...bows, straight];
 
   const avoids = (boxes: readonly Box[]) => (beam: Beam) =>
     boxes.every((box) => !crosses(beam, box, box === from || box === to ? -0.001 : 1));
-  return beams.find(avoids([goal, ...seats])) ?? beams.find(avoids([goal])) ?? straight;
+  const clear = direct.find(avoids([goal, ...seats]));
+  if (clear || to === goal) return clear ?? straight;
+
+  const round = detours(from, to, goal, lane);
+  return (
+    round.find(avoids([goal, ...seats])) ?? [...direct, ...round].find(avoids([goal])) ?? straight
+  );
 }
 
 function crosses(beam: Beam, box: Box, margin = 1): boolean {
-  return beam.some((point) => overlaps(box, { ...point, width: 0, height: 0 }, margin));
+  return beam.some(({ x, y }) => overlaps(box, { x, y, width: 0, height: 0 }, margin));
 }
 
 function bendOf(from: Box, to: Box, bow: number): Point {
