@@ -9,7 +9,7 @@ import { enter, requireSeated, requireTable, spellNeed, withTable } from "./edit
 /** Stands in a task where its owner did, so that the plan shows that the work is still to do. */
 const UNCOVERED = "nobody has taken this";
 
-export interface ChangeRequest {
+interface ChangeRequest {
   readonly handle: string;
   readonly need: string;
   /** The display name of the session that agreed. */

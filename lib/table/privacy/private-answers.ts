@@ -5,7 +5,7 @@ import { findPhrase, hasPhrase, wordsOf } from "./words";
 /** This many words in a row are a stretch of a note. Fewer are anyone's turn of phrase. */
 const STRETCH = 5;
 
-export interface Exemptions {
+interface Exemptions {
   /** What the room can already read: titles, shared slots, offers, earlier lines. */
   readonly shown: readonly string[];
   /** What the person has asked their agent to say. */

@@ -25,7 +25,7 @@ const feedItemSchema = z.object({
 
 export type FeedItem = z.infer<typeof feedItemSchema>;
 
-export const askKindSchema = z.enum(["brief", "offer", "talk", "commit", "reply"]);
+const askKindSchema = z.enum(["brief", "offer", "talk", "commit", "reply"]);
 
 export type AskKind = z.infer<typeof askKindSchema>;
 

@@ -45,7 +45,7 @@ export function tableView({ id, shortId, channel, createdAt, session }: StoredSe
   };
 }
 
-export function needViews({ table = NO_NEEDS, outcome }: Session): TableView["needs"] {
+function needViews({ table = NO_NEEDS, outcome }: Session): TableView["needs"] {
   const open = openNeeds(table);
   const owners = new Map(Object.entries(outcome?.assignments ?? table.change?.before ?? {}));
   return table.needs.map((need) => ({
