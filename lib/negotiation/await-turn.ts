@@ -13,6 +13,7 @@ import {
   titleOf,
   waitingFor,
 } from "./machine/select";
+import { readBackdrop } from "./read-backdrop";
 import type { AwaitResult, Tick, Waiting } from "./schemas/tick";
 import { findLatest } from "./store/find-session";
 import { readSuggestion } from "./store/seat-secrets";
@@ -60,7 +61,9 @@ export async function ownTick(
   handle: string,
   { seatKey }: Caller,
 ): Promise<Tick> {
-  const tick = tickOf(stored, handle);
+  // A Table makes its plans with no move by the mediator, which is when a backdrop is stored.
+  const backdrop = stored.backdrop ?? (await readBackdrop(hall, stored));
+  const tick = tickOf({ ...stored, backdrop }, handle);
   if (!tick.can_counter_offer) return tick;
   const seat = { sessionId: stored.id, handle };
   return { ...tick, suggested_offer: await readSuggestion(hall.db.prisma, seat, seatKey) };

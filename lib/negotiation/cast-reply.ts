@@ -2,13 +2,13 @@ import { HallError } from "@/lib/errors/hall-error";
 import type { Caller } from "@/lib/operations/caller";
 import type { OutputOf } from "@/lib/operations/define";
 import { parseInput } from "@/lib/operations/parse-input";
-import type { Channel } from "@/lib/rooms/channel";
+import { type Channel, requireChannel } from "@/lib/rooms/channel";
 import type { Hall } from "@/lib/runtime/hall";
 import { requireOwnPerson } from "@/lib/table/store/identify";
 import { ownTick } from "./await-turn";
 import { commitEnvelope, replyEnvelope } from "./l9/envelopes";
 import { activeHandles, latestRound, stateOf, waitingFor } from "./machine/select";
-import type { replyToTick } from "./operations";
+import { replyToTick } from "./operations";
 import { type ReplyInput, replySchema } from "./schemas/reply";
 import { applyEvent, withSessions } from "./store/change-session";
 import { findLatest, requireLatest } from "./store/find-session";
@@ -47,6 +47,20 @@ export async function castReply(
 export function readReply(content: Readonly<Record<string, unknown>>): ReplyInput | undefined {
   if (content.action == null && content.offer == null) return undefined;
   return parseInput(replySchema, { ...content, action: content.action ?? "counter_offer" });
+}
+
+const seatSchema = replyToTick.input.pick({ room: true, handle: true });
+
+/** A reply with a bad field still says whose it is, so its refusal can carry the tick too. */
+export async function explainBadReply(
+  hall: Hall,
+  refusal: HallError,
+  rawInput: unknown,
+  caller: Caller,
+): Promise<HallError> {
+  const seat = seatSchema.safeParse(rawInput).data;
+  if (!seat) return refusal;
+  return withTick(hall, await requireChannel(hall, seat.room), seat.handle, caller, refusal);
 }
 
 /** Gives a refused seat what it needs to try again. */

@@ -3,7 +3,7 @@ import { implement } from "@/lib/operations/implement";
 import { requireChannel } from "@/lib/rooms/channel";
 import { requireRoom } from "@/lib/rooms/find-room";
 import { awaitTurn } from "./await-turn";
-import { castReply } from "./cast-reply";
+import { castReply, explainBadReply } from "./cast-reply";
 import { takeSeat } from "./join-session";
 import { routeEnvelope } from "./l9/route-envelope";
 import { listHistory } from "./list-sessions";
@@ -32,8 +32,11 @@ export const negotiationHandlers = [
     awaitTurn(hall, await requireChannel(hall, input.room), input, caller),
   ),
 
-  implement(operations.replyToTick, async (hall, { room, handle, ...reply }, caller) =>
-    castReply(hall, await requireChannel(hall, room), { handle, reply }, caller),
+  implement(
+    operations.replyToTick,
+    async (hall, { room, handle, ...reply }, caller) =>
+      castReply(hall, await requireChannel(hall, room), { handle, reply }, caller),
+    explainBadReply,
   ),
 
   implement(operations.startNegotiation, async (hall, { room }) =>

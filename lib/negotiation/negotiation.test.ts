@@ -199,6 +199,23 @@ describe("other ways to reply", () => {
     expect((await team.tick()).current_offer).toEqual({ budget: "high", day: "friday" });
   });
 
+  it("is refused with the current tick when a field is bad, and is not cast", async () => {
+    const { team, room } = await newTeam();
+    await team.open();
+    const reply = {
+      room: room.name,
+      handle: "planner",
+      action: "accept",
+      confidence: 1.1,
+    } as const;
+
+    await expect(app.call(operations.replyToTick, reply)).rejects.toMatchObject({
+      status: 422,
+      fields: { fields: ["confidence"], tick: { round: 1, participant_id: "planner" } },
+    });
+    expect((await team.status()).pending_replies).toContain("planner");
+  });
+
   it("takes an exchange envelope as a reply to the tick that it cites", async () => {
     const { team } = await newTeam();
     await team.open();

@@ -1,4 +1,5 @@
 import type { LogEntry } from "@/lib/bus/log-entry";
+import type { HallError } from "@/lib/errors/hall-error";
 import type { Hall } from "@/lib/runtime/hall";
 import type { Caller } from "./caller";
 import type { Operation, OutputOf, ParsedInputOf } from "./define";
@@ -13,13 +14,21 @@ type Handle<Op extends Operation, Result> = (
 export interface Handler {
   readonly operation: Operation;
   readonly handle: Handle<Operation, unknown>;
+  /** Adds to the refusal of input that failed its schema, and so never reached `handle`. */
+  readonly explainInvalid?: (
+    hall: Hall,
+    refusal: HallError,
+    rawInput: unknown,
+    caller: Caller,
+  ) => Promise<HallError>;
 }
 
 export function implement<Op extends Operation>(
   operation: Op,
   handle: Handle<Op, OutputOf<Op>>,
+  explainInvalid?: Handler["explainInvalid"],
 ): Handler {
-  return { operation, handle } as Handler;
+  return { operation, handle, explainInvalid } as Handler;
 }
 
 /** What a streaming operation answers with: its entries, and the position that they follow. */

@@ -1,6 +1,7 @@
 import { toHallError } from "@/lib/errors/to-hall-error";
 import type { Caller } from "@/lib/operations/caller";
 import type { Operation, OutputOf } from "@/lib/operations/define";
+import type { Handler } from "@/lib/operations/implement";
 import { parseInput } from "@/lib/operations/parse-input";
 import { noteActivity } from "@/lib/presence/note-activity";
 import type { Hall } from "./hall";
@@ -15,7 +16,7 @@ export async function invoke<Op extends Operation>(
 ): Promise<OutputOf<Op>> {
   try {
     const handler = handlerNamed(name);
-    const input = parseInput(handler.operation.input, rawInput);
+    const input = await checkInput(hall, handler, rawInput, caller);
     const onSuccess = noteActivity(hall, handler.operation, input, caller);
     const output = await handler.handle(hall, input, caller);
     onSuccess();
@@ -24,5 +25,18 @@ export async function invoke<Op extends Operation>(
     const refusal = toHallError(error);
     if (refusal.status >= 500 && refusal !== error) hall.logger.error(`${name} failed.`, error);
     throw refusal;
+  }
+}
+
+async function checkInput(
+  hall: Hall,
+  { operation, explainInvalid }: Handler,
+  rawInput: unknown,
+  caller: Caller,
+): Promise<Record<string, unknown>> {
+  try {
+    return parseInput(operation.input, rawInput);
+  } catch (error) {
+    throw explainInvalid ? await explainInvalid(hall, toHallError(error), rawInput, caller) : error;
   }
 }

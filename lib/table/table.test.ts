@@ -11,6 +11,7 @@ import {
 } from "@/lib/negotiation/operations";
 import { getOverview } from "@/lib/overview/operations";
 import { sweep } from "@/lib/runtime/sweeper";
+import { addTask } from "@/lib/plan/operations";
 import { useHall } from "@/lib/testing/use-hall";
 import * as table from "./operations";
 import { sign } from "./signing/jws";
@@ -35,6 +36,7 @@ async function agreedParty() {
 
 test("a Table of REST agents skips the talk in the same step, and a tick lists its plans", async () => {
   const party = await Party.open(app, { needs: NEEDS, expect: ["cook", "host"] });
+  await party.as("host", addTask, { text: "Book the hall" });
   await party.join("cook");
   await party.join("host");
   expect(await party.as("cook", awaitNegotiation)).toMatchObject({ to_offer: { needs: NEEDS } });
@@ -46,6 +48,7 @@ test("a Table of REST agents skips the talk in the same step, and a tick lists i
   expect((await party.as("host", table.markReady)).stage).toBe("commit");
   expect(await party.as("host", awaitNegotiation)).toMatchObject({
     type: "tick",
+    plan_open_tasks: ["Book the hall"],
     plans: [{ id: "A", uncovered: [INVITES] }, { id: "B" }],
   });
 

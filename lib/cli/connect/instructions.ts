@@ -25,6 +25,7 @@ A choice that binds other agents is made in a session, not alone:
 2. Join (\`session\`): \`mycelium session join -m "what you want and why" --rank db=sqlite,postgres\`.
    \`--rank\`, \`--priorities\` and \`--never\` are private, and save rounds.
 3. Wait (\`await_turn\`): \`mycelium session await --timeout 100\`. On \`waiting\`, wait again; the others need your answer.
+   On \`talk\`, say one useful line or pass (\`say\`): the first round waits for it.
 4. Answer each tick (\`reply\`): \`mycelium negotiate respond accept --confidence 0.8 --reasoning TEXT\`, or \`reject\`,
    or, if \`can_counter_offer\`, \`mycelium negotiate propose db=sqlite\`. You need not concede.
    Confidence is how sure you are that the offer is right, so it is low when you reject. If you accept only to

@@ -26,7 +26,12 @@ export const replySchema = z.object({
   plan: singleLine(100).nullish().describe("To accept at a Table: the plan's id."),
   round: z.int().min(0).nullish().describe("The round that you were shown. An old one is refused."),
   allow_new: allowNewField,
-  confidence: z.number().min(0).max(1).nullish().describe("How sure you are, from 0 to 1."),
+  confidence: z
+    .number()
+    .min(0)
+    .max(1)
+    .nullish()
+    .describe("How sure you are that the offer is right, from 0 to 1."),
   reasoning: z.string().trim().max(8000).nullish().describe("Why. The other seats read it."),
   supporting_evidence: evidenceField.describe("What speaks for your answer."),
   evidence: evidenceField.describe("Another name for supporting_evidence."),

@@ -54,7 +54,7 @@ function tickAsText(tick: Tick): string {
       ...tick.silent_seats.map((handle) => `${handle}: did not answer`),
     ]),
     section("Talk", (tick.talk ?? []).map(describeLine)),
-    section("Open tasks", tick.plan_open_tasks.length > 0 ? tick.plan_open_tasks : ["(none)"]),
+    openTasks(tick.plan_open_tasks),
     section("Precedents", (tick.precedents ?? []).map(describePrecedent)),
     prior &&
       section("Team prior", [
@@ -66,7 +66,7 @@ function tickAsText(tick: Tick): string {
       `Reply for round ${tick.round} with one action`,
       tick.allowed_actions.map((action) => `${action}: ${MEANING[action]}`),
     ),
-    "Add your confidence (0 to 1), reasoning and evidence. If you accept only to move on, name the seat that you yield to in deferred_to.",
+    "Add your confidence that this offer is right (0 to 1), reasoning and evidence. If you accept only to move on, name the seat that you yield to in deferred_to.",
   ]);
 }
 
@@ -77,14 +77,20 @@ function plansAsText({
   talk = [],
   plans = [],
   choices = [],
+  plan_open_tasks,
 }: Tick): string {
   return join([
     `# Choose a plan: ${topic}`,
     `You are ${participant_id} in ${session}. It ends when every seat has chosen the same plan, and you may switch until then.`,
     section("Talk", talk.map(describeLine)),
     section("Plans", describePlans(plans, choices)),
+    openTasks(plan_open_tasks),
     "Reply with accept, and the plan's id as plan. Or walk_away, which ends the session for everyone.",
   ]);
+}
+
+function openTasks(tasks: readonly string[]): string {
+  return section("Open tasks", tasks.length > 0 ? tasks : ["(none)"]);
 }
 
 function talkAsText(turn: TalkTurn): string {
