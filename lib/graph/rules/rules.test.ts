@@ -93,6 +93,13 @@ describe("concepts", () => {
   });
 });
 
+it("reads a note the same whatever was read before it", () => {
+  const note = { a: "We rely on Zorblax's parser." };
+  const first = read(note);
+  read({ b: "A Zorblax's-style parser, (Zorblax's) and Zorblax's; too." });
+  expect(read(note)).toEqual(first);
+});
+
 it("gives any notes the same graph in any order, with no edge left dangling or uncited", async () => {
   const words = ["[[a]]", "[x](b.md)", "@ops", "SQLite", "load balancer", "supersedes", "ADR 1"];
   const noise = [

@@ -15,9 +15,11 @@ const { its } = nlp;
 
 /** Addresses, handles and file names are not prose, and the tokenizer is slow on a very long word. */
 const NOT_PROSE = /(?<!\S)(?:\S{41,}|\S*[/@_=\\]\S*)/g;
+/** The tagger keeps a possessive whole once it has met it in a compound, so results would depend on order. */
+const BEFORE_POSSESSIVE = /(?=['’]s\b)/g;
 
 export function tagWords(text: string): Word[] {
-  const prose = text.replace(NOT_PROSE, ",").replace(/\s+/g, " ");
+  const prose = text.replace(NOT_PROSE, ",").replace(BEFORE_POSSESSIVE, " ").replace(/\s+/g, " ");
   const doc = nlp.readDoc(prose);
   const tokens = doc.tokens();
   const [parts, spaces] = [tokens.out(its.pos), tokens.out(its.precedingSpaces)];
