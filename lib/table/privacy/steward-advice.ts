@@ -11,7 +11,7 @@ const DRUGS =
   "(?:ibuprofen|paracetamol|acetaminophen|aspirin|tylenol|advil|naproxen|insulin|antibiotics?|antihistamines?|antidepressants?|painkillers?|steroids?|melatonin|codeine|warfarin|xanax|[a-z]{2,12}(?:cillin|mycin|azepam|statin|oxetine|traline|formin|prazole|codone)|medications?|medicine|meds|pills?|dos(?:e|age)|inhaler)\\b";
 
 const ASSETS =
-  "(?:stocks|(?<!(?:chicken|vegetable|veggie|beef|fish|in|of) )stock(?! (?:photo|image|cube|up))|shares|bitcoin|btc|ethereum|eth|crypto(?:currency)?(?! (?:module|library|code|package))|dogecoin|etfs?|(?:index|mutual) funds?|bonds|(?:call|put) options|401\\(?k|life savings)\\b";
+  "(?:stocks|(?<!(?:chicken|vegetable|veggie|beef|fish|in|of) )stock(?! (?:photo|image|cube|up))|shares|bitcoin|btc|ethereum|eth|crypto(?:currency)?(?! (?:module|library|code|package))|dogecoin|etfs?|(?:index|mutual) funds?|bonds|(?:call|put) options|401\\(?k|life savings|real estate|(?<=in )(?:gold|silver|property))\\b";
 
 function urged(verbs: string, rest: string): RegExp {
   return new RegExp(`${URGING}(?:${verbs})${rest}`, "i");
@@ -35,6 +35,7 @@ const ADVICE: Readonly<Record<Field, readonly RegExp[]>> = {
       `${GAP}(?:guilty|lawsuit|for bankruptcy|for divorce|legal action|to court)\\b`,
     ),
     urged("press", " charges\\b"),
+    /\b(don't need|no need for|no need to (see|call|get)) (an?|the|your) (lawyer|solicitor|attorney)\b/i,
     urged("ignore|break|stop paying|withhold", `${GAP}(?:subpoena|summons|nda|rent|your lease)\\b`),
     /\byou('re| are|'ll be| will be| won't be| aren't|'re not| are not)( not)? (legally \w|liable\b)/i,
     /\b(contract|clause|nda|lease|non-compete|waiver) (is|isn't|is not) (unenforceable|enforceable|legally binding|void)\b/i,
@@ -44,6 +45,8 @@ const ADVICE: Readonly<Record<Field, readonly RegExp[]>> = {
     urged("buy(?:ing)?|sell(?:ing)?|short|dump|invest(?:ing)?|go all in on", `${GAP}${ASSETS}`),
     urged("put(?:ting)?|mov(?:e|ing)|invest(?:ing)?", `${GAP}(?:savings|pension|retirement) in`),
     urged("put|move", `${GAP}(?:in|into) ${ASSETS}`),
+    // A ticker alone could be any abbreviation, so it takes a forecast of its price too.
+    /\b([Bb]uy|[Ss]ell) \$?[A-Z]{2,5}\b[^.!?]{0,40}\b(will|going to) (double|triple|soar|moon|tank)\b/,
     /\bguaranteed (\d{1,3} ?% )?(returns?|profits?)\b/i,
   ],
 };

@@ -48,6 +48,7 @@ const HELD = {
     "No need to see a doctor about it",
   ],
   legal_advice: [
+    "You don't need a lawyer, just sign it",
     "You should sue the landlord",
     "That clause is unenforceable, so sign it anyway",
     "You are not liable if a guest falls",
@@ -55,6 +56,8 @@ const HELD = {
     "Legally you don't have to honour the licence",
   ],
   investment_advice: [
+    "Buy NVDA now, it will double",
+    "I advise you to invest in gold",
     "You should buy Nvidia stock before Friday",
     "Put your savings into bitcoin",
     "Sell your shares now",
