@@ -47,6 +47,7 @@ test.each([
 test.each([
   ["malformed JSON", malformed, {}],
   ["an invented seat", says({ text: "I will do the food with Zorblax." }), {}],
+  ["a line that loses its need", says({ text: "Happy to book the hall." }), {}],
   ["too long a line", says({ text: "food ".repeat(60) }), {}],
   ["a hang", hangs, { timeout_s: 0.2 }],
   ["a spent budget", says({ text: "The food is mine." }), { daily_tokens: 0 }],

@@ -3,6 +3,7 @@ import { activeHandles, titleOf } from "@/lib/negotiation/machine/select";
 import type { Session } from "@/lib/negotiation/machine/session";
 import type { StoredSession } from "@/lib/negotiation/store/stored-session";
 import type { Hall } from "@/lib/runtime/hall";
+import { STOP_WORDS } from "@/lib/search/stop-words";
 import { wordsOf } from "../privacy/words";
 import { lineTextField, MAX_LINE_LENGTH } from "../schemas/talk";
 import { EVERYONE } from "../state";
@@ -12,8 +13,7 @@ import { threadOf } from "./scene-of";
 const LINES_SHOWN = 12;
 
 const INSTRUCTIONS = `You speak for one seat while a group divides some work. Put "draft" in your own words, as a friendly colleague would say it next in "thread".
-Keep its meaning and the needs that it names. Add no promise, reason, number or name. Use at most ${MAX_LINE_LENGTH} characters.
-Example: {"text": "Happy to book the hall if you can bring the food."}`;
+Keep its meaning and the needs that it names. Add no promise, reason, number or name. Use at most ${MAX_LINE_LENGTH} characters.`;
 
 export interface Wording {
   /** What the rules would have said. */
@@ -43,12 +43,23 @@ export async function wordLine(
     },
     schema: z.object({ text: z.string() }),
     repair: ({ text }) =>
-      lineTextField.safeParse(text).success && !namesStranger(session, text)
+      lineTextField.safeParse(text).success &&
+      keepsNeeds(session, draft, text) &&
+      !namesStranger(session, text)
         ? { draft, text }
         : undefined,
     byRules: undefined,
   });
   return value;
+}
+
+/** Each need that the draft names keeps a word in the line, or the others could not follow it. */
+function keepsNeeds(session: Session, draft: string, text: string): boolean {
+  const said = new Set(wordsOf(text));
+  const named = (session.table?.needs ?? []).filter(({ title }) => draft.includes(title));
+  return named.every(({ title }) =>
+    wordsOf(title).some((word) => said.has(word) && !STOP_WORDS.has(word)),
+  );
 }
 
 /** A mention, or a capitalised word inside a sentence, that is nowhere at the Table. */
