@@ -1,7 +1,6 @@
 import { z } from "zod";
 
-/** Typed as any text: the list grows, so a reader must allow for a type that it does not know. */
-const CHANGE_TYPES: readonly string[] = [
+const CHANGE_TYPES = [
   "room_created",
   "room_deleted",
   "memory_changed",
@@ -13,7 +12,7 @@ const CHANGE_TYPES: readonly string[] = [
   "presence_changed",
   "graph_changed",
   "model_used",
-];
+] as const;
 
 export const changeSchema = z.looseObject({
   type: z.enum(CHANGE_TYPES),
