@@ -34,7 +34,7 @@ try {
   await page.getByRole("button", { name: "Close", exact: true }).click({ timeout: 180_000 });
   await page.reload();
   await page.getByRole("button", { name: "Hold to commit" }).first().waitFor();
-  await takePicture("table.png", page.getByRole("region", { name: "Plans" }));
+  await takePicture("table.png", page.getByRole("region", { name: "The Table" }));
 
   await page.goto(server.url);
   await page.getByRole("note", { name: "Collision" }).first().waitFor();

@@ -25,7 +25,11 @@ export function Caption({ sitting, step }: { sitting: Sitting; step?: string }):
           </h2>
           {step ?? detail}
         </div>{" "}
-        {deadline && <TimeLeft until={deadline} />}
+        {deadline && (
+          <span className="ml-1 text-xs text-faint">
+            <TimeLeft until={deadline} />
+          </span>
+        )}
       </div>
       <ol aria-label="Stages" className="flex gap-1 pt-2 max-sm:w-full">
         {STAGES[kind].map((each, index) => (

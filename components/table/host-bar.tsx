@@ -21,7 +21,7 @@ export function HostBar({
   if (isOver && !hasVaults) return null;
   if (isInvited && !isHosting) {
     return (
-      <Button tone="quiet" size="small" className="ml-auto" onClick={beginHosting}>
+      <Button tone="quiet" size="small" onClick={beginHosting}>
         I am the host
       </Button>
     );

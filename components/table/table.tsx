@@ -31,17 +31,17 @@ export function Table({ sitting }: { sitting: Sitting }): ReactNode {
         <section aria-label="The Table">
           <LinkedSessions table={table} />
           <Caption sitting={shown} step={replayed?.at(-1)?.sentence} />
+          {isOver && (
+            <ReplayBar
+              step={replayed?.length ?? steps.length}
+              total={steps.length}
+              onStep={setStep}
+            />
+          )}
           <div className="my-5">
             <Board sitting={shown} ownSeat={viewer.handle} />
           </div>
-          <div className="flex flex-wrap items-center gap-x-4 gap-y-2 border-t border-line pt-3">
-            {isOver && (
-              <ReplayBar
-                step={replayed?.length ?? steps.length}
-                total={steps.length}
-                onStep={setStep}
-              />
-            )}
+          <div className="flex justify-end border-t border-line pt-3 empty:hidden">
             <HostBar sitting={sitting} isInvited={viewer.me !== undefined} />
           </div>
         </section>

@@ -171,7 +171,7 @@ test("three people divide a get-together and commit, and a task given up is reop
   await Promise.all([cook.context().close(), guest.context().close()]);
 });
 
-test("a person takes a seat on plain issues, speaks and answers from the Table", async ({
+test("a person takes a seat on plain issues, briefs their agent and answers from the Table", async ({
   page,
   server,
   room,

@@ -15,9 +15,14 @@ interface Props {
 
 /** The newest remark's beam is drawn in full; those before it stay as faint threads. */
 export function Beams({ remarks, seats, goal, lane }: Props): ReactNode {
+  // A line and its answer would share one path, and read as an arrow with two heads.
+  const isAnswered = ({ from, to }: Remark, index: number): boolean =>
+    remarks.slice(index + 1).some((later) => later.from === to && later.to === from);
+  const beamed = remarks.filter((remark, index) => !isAnswered(remark, index)).slice(-MOST_BEAMS);
+
   return (
     <svg aria-hidden className="absolute size-px overflow-visible fill-accent stroke-accent">
-      {remarks.slice(-MOST_BEAMS).map((remark) => {
+      {beamed.map((remark) => {
         const from = seats.get(remark.from);
         const to = remark.to === undefined ? goal : seats.get(remark.to);
         if (!from || !to || from === to) return null;

@@ -53,7 +53,9 @@ export function Seat({ handle, status, place, isOwn }: Props): ReactNode {
           {handle}
         </span>
         <span className="block truncate">
-          {isOwn && <span className={clsx(isUpright && "sr-only")}>you · </span>}
+          {isOwn && handle.toLowerCase() !== "you" && (
+            <span className={clsx(isUpright && "sr-only")}>you · </span>
+          )}
           {status.text}
         </span>
       </p>

@@ -31,11 +31,7 @@ export function ReplayBar({ step, total, onStep }: Props): ReactNode {
   };
 
   return (
-    <div
-      role="group"
-      aria-label="Replay"
-      className="flex min-w-0 flex-1 basis-72 items-center gap-1"
-    >
+    <div role="group" aria-label="Replay" className="mt-4 flex items-center gap-1">
       <Button size="small" className="w-20" onClick={toggle}>
         {isPlaying ? <Pause /> : <Play />}
         {isPlaying ? "Pause" : step === total ? "Replay" : "Play"}
