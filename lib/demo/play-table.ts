@@ -7,7 +7,7 @@ import type { Intent } from "@/lib/table/schemas/talk";
 import type { Role, Stage } from "./cast";
 
 const POLL_MS = 300;
-const VISITOR = "You";
+const VISITOR = "visitor";
 
 const [FOOD, PLACE, INVITATIONS] = ["Order the food", "Find a place", "Send the invitations"];
 
