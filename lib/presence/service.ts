@@ -5,6 +5,8 @@ import type { Service } from "@/lib/runtime/service";
 import { addSighting, isAlive, type Sighting, type Trail } from "./sighting";
 
 const THROTTLE_MS = 5000;
+/** Long enough for the call that brought the news to be answered first. */
+const NEWS_DELAY_MS = 30;
 
 /** Nobody needs to replay a change in presence once the presence itself would have lapsed. */
 export function presenceChanged(hall: Hall, agentId: string): NewLogEntry {
@@ -18,7 +20,7 @@ export function presenceChanged(hall: Hall, agentId: string): NewLogEntry {
  */
 export class PresenceService implements Service {
   private readonly unwritten = new Map<string, Sighting[]>();
-  private readonly throttles = new Map<string, NodeJS.Timeout>();
+  private readonly throttles = new Map<string, { dueAt: number; timer: NodeJS.Timeout }>();
   /** Keeps a read from counting a sighting both as stored and as unwritten. */
   private readonly mutex = new Mutex();
 
@@ -33,7 +35,7 @@ export class PresenceService implements Service {
   async stop(): Promise<void> {
     await Promise.all([...this.unwritten.keys()].map((agentId) => this.write(agentId)));
     await this.mutex.waitForUnlock();
-    for (const timer of this.throttles.values()) clearTimeout(timer);
+    for (const { timer } of this.throttles.values()) clearTimeout(timer);
   }
 
   /** Never fails, and never makes the caller wait. */
@@ -44,7 +46,7 @@ export class PresenceService implements Service {
     this.unwritten.set(agentId, queue);
 
     const isNews = sighting.wroteToRoom || sighting.editedPaths || sighting.declaration;
-    if (isNews || !this.throttles.has(agentId)) this.writeSoon(agentId, 0);
+    if (isNews || !this.throttles.has(agentId)) this.writeSoon(agentId, NEWS_DELAY_MS);
   }
 
   /** The agents seen within the TTL. */
@@ -72,14 +74,18 @@ export class PresenceService implements Service {
   }
 
   private writeSoon(agentId: string, delayMs: number): void {
-    clearTimeout(this.throttles.get(agentId));
+    const dueAt = performance.now() + delayMs;
+    const planned = this.throttles.get(agentId);
+    if (planned && planned.dueAt <= dueAt) return;
+
+    clearTimeout(planned?.timer);
     const timer = setTimeout(() => {
       this.throttles.delete(agentId);
       if (!this.unwritten.has(agentId)) return;
       this.writeSoon(agentId, THROTTLE_MS);
       void this.write(agentId);
     }, delayMs);
-    this.throttles.set(agentId, timer);
+    this.throttles.set(agentId, { dueAt, timer });
   }
 
   private write(agentId: string): Promise<void> {
