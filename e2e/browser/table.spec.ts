@@ -1,7 +1,7 @@
 import { readFile } from "node:fs/promises";
 import type { Browser, Locator, Page } from "@playwright/test";
-import { spawnSession } from "@/lib/negotiation/operations";
-import { getTable, getTalk } from "@/lib/table/operations";
+import { joinSession, spawnSession } from "@/lib/negotiation/operations";
+import { advanceTable, commitToPlan, getTable, getTalk } from "@/lib/table/operations";
 import { accept, takeSeats } from "./agents";
 import { button, expect, expectAccessible, region, test, visit } from "./fixtures";
 
@@ -192,4 +192,36 @@ test("a person takes a seat on plain issues, briefs their agent and answers from
   await region(page, "Your seat").getByRole("button", { name: "Answer" }).click();
   await button(page, "Send answer").click();
   await expect(stage(page)).toContainText("Consensus");
+});
+
+test("a person edits one offer and withdraws another for good, and the host closes the Table", async ({
+  page,
+  server,
+  room,
+}) => {
+  const needs = [{ title: FOOD }, { title: PLACE }];
+  const { short_id } = await server.call(spawnSession, { room, topic: "A picnic", needs });
+  await server.call(joinSession, { room, agent_handle: "planner" });
+  await visit(page, `/rooms/${room}/sessions/${short_id}`);
+  await sitDown(page, await region(page, "Invite").getByText("/join/").innerText(), COOK);
+  await brief(page, { [FOOD]: "Gladly", [PLACE]: "Gladly" });
+  for (const from of ["join", "brief"] as const) await server.call(advanceTable, { room, from });
+
+  await page.getByText("Your offers", { exact: true }).click();
+  await button(page, `Withdraw from ${PLACE}`).click();
+  await button(page, `Edit your offer on ${FOOD}`).click();
+  await page.getByLabel("Minutes it would take you").fill("25");
+  await button(page.getByRole("dialog"), "Offer").click();
+  await expect
+    .poll(async () => (await server.call(getTable, { room })).offers)
+    .toMatchObject([{ seat: COOK, need: FOOD, minutes: 25 }]);
+
+  await server.call(advanceTable, { room, from: "offers" });
+  await commitByKeyboard(page);
+  const { plans } = await server.call(commitToPlan, { room, handle: "planner", plan: "A" });
+  expect(plans).toMatchObject([{ uncovered: [PLACE] }]);
+  await button(page, "I am the host").click();
+  await button(page, "Close the Table").click();
+  await button(page, "Close and erase").click();
+  await expect(region(page, "Your seat")).toContainText("your private answers are erased");
 });

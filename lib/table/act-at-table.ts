@@ -33,7 +33,7 @@ export function offerEvent(
   { handle, agentDoor }: Actor,
 ): SessionEvent {
   const by = { type: "offers", handle, agentDoor } as const;
-  if (withdraw) return { ...by, withdraw: [need] };
+  if (withdraw) return { ...by, withdraw: [need], declines: true };
   if (minutes != null) return { ...by, offer: [{ need, minutes, effort: effort ?? "medium" }] };
   throw new HallError(
     "invalid",

@@ -30,6 +30,8 @@ export interface Table {
   readonly needs: readonly Need[];
   readonly slots: readonly string[];
   readonly offers: readonly NeedOffer[];
+  /** What seats withdrew from themselves, which their hosted agents do not offer on again. */
+  readonly declined: Change["givenUp"];
   readonly ready: { readonly brief: readonly string[]; readonly offers: readonly string[] };
   readonly sharedSlots: readonly string[];
   readonly plans: readonly Plan[];
@@ -87,6 +89,7 @@ export function createTable(needs: readonly Need[], slots: readonly string[]): T
     needs,
     slots,
     offers: [],
+    declined: [],
     ready: { brief: [], offers: [] },
     sharedSlots: [],
     plans: [],

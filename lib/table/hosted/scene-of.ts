@@ -16,7 +16,7 @@ export function sceneOf(session: Session, me: string, brief: Brief = {}): Scene 
     brief,
     seats: activeHandles(session),
     needs: table ? openNeeds(table) : [],
-    givenUp: (table?.change?.givenUp ?? [])
+    givenUp: [...(table?.change?.givenUp ?? []), ...(table?.declined ?? [])]
       .filter(({ seat }) => seat === me)
       .map(({ need }) => need),
     offers: table?.offers ?? [],

@@ -20,7 +20,7 @@ export interface Scene {
   readonly seats: readonly string[];
   /** The needs that are open to offers. */
   readonly needs: readonly Need[];
-  /** Those of them that this seat has given up before. */
+  /** Those of them that this seat has given up or withdrawn from before. */
   readonly givenUp: readonly string[];
   readonly offers: readonly Bid[];
   readonly thread: readonly Heard[];

@@ -14,6 +14,8 @@ interface BySeat {
 export interface Offering extends BySeat {
   readonly offer?: readonly { need: string; minutes: number; effort: Effort }[];
   readonly withdraw?: readonly string[];
+  /** The seat itself withdraws, as against its hosted agent in a trade. */
+  readonly declines?: boolean;
 }
 
 export interface Saying extends BySeat, Pick<Line, "source" | "subject"> {

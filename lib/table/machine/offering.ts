@@ -55,7 +55,9 @@ export function changeOffers(session: Session, offering: Offering, now: number):
     ...withdrawn.map((need) => ({ type: "withdraw" as const, ...own, need })),
     ...made.map((offer) => ({ type: "offer" as const, ...offer })),
   ];
-  const changed = withTable(acting, { offers: [...kept, ...made] }, ...moments);
+  const refusals = offering.declines ? withdrawn.map((need) => ({ seat: seat.handle, need })) : [];
+  const declined = [...table.declined, ...refusals];
+  const changed = withTable(acting, { offers: [...kept, ...made], declined }, ...moments);
   return continueStage(noteRevision(changed, seat.handle, touched), now);
 }
 
