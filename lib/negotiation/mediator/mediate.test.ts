@@ -212,6 +212,19 @@ describe("the turn to counter", () => {
     });
   });
 
+  test("goes to some seat in every round of a small fixed agenda", () => {
+    const seats = seatsWith(
+      ...["postgres", "sqlite", "mysql"].map((best) => ({ ranking: { db: [best] } })),
+    );
+    const rounds = [
+      {
+        ...round({ db: "postgres", cache: "none" }, "accept", "reject", "reject"),
+        mayCounter: "seat-0",
+      },
+    ];
+    expect(ask(seats, { agenda: [db, cache], fixed: true, rounds }).mayCounter).toBeDefined();
+  });
+
   test("goes on an open agenda to a seat that every option fails", () => {
     const seats = seatsWith({}, {}, { never: { cache: cache.options } });
     const rounds = [

@@ -20,6 +20,11 @@ interface Claim {
 const FEW_ANSWERS = 16;
 /** A seat that has refused this many offers in a row is asked what it wants. */
 const HOLDOUT_REFUSALS = 5;
+/**
+ * Seats can hold this many offers in mind, and find the deal in their reasoning, which the mediator
+ * cannot read. It may be one that was refused before, and so one that only a seat can table.
+ */
+const FEW_OFFERS = 32;
 /** The risk that is worth taking to be rid of a turn that is about to fall due. */
 const MOST_RISK = 0.1;
 
@@ -47,11 +52,12 @@ export function handOutTurn(
   const owed = byRisk.filter(({ patience }) => patience < Infinity);
 
   const isEarly = rounds.length * profiles.length < FEW_ANSWERS;
+  const offers = situation.agenda.reduce((count, { options }) => count * options.length, 1);
   const isWorthHearing = (claim: Claim): boolean => {
     if (isEarly && isStranger(claim) && claim.patience < Infinity) return true;
     if (settledOffer) return false;
     // On an open agenda only a seat can bring the option that nobody has thought of.
-    return fixed ? isHoldout(claim, profiles.length) : true;
+    return fixed && offers > FEW_OFFERS ? isHoldout(claim, profiles.length) : true;
   };
   const wishes = [
     ...byRisk.filter(isWorthHearing).sort((a, b) => b.risk * b.waited - a.risk * a.waited),
