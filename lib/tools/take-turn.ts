@@ -54,7 +54,7 @@ export async function takeTurn(
 function presentTurn(result: AwaitResult, seat: Record<string, unknown>): ToolResult {
   switch (result.type) {
     case "tick": {
-      const { session_id, participant_id, action, issues, next_proposer_id, ...tick } = result;
+      const { session_id, participant_id, action, issues, ...tick } = result;
       const reply = {
         ...seat,
         round: tick.round,
@@ -64,10 +64,9 @@ function presentTurn(result: AwaitResult, seat: Record<string, unknown>): ToolRe
       };
       return {
         ...tick,
-        may_counter_now: next_proposer_id === MEDIATOR_HANDLE ? null : next_proposer_id,
         advice: tick.plans
           ? "Accept one plan by its id. It is settled when every seat has chosen the same, so you may be asked to switch."
-          : `Judge the offer by your own goals; you need not concede. Give your reasoning, and your confidence that this offer is right. ${MEDIATOR_HANDLE} is the mediator.`,
+          : `Judge the offer by your own goals; you need not concede. Give your reasoning, and your confidence that this offer is right. ${MEDIATOR_HANDLE} is the mediator, and next_proposer_id is who may counter now.`,
         ...nextCall("reply", reply),
       };
     }
