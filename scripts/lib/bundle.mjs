@@ -59,9 +59,14 @@ export async function bundleServer() {
 /** Each `NAME.worker.ts` becomes `.build/NAME.worker.mjs`, with its packages inlined. */
 export async function bundleWorkers() {
   const workers = filesIn("lib").filter((file) => file.endsWith(".worker.ts"));
+  await bundleInlined(Object.fromEntries(workers.map((file) => [path.basename(file, ".ts"), file])));
+}
+
+/** @param {Record<string, string>} entryPoints Each source file, by its name under `.build`. */
+export async function bundleInlined(entryPoints) {
   await build({
     ...FOR_NODE,
-    entryPoints: Object.fromEntries(workers.map((file) => [path.basename(file, ".ts"), file])),
+    entryPoints,
     external: ["onnxruntime-node"],
     banner: { js: PROVIDE_REQUIRE },
     plugins: [leaveOutUnused],
