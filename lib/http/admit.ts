@@ -7,6 +7,7 @@ import type { Hall } from "@/lib/runtime/hall";
 import { OPERATIONS } from "@/lib/runtime/handlers";
 import { checkOrigin } from "./check-origin";
 import { HEARTBEAT_MS } from "./event-stream";
+import { stampAddress } from "./peer-address";
 import { checkRequestSize } from "./read-body";
 import { API_HEADERS } from "./serve-operation";
 
@@ -21,6 +22,7 @@ export function admit(hall: Hall, request: IncomingMessage, response: ServerResp
   try {
     checkOrigin(request.headers, hall.settings.server.public_url);
     checkRequestSize(Number(request.headers["content-length"] ?? 0));
+    stampAddress(request, hall.settings.server.trusted_proxies);
 
     const [pathname = ""] = (request.url ?? "").split("?", 1);
     decodePath(pathname);

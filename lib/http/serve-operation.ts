@@ -7,6 +7,7 @@ import type { Feed } from "@/lib/operations/implement";
 import type { Hall } from "@/lib/runtime/hall";
 import { invoke } from "@/lib/runtime/invoke";
 import { eventStream } from "./event-stream";
+import { readAddress } from "./peer-address";
 import { readBody } from "./read-body";
 import { readInput } from "./read-input";
 import { signalFor } from "./request-signal";
@@ -33,6 +34,7 @@ export async function serveOperation(
       ...identity,
       signal,
       raw,
+      address: readAddress(request.headers),
       seatCookies: readSeatCookies(request.headers),
       setSeatCookie: (table, value) =>
         cookies.push(seatCookie(table, value, hall.settings.server.public_url)),
@@ -56,7 +58,9 @@ export async function serveOperation(
 
 export function refuse(error: unknown): Response {
   const { body, status } = toHallError(error);
-  return Response.json(body, { status, headers: API_HEADERS });
+  const response = Response.json(body, { status, headers: API_HEADERS });
+  if (body.retry_after_s) response.headers.set("retry-after", String(body.retry_after_s));
+  return response;
 }
 
 function answer(operation: Operation, request: Request, output: unknown): Response {

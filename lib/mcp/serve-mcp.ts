@@ -1,6 +1,7 @@
 import { WebStandardStreamableHTTPServerTransport } from "@modelcontextprotocol/sdk/server/webStandardStreamableHttp.js";
 import { collectNotices } from "@/lib/briefing/collect-notices";
 import { HallError } from "@/lib/errors/hall-error";
+import { readAddress } from "@/lib/http/peer-address";
 import { readBody } from "@/lib/http/read-body";
 import { signalFor } from "@/lib/http/request-signal";
 import { refuse } from "@/lib/http/serve-operation";
@@ -29,6 +30,7 @@ export async function serveMcp(hall: Hall, request: Request): Promise<Response> 
           ...known,
           ...identity,
           seatKey: identity.seatKey ?? known.seatKey,
+          address: readAddress(request.headers),
           signal,
         };
         const output = await invoke(hall, operation, input, caller);

@@ -23,6 +23,8 @@ export interface Identity {
 export interface Caller extends Identity {
   /** Fires when the caller has gone or the Hall is closing. */
   readonly signal: AbortSignal;
+  /** The peer's IP address, as the server saw it or a trusted proxy reported it. */
+  readonly address?: string;
   /** The values of the seat cookies that came with the request. */
   readonly seatCookies?: readonly string[];
   /** Has the answer set the cookie of a seat at that Table. Only HTTP can. */

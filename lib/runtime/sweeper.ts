@@ -34,6 +34,8 @@ export async function sweep(hall: Hall): Promise<void> {
   await prisma.message.deleteMany({ where: expired });
   await prisma.logEntry.deleteMany({ where: expired });
   await prisma.presence.deleteMany({ where: lapsed });
+  await prisma.login.deleteMany({ where: expired });
+  await prisma.wrongTries.deleteMany({ where: { expire: expired.expiresAt } });
   await eraseVaults(prisma, expired);
   await sweepClaims(hall);
   await hall.db.vacuum();
