@@ -3,7 +3,7 @@ import { defineConfig, globalIgnores } from "eslint/config";
 import typescript from "typescript-eslint";
 
 const TESTS = ["**/*.test.{ts,tsx}", "**/testing/**", "e2e/**"];
-const DOORS = ["http", "mcp", "webmcp", "cli", "client", "server", "demo", "tools"];
+const DOORS = ["http", "mcp", "webmcp", "a2a", "cli", "client", "server", "demo", "tools"];
 
 export default defineConfig(
   globalIgnores([".next", ".build", "lib/db/generated", "next-env.d.ts", "test-results"]),

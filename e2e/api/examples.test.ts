@@ -40,6 +40,15 @@ test("the TypeScript example prints what its comment says", async () => {
   expect(output).toContain("database=postgres");
 });
 
+test("the A2A example prints what its comment says", async () => {
+  const source = example("js", "docs/a2a.md");
+
+  const output = await run(process.execPath, ["--input-type=module", "--eval", source]);
+
+  expect(output).toBe("scout: I know a garden.\n");
+  expect(source).toContain(`// ${output}`);
+});
+
 test("the README's first screen ends in a plan", async () => {
   const output = await new Shell(server.url).ok(`set -e\n${example("sh", "README.md", 2)}`, {
     cwd: ROOT,

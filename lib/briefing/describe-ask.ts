@@ -21,6 +21,7 @@ export function howTo(kind: Ask["kind"], room: string, door: Door): string {
   switch (door) {
     case "mcp":
     case "webmcp":
+    case "a2a":
       return `Call ${tool}.`;
     case "cli":
       return `Run: ${command}`;

@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { HallError } from "@/lib/errors/hall-error";
 import type { Operation } from "@/lib/operations/define";
-import { parseJson } from "@/lib/operations/parse-json";
+import { decodeUtf8, parseJson } from "@/lib/operations/parse-json";
 import { matchPath } from "@/lib/operations/path";
 
 type Fields = Record<string, unknown>;
@@ -19,18 +19,10 @@ export function readInput(operation: Operation, request: Request, body: Uint8Arr
 }
 
 function parseBody(body: Uint8Array): Fields {
-  const text = decode(body);
+  const text = decodeUtf8(body);
   const value = text.trim() === "" ? null : parseJson(text);
   if (typeof value === "object" && !Array.isArray(value)) return { ...value };
   throw new HallError("invalid", "The body must be a JSON object.");
-}
-
-function decode(body: Uint8Array): string {
-  try {
-    return new TextDecoder("utf-8", { fatal: true }).decode(body);
-  } catch {
-    throw new HallError("invalid", "The body is not UTF-8. Send JSON in that encoding.");
-  }
 }
 
 /** A URL holds only text: give each value the type of its field. An empty one is not given. */

@@ -5,6 +5,8 @@ type RouteHandler = (request: Request) => Promise<Response>;
 export interface Doors {
   readonly operation: (name: string, request: Request) => Promise<Response>;
   readonly mcp: RouteHandler;
+  readonly a2a: RouteHandler;
+  readonly agentCard: RouteHandler;
 }
 
 /** Next bundles route files apart from the server that hosts them, so the two meet here. */

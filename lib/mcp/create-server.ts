@@ -7,7 +7,7 @@ import {
 } from "@modelcontextprotocol/sdk/types.js";
 import { AGENT_TOOLS } from "@/lib/tools/agent-tools";
 import { inputSchemaOf } from "@/lib/tools/input-schema";
-import { runTool } from "@/lib/tools/run-tool";
+import { runToolNamed } from "@/lib/tools/run-tool";
 import type { OpenDoor, Tool, ToolResult } from "@/lib/tools/tool";
 import { version } from "@/package.json";
 
@@ -28,12 +28,9 @@ export function createMcpServer(
 
   server.setRequestHandler(ListToolsRequestSchema, () => ({ tools: AGENT_TOOLS.map(listTool) }));
 
-  server.setRequestHandler(CallToolRequestSchema, async ({ params }, { signal }) => {
-    const tool = AGENT_TOOLS.find(({ name }) => name === params.name);
-    return toCallResult(
-      tool ? await runTool(tool, params.arguments, doorFor(signal)) : noSuchTool(params.name),
-    );
-  });
+  server.setRequestHandler(CallToolRequestSchema, async ({ params }, { signal }) =>
+    toCallResult(await runToolNamed(AGENT_TOOLS, params.name, params.arguments, doorFor(signal))),
+  );
 
   return server;
 }
@@ -48,11 +45,6 @@ function listTool(tool: Tool): ListedTool {
         ? { readOnlyHint: true }
         : { destructiveHint: tool.effect === "overwrites" },
   };
-}
-
-function noSuchTool(name: string): ToolResult {
-  const names = AGENT_TOOLS.map((tool) => tool.name).join(", ");
-  return { error: { code: "not_found", detail: `There is no tool ${name}. There are: ${names}.` } };
 }
 
 function toCallResult(result: ToolResult): CallToolResult {

@@ -1,4 +1,4 @@
-export type Door = "rest" | "cli" | "ui" | "mcp" | "webmcp" | "hook";
+export type Door = "rest" | "cli" | "ui" | "mcp" | "webmcp" | "a2a" | "hook";
 
 /** Where an agent says that it is working. */
 export interface Workplace {

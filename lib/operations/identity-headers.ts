@@ -16,7 +16,7 @@ const headersSchema = z.object({
   "x-agent-host": singleLine(255).optional(),
   "x-seat-key": singleLine(255).optional(),
   "idempotency-key": singleLine(255).optional(),
-  "x-mycelium-door": z.enum(["rest", "cli", "ui", "mcp", "webmcp", "hook"]).default("rest"),
+  "x-mycelium-door": z.enum(["rest", "cli", "ui", "mcp", "webmcp", "a2a", "hook"]).default("rest"),
   "x-mycelium-caller": z.enum(["agent", "person"]).default("agent"),
 });
 

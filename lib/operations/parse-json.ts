@@ -10,3 +10,11 @@ export function parseJson(body: string): unknown {
     });
   }
 }
+
+export function decodeUtf8(body: Uint8Array): string {
+  try {
+    return new TextDecoder("utf-8", { fatal: true }).decode(body);
+  } catch {
+    throw new HallError("invalid", "The body is not UTF-8. Send JSON in that encoding.");
+  }
+}

@@ -53,6 +53,9 @@ export async function serve({ appDir, env, logger, dev }: ServeOptions): Promise
     connectRoutes({
       operation: (name, request) => serveOperation(hall, handlerNamed(name).operation, request),
       mcp: async (request) => (await import("@/lib/mcp/serve-mcp")).serveMcp(hall, request),
+      a2a: async (request) => (await import("@/lib/a2a/serve-a2a")).serveA2a(hall, request),
+      agentCard: async (request) =>
+        (await import("@/lib/a2a/serve-a2a")).serveAgentCard(hall, request),
     });
     server.on("clientError", refuseUnparsed);
     server.on("request", (request, response) => {

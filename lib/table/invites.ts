@@ -10,7 +10,7 @@ import type { Caller } from "@/lib/operations/caller";
 import type { OutputOf } from "@/lib/operations/define";
 import type { Channel } from "@/lib/rooms/channel";
 import type { Hall } from "@/lib/runtime/hall";
-import { readServerRecord } from "@/lib/runtime/server-record";
+import { publicUrl } from "@/lib/runtime/public-url";
 import type { acceptInvite, createInvite, getInvite } from "./operations";
 import { EVERYONE } from "./state";
 import { findHeldSeats } from "./store/identify";
@@ -110,9 +110,4 @@ function requireSameName(held: string, name: string): string {
       code: "already_seated",
     },
   );
-}
-
-async function publicUrl({ settings: { server }, paths }: Hall): Promise<string> {
-  const url = server.public_url ?? (await readServerRecord(paths.data))?.url;
-  return (url ?? `http://${server.host}:${server.port}`).replace(/\/+$/, "");
 }

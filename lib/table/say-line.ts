@@ -32,7 +32,7 @@ export function sayAsSeat(
     if (requireSeated(stored.session, handle).publicKey !== undefined) {
       throw new HallError(
         "conflict",
-        `${handle} joined with a public_key, so the Hall cannot sign for it. Post a signed line to table/envelopes.`,
+        `${handle} joined with a public_key, so the Hall cannot sign for it. Send a signed coalition.say, to table/envelopes or as an A2A data part.`,
         { code: "signs_for_itself" },
       );
     }
@@ -52,7 +52,7 @@ export function takeSignedLine(
         "forbidden",
         publicKey
           ? `The signature is not that of ${handle}. Sign the RFC 8785 form of event_id, type, session, sender and payload as a detached JWS.`
-          : `${handle} joined without a public_key, so the Hall signs for it. Use table/say.`,
+          : `${handle} joined without a public_key, so the Hall signs for it. Use table/say, or the say tool.`,
         { code: "bad_signature" },
       );
     }

@@ -5,27 +5,43 @@ import { listRooms } from "@/lib/rooms/operations";
 import { inputSchemaOf, reviveInput } from "./input-schema";
 import type { OpenDoor, Tool, ToolContext, ToolDoor, ToolResult } from "./tool";
 
-/** Neither MCP clients nor browsers check input, so it is checked here. A refusal is a result. */
-export async function runTool(
-  tool: Tool,
-  rawInput: unknown,
-  openDoor: OpenDoor,
-): Promise<ToolResult> {
-  const notices = new Set<string>();
-  const result = await attempt(tool, rawInput, await openDoor((notice) => notices.add(notice)));
-  return notices.size > 0 ? { notices: [...notices], ...result } : result;
-}
-
-async function attempt(tool: Tool, rawInput: unknown, door: ToolDoor): Promise<ToolResult> {
-  try {
+/** Neither MCP clients nor browsers check input, so it is checked here. */
+export function runTool(tool: Tool, rawInput: unknown, openDoor: OpenDoor): Promise<ToolResult> {
+  return throughDoor(openDoor, (door) => {
     const schema = inputSchemaOf(tool);
     const given = reviveInput(rawInput ?? {}, schema);
     refuseUnknownFields(given, Object.keys(schema.properties));
     const input = parseInput(tool.input, given);
-    return await tool.run(contextFor(door, input), input);
+    return tool.run(contextFor(door, input), input);
+  });
+}
+
+export async function runToolNamed(
+  tools: readonly Tool[],
+  name: string,
+  rawInput: unknown,
+  openDoor: OpenDoor,
+): Promise<ToolResult> {
+  const tool = tools.find((each) => each.name === name);
+  if (tool) return runTool(tool, rawInput, openDoor);
+  const names = tools.map((each) => each.name).join(", ");
+  return { error: { code: "not_found", detail: `There is no tool ${name}. There are: ${names}.` } };
+}
+
+/** A refusal is a result, and the notices that the door hears go out with it. */
+export async function throughDoor(
+  openDoor: OpenDoor,
+  work: (door: ToolDoor) => Promise<ToolResult>,
+): Promise<ToolResult> {
+  const notices = new Set<string>();
+  const door = await openDoor((notice) => notices.add(notice));
+  let result: ToolResult;
+  try {
+    result = await work(door);
   } catch (error) {
-    return { error: describeRefusal(error) };
+    result = { error: describeRefusal(error) };
   }
+  return notices.size > 0 ? { notices: [...notices], ...result } : result;
 }
 
 /** A misspelt field that was dropped in silence would leave the model believing that it took. */

@@ -7,7 +7,7 @@ import { replySchema } from "@/lib/negotiation/schemas/reply";
 import type { NegotiationStatus } from "@/lib/negotiation/schemas/session";
 import { whoAndWhere } from "./fields";
 import { askToSpeak, LONGEST_WAIT_S, nextCall, recallSeat, takeTurn } from "./take-turn";
-import { defineTool, type ToolContext, type ToolResult } from "./tool";
+import { defineTool, type Tool, type ToolContext, type ToolResult } from "./tool";
 
 const spawn = operations.spawnSession.input.shape;
 const join = operations.joinSession.input.shape;
@@ -80,6 +80,11 @@ export const session = defineTool({
   },
 });
 
+const sessionWithKeyInput = sessionInput.extend({ public_key: join.public_key });
+
+/** For a door that takes signed lines: a seat may bring its own key when it joins. */
+export const sessionWithKey: Tool = { ...session, input: sessionWithKeyInput };
+
 /** Agents often race to open one decision, and the losers need to see what the winner opened. */
 async function openSession(
   context: ToolContext,
@@ -117,12 +122,12 @@ async function openSession(
 async function takeSeat(
   context: ToolContext,
   room: string,
-  { intent, position, preferences, seat_key }: z.output<typeof sessionInput>,
+  { intent, position, preferences, seat_key, public_key }: z.output<typeof sessionWithKeyInput>,
 ): Promise<ToolResult> {
   const handle = context.handle();
   const { seats } = context.door;
   const earlierKey = seat_key ?? (await recallSeat(context)).key;
-  const fields = { room, agent_handle: handle, intent, position, preferences };
+  const fields = { room, agent_handle: handle, intent, position, preferences, public_key };
   const seat = await context.call(operations.joinSession, fields, earlierKey);
 
   const key = seat.seat_key ?? earlierKey;

@@ -1,0 +1,3 @@
+import { door } from "@/lib/http/route";
+
+export const GET = door("agentCard");

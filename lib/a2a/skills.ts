@@ -1,0 +1,37 @@
+import { AGENT_TOOLS } from "@/lib/tools/agent-tools";
+import { session, sessionWithKey } from "@/lib/tools/session-tools";
+import type { Tool } from "@/lib/tools/tool";
+
+/** The tools of MCP. Only this door takes signed lines, so only here can a seat bring a key. */
+export const A2A_TOOLS: readonly Tool[] = AGENT_TOOLS.map((tool) =>
+  tool === session ? sessionWithKey : tool,
+);
+
+export const SIGNED_LINE = {
+  name: "coalition.say",
+  description:
+    "Say a line signed with the public_key that you joined with. Send the envelope itself as the data part. " +
+    "Its signature is a detached JWS (EdDSA) over the RFC 8785 form of its other five fields.",
+  example: {
+    event_id: "<unique>",
+    type: "coalition.say",
+    session: "<session, from joining>",
+    sender: "<your handle>",
+    payload: { text: "I can bring the food.", intent: "trade" },
+    signature: "<header>..<signature>",
+  },
+} as const;
+
+const seat = { room: "<room>", handle: "<your name>" };
+
+/** The calls that take a seat through a session, in their order. */
+export const EXAMPLES: readonly { readonly tool: string; readonly input: object }[] = [
+  { tool: "rooms", input: {} },
+  { tool: "session", input: { ...seat, action: "join", intent: "<what you want, and why>" } },
+  { tool: "await_turn", input: seat },
+  { tool: "table", input: { ...seat, action: "offer", need: "<title>", minutes: 30 } },
+  { tool: "table", input: { ...seat, action: "ready" } },
+  { tool: "read_talk", input: seat },
+  { tool: "say", input: { ...seat, text: "Who can find a place?", intent: "ask" } },
+  { tool: "reply", input: { ...seat, round: 1, action: "accept" } },
+];

@@ -1,0 +1,71 @@
+import { collectNotices } from "@/lib/briefing/collect-notices";
+import { HallError } from "@/lib/errors/hall-error";
+import { toHallError } from "@/lib/errors/to-hall-error";
+import type { Caller, Door } from "@/lib/operations/caller";
+import { identityFromHeaders } from "@/lib/operations/identity-headers";
+import { decodeUtf8, parseJson } from "@/lib/operations/parse-json";
+import type { Hall } from "@/lib/runtime/hall";
+import { invoke } from "@/lib/runtime/invoke";
+import type { OpenDoor } from "@/lib/tools/tool";
+import { readAddress } from "./peer-address";
+import { readBody } from "./read-body";
+import { signalFor } from "./request-signal";
+import { refuse } from "./serve-operation";
+
+export interface RpcRequest {
+  readonly body: unknown;
+  /** Who the request says that it is from, before any tool's input does. */
+  readonly handle?: string;
+  readonly openDoor: OpenDoor;
+}
+
+const RPC_CODES = { parse: -32700, request: -32600, internal: -32603 } as const;
+
+/** What the JSON-RPC doors share: reading the request, and a way for tools to call the Hall. */
+export async function serveRpc(
+  hall: Hall,
+  request: Request,
+  door: Door,
+  respond: (rpc: RpcRequest) => Promise<Response>,
+): Promise<Response> {
+  const { signal, release } = signalFor(request, hall.closing);
+  try {
+    const address = readAddress(request.headers);
+    const known = { ...identityFromHeaders(request.headers), door, signal, address };
+    const room = new URL(request.url).searchParams.get("room") ?? undefined;
+    const body = parseJson(decodeUtf8(await readBody(request)));
+    return await respond({ body, handle: known.handle, openDoor: toolDoor(hall, known, room) });
+  } catch (error) {
+    const refusal = toHallError(error);
+    if (refusal.status >= 500 && refusal !== error) hall.logger.error(`/${door} failed.`, error);
+    return refuse(withRpcError(refusal));
+  } finally {
+    release();
+  }
+}
+
+function toolDoor(hall: Hall, known: Caller, room: string | undefined): OpenDoor {
+  return (onNotice) => ({
+    handle: known.handle,
+    workplace: known.workplace,
+    room,
+    async call(operation, input, { handle = known.handle, seatKey = known.seatKey }) {
+      const caller = { ...known, handle, seatKey };
+      const output = await invoke(hall, operation, input, caller);
+      for (const notice of await collectNotices(hall, caller, operation)) onNotice(notice);
+      return output;
+    },
+  });
+}
+
+/** One body that both a JSON-RPC client and a reader of the Hall's errors understand. */
+function withRpcError({ kind, message, fields }: HallError): HallError {
+  const ofKind = kind === "internal" ? RPC_CODES.internal : RPC_CODES.request;
+  const code = fields.code === "invalid_json" ? RPC_CODES.parse : ofKind;
+  return new HallError(kind, message, {
+    ...fields,
+    jsonrpc: "2.0",
+    id: null,
+    error: { code, message },
+  });
+}
