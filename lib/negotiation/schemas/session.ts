@@ -17,7 +17,9 @@ export const positionSchema = z.object({
 });
 
 const seatSchema = positionSchema.extend({
-  kind: z.string().describe("hosted, or the door that it joined by: rest, cli, ui, mcp or webmcp."),
+  kind: z
+    .string()
+    .describe("hosted, or the door that it joined by: rest, cli, ui, mcp, webmcp or a2a."),
   is_person: z.boolean(),
   dropped: z.boolean(),
   joined_at: timestampField,
