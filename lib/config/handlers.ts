@@ -16,6 +16,7 @@ export const configHandlers = [
     const after = rereadSettings(hall);
     const { server, database, embeddings } = before;
     hall.settings = { ...after, server, database, embeddings };
+    hall.logger.configure?.(hall.settings);
 
     const differing = (one: Settings, other: Settings): string[] =>
       SETTINGS.filter((setting) => valueOf(one, setting) !== valueOf(other, setting)).map(

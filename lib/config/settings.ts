@@ -56,6 +56,12 @@ export const settingsSchema = z.strictObject({
     .prefault({}),
   presence: z.strictObject({ ttl_s: seconds.default(120) }).prefault({}),
   github: z.strictObject({ webhook_secret: text.optional() }).prefault({}),
+  log: z
+    .strictObject({
+      level: z.enum(["debug", "info", "warn", "error"]).default("info"),
+      format: z.enum(["auto", "json", "text"]).default("auto"),
+    })
+    .prefault({}),
   cli: z.strictObject({ api_url: httpUrl.optional() }).prefault({}),
 });
 

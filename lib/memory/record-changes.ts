@@ -27,7 +27,10 @@ export async function recordChanges(
     return stored;
   });
 
-  for (const { warning } of rows) if (warning) hall.logger.warn(`${room.name}: ${warning}`);
+  // The warning itself may quote the file.
+  for (const { file } of rows.filter(({ warning }) => warning)) {
+    hall.logger.warn(`${room.name}: the frontmatter of ${file} is not valid YAML.`);
+  }
   hall.memory.noticeChanges(changes.length);
   hall.search.noticeChanges(room);
   return rows;

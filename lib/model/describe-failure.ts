@@ -36,7 +36,10 @@ export function describeFailure(error: unknown, apiKey: string | undefined): Fai
     const retryAfterMs = readRetryAfter(headers["retry-after"]);
     return { failure: "rate_limit", detail: answered, retryAfterMs };
   }
-  if ([400, 413, 422].includes(status)) return { failure: "refused", detail: answered };
+  if ([400, 413, 422].includes(status)) {
+    // Its reason may quote the prompt, and this goes to the log.
+    return { failure: "refused", detail: `The endpoint answered ${status}. Its own log says why.` };
+  }
   return { failure: "unavailable", detail: `${answered} ${adviceOn(status)}` };
 }
 

@@ -1,10 +1,13 @@
 import { fileURLToPath } from "node:url";
+import { loadSettings } from "@/lib/config/load-settings";
 import { StartError } from "@/lib/errors/start-error";
-import { terminalLogger as logger } from "@/lib/runtime/logger";
+import { captureConsole } from "@/lib/log/capture-console";
+import { ServerLogger } from "@/lib/runtime/logger";
 import { type RunningServer, serve } from "./serve";
 
 /** This file runs as `.build/server.mjs`. */
 const appDir = fileURLToPath(new URL("..", import.meta.url));
+const logger = new ServerLogger();
 
 function stopOnSignal(server: RunningServer): void {
   // One Ctrl-C arrives twice under npm: from the terminal, and forwarded.
@@ -20,18 +23,26 @@ function stopOnSignal(server: RunningServer): void {
 }
 
 function fail(summary: string, error: unknown): never {
-  if (error instanceof StartError) console.error(`${summary} ${error.message}`);
+  if (error instanceof StartError) logger.error(`${summary} ${error.message}`, undefined);
   else logger.error(summary, error);
   process.exit(1);
 }
 
+// Node would print the error whole, with whatever it carries.
+process.on("uncaughtException", (error) => fail("The Hall stopped at a fault of its own.", error));
+
 try {
   // A copy, because Next adds the contents of `.env` files to the process's own.
   const env = { ...process.env };
-  const server = await serve({ appDir, env, logger, dev: process.argv.includes("--dev") });
+  const dev = process.argv.includes("--dev");
+  logger.configure(loadSettings(env));
+  if (!dev) captureConsole(logger);
+
+  const server = await serve({ appDir, env, logger, dev });
   stopOnSignal(server);
-  logger.info(`Mycelium Hall is running at ${server.url}`);
-  logger.info(`Rooms are in ${server.hall.paths.rooms}`);
+  const { url, hall } = server;
+  // In JSON too, a space ends the address for a script that looks for these words.
+  logger.announce(`Mycelium Hall is running at ${url} (rooms: ${hall.paths.rooms})`, { url });
 } catch (error) {
   fail("Mycelium Hall did not start.", error);
 }

@@ -48,7 +48,7 @@ export function launchServer(env) {
     for (const stream of [child.stdout, child.stderr]) {
       stream.setEncoding("utf8").on("data", (text) => {
         output += text;
-        const url = /is running at (\S+)\n/.exec(output)?.[1];
+        const url = /is running at (\S+)\s/.exec(output)?.[1];
         if (url) resolve({ url, pid: child.pid, output: () => output, stop });
       });
     }

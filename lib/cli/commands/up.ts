@@ -5,17 +5,20 @@ import { action, type Cli } from "../cli";
 import { CliError } from "../errors";
 import { findOwnHall } from "../server/find-own-hall";
 import { probeHall } from "../server/probe-hall";
-import { logFileOf, startHall } from "../server/start-hall";
+import { becomeHall, logFileOf, startHall } from "../server/start-hall";
 
 export function addTo(program: Command): void {
   program
     .command("up")
     .description("start the Hall in the background, unless it is running")
     .option("-p, --port <port>", "listen here; else PORT, else the port that commands will call")
+    .option("--foreground", "stay attached and log to the output, as under a service manager")
     .action(action(up));
 }
 
-async function up(cli: Cli, options: { port?: string }): Promise<void> {
+async function up(cli: Cli, options: { port?: string; foreground?: boolean }): Promise<void> {
+  if (options.foreground) return becomeHall(options.port);
+
   const port = options.port ?? cli.env.PORT;
   const running = (await findOwnHall(cli.env)) ?? (port ? undefined : await findCalledHall(cli));
   if (running) {

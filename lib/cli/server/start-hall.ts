@@ -2,33 +2,42 @@ import { spawn } from "node:child_process";
 import { closeSync, mkdirSync, openSync, readFileSync } from "node:fs";
 import path from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
+import { pathToFileURL } from "node:url";
 import { dataDirOf, type Environment } from "@/lib/config/paths";
+import { toReadable } from "@/lib/log/readable-line";
 import { readServerRecord, type ServerRecord } from "@/lib/runtime/server-record";
 import { APP_DIR } from "../app-dir";
 import { CliError } from "../errors";
 import { printAside } from "../terminal/print";
 
 const LOOK_EVERY_MS = 100;
+const START_SCRIPT = path.join(APP_DIR, "scripts", "start.mjs");
 
 export function logFileOf(env: Environment): string {
   return path.join(dataDirOf(env), "hall", "server.log");
+}
+
+/** Makes this process the server, so that a service manager's signals reach it. */
+export async function becomeHall(port: string | undefined): Promise<void> {
+  if (port) process.env.PORT = port;
+  await import(pathToFileURL(START_SCRIPT).href);
 }
 
 /** Starts a server that outlives this command, and relays its log until it listens. */
 export async function startHall(env: Environment): Promise<ServerRecord> {
   const logFile = logFileOf(env);
   mkdirSync(path.dirname(logFile), { recursive: true });
-  const log = openSync(logFile, "a");
+  const log = openSync(logFile, "a", 0o600);
   let relayed = readFileSync(logFile).length;
   const relay = (): void => {
     const bytes = readFileSync(logFile);
     const end = Math.max(relayed, bytes.lastIndexOf("\n") + 1);
-    printAside(bytes.subarray(relayed, end).toString());
+    printAside(bytes.subarray(relayed, end).toString().split("\n").map(toReadable));
     relayed = end;
   };
 
   // Not in the current folder, which may be a worktree that is removed while the server runs.
-  const server = spawn(process.execPath, [path.join(APP_DIR, "scripts", "start.mjs")], {
+  const server = spawn(process.execPath, [START_SCRIPT], {
     cwd: APP_DIR,
     env: { ...process.env, INIT_CWD: process.cwd(), ...env },
     detached: true,

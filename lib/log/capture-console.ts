@@ -1,0 +1,17 @@
+import type { Logger } from "@/lib/runtime/logger";
+
+/** Next and other libraries print whole errors and objects, past the log's format and its rules. */
+export function captureConsole(logger: Logger): void {
+  console.log = console.info = (...parts: unknown[]) => logger.info(wordsOf(parts));
+  console.warn = (...parts: unknown[]) => logger.warn(wordsOf(parts));
+  console.error = (...parts: unknown[]) => {
+    const cause = parts.find((part) => typeof part === "object");
+    logger.error(wordsOf(parts), cause);
+  };
+}
+
+function wordsOf(parts: readonly unknown[]): string {
+  const words = parts.filter((part) => typeof part === "string").join(" ");
+  const [firstLine = ""] = words.trim().split("\n", 1);
+  return /\w/.test(firstLine) ? firstLine : "A library reported this.";
+}
