@@ -19,7 +19,7 @@ function changedAt(file) {
   return statSync(file, { throwIfNoEntry: false })?.mtimeMs ?? 0;
 }
 
-/** Git appends to this log whenever HEAD moves. An installed package has none. */
+/** Git appends to this log whenever HEAD moves. */
 function headMovedAt() {
   const dotGit = path.join(ROOT, ".git");
   const isLink = statSync(dotGit, { throwIfNoEntry: false })?.isFile();
@@ -32,16 +32,20 @@ function isFresh() {
   return builtAt > 0 && Math.max(builtAt, changedAt(CHECKED)) >= headMovedAt();
 }
 
+async function buildIfStale() {
+  if (!existsSync(path.join(BUILD, "cli", "main.mjs"))) rmSync(STAMP, { force: true });
+  if (isFresh()) return;
+  const { prepare } = await import("../scripts/lib/prepare.mjs");
+  await prepare({ pages: false });
+  writeFileSync(CHECKED, "");
+}
+
 const args = process.argv.slice(2);
 if (args[0] === "hook" && !args.includes("--help") && !args.includes("-h")) {
   // An edit never waits for a build.
   if (existsSync(HOOK)) require(HOOK);
 } else {
-  if (!existsSync(path.join(BUILD, "cli", "main.mjs"))) rmSync(STAMP, { force: true });
-  if (!isFresh()) {
-    const { prepare } = await import("../scripts/lib/prepare.mjs");
-    await prepare({ pages: false });
-    writeFileSync(CHECKED, "");
-  }
+  // An installed package comes built and without its source.
+  if (existsSync(path.join(ROOT, "lib"))) await buildIfStale();
   await import(new URL("../.build/cli/main.mjs", import.meta.url).href);
 }

@@ -9,6 +9,6 @@ Object.assign(process.env, NO_TELEMETRY, {
   NEXT_MANUAL_SIG_HANDLE: "true",
 });
 
+if (process.stderr.isTTY) say("Starting");
 // In this process, so that a signal sent to it reaches the server.
-say("Starting");
 await import(new URL("../.build/server.mjs", import.meta.url).href);

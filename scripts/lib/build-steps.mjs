@@ -47,7 +47,7 @@ async function buildPages() {
     "app",
     "public",
     "instrumentation-client.ts",
-    "next.config.ts",
+    "next.config.mjs",
     "postcss.config.mjs",
     ...TOOLING,
   );

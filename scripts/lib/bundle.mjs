@@ -58,8 +58,10 @@ export async function bundleServer() {
 
 /** Each `NAME.worker.ts` becomes `.build/NAME.worker.mjs`, with its packages inlined. */
 export async function bundleWorkers() {
-  const workers = filesIn("lib").filter((file) => file.endsWith(".worker.ts"));
-  await bundleInlined(Object.fromEntries(workers.map((file) => [path.basename(file, ".ts"), file])));
+  const workers = workerEntries();
+  await bundleInlined(
+    Object.fromEntries(workers.map((file) => [path.basename(file, ".ts"), file])),
+  );
 }
 
 /** @param {Record<string, string>} entryPoints Each source file, by its name under `.build`. */
@@ -98,11 +100,32 @@ export async function bundleHook() {
 }
 
 /** The files of ours that Next's pages and routes import, directly or not. */
-export async function findNextInputs() {
+export function findNextInputs() {
+  return findInputs({ entryPoints: nextEntries(), packages: "external" });
+}
+
+/** The files, of packages too, that go into the pages, the command line and the workers. */
+export function findInlinedFiles() {
+  return findInputs({
+    entryPoints: [...nextEntries(), ...workerEntries(), "lib/cli/main.ts"],
+    external: ["next", "react", "react-dom", "onnxruntime-node"],
+    plugins: [leaveOutUnused],
+  });
+}
+
+function nextEntries() {
+  return filesIn("app").filter((file) => /\.tsx?$/.test(file));
+}
+
+function workerEntries() {
+  return filesIn("lib").filter((file) => file.endsWith(".worker.ts"));
+}
+
+/** @param {import("esbuild").BuildOptions} options */
+async function findInputs(options) {
   const { metafile } = await build({
     ...FOR_NODE,
-    entryPoints: filesIn("app").filter((file) => /\.tsx?$/.test(file)),
-    packages: "external",
+    ...options,
     loader: { ".css": "empty" },
     sourcemap: false,
     splitting: true,

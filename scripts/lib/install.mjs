@@ -4,18 +4,23 @@ import { attempt, fail, ROOT, say } from "./run.mjs";
 
 const [OLDEST_MAJOR, OLDEST_MINOR] = [20, 19];
 
-/** Runs before any dependency exists, so it imports none. */
-export function install() {
+export function checkNode() {
   const [major = 0, minor = 0] = process.versions.node.split(".").map(Number);
   if (major < OLDEST_MAJOR || (major === OLDEST_MAJOR && minor < OLDEST_MINOR)) {
     fail(
       `Mycelium Hall needs Node ${OLDEST_MAJOR}.${OLDEST_MINOR} or later, not ${process.version}.`,
     );
   }
+}
+
+/** Runs before any dependency exists, so it imports none. */
+export function install() {
   if (isInstalled()) return;
 
   say("Installing dependencies (once; about a minute)");
-  if (!attempt("npm", ["ci", "--include=dev", "--no-audit"], { quiet: true })) {
+  // The npm that runs this script may have passed on a `--global` or a `--dry-run` of its own.
+  const here = ["--global=false", "--location=project", "--dry-run=false"];
+  if (!attempt("npm", ["ci", "--include=dev", "--no-audit", ...here], { quiet: true })) {
     fail("The dependencies could not be installed. Check the network and try again.");
   }
 }

@@ -1,4 +1,4 @@
-import type { NextConfig } from "next";
+// Next reads this file at every start, and would need its compiler for one in TypeScript.
 
 const isDev = process.env.NODE_ENV === "development";
 
@@ -13,7 +13,8 @@ const CONTENT_SECURITY_POLICY = [
   "frame-ancestors 'none'",
 ].join("; ");
 
-const config: NextConfig = {
+/** @type {import("next").NextConfig} */
+const config = {
   poweredByHeader: false,
   // It would cost time on loopback and hold back stream events.
   compress: false,
