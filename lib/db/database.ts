@@ -15,9 +15,10 @@ export interface Database {
   readonly prisma: PrismaClient;
   /**
    * Runs `work` while nobody else, on any server, holds the lock of that name. It is not
-   * re-entrant. Take it outside a transaction, never inside one.
+   * re-entrant. Take it outside a transaction, never inside one. `signal` ends a wait for another
+   * server.
    */
-  withLock<T>(name: string, work: () => Promise<T>): Promise<T>;
+  withLock<T>(name: string, work: () => Promise<T>, signal?: AbortSignal): Promise<T>;
   /** Calls `onSignal` after another server notifies the channel, or may have unheard. */
   listen(channel: string, onSignal: () => void): Promise<void>;
   /** Reclaims space and refreshes the planner's statistics, where they are due. */

@@ -1,30 +1,34 @@
 import path from "node:path";
-import { PrismaPGlite } from "pglite-prisma-adapter";
 import type { Paths } from "@/lib/config/paths";
 import { StartError } from "@/lib/errors/start-error";
+import type { Logger } from "@/lib/runtime/logger";
 import { readServerRecord } from "@/lib/runtime/server-record";
 import { type Database, TRANSACTION_OPTIONS } from "./database";
 import { tryLockFolder } from "./folder-lock";
 import { PrismaClient } from "./generated/client";
 import type { Migration } from "./migrate";
 import { NamedMutex } from "./named-mutex";
-import { openPglite, sessionOf } from "./pglite";
+import { sessionOf } from "./pglite";
+import { pgliteAdapter } from "./pglite-adapter";
+import { PgliteKeeper } from "./pglite-keeper";
 import { vacuumDueTables } from "./vacuum";
 
 export async function openEmbedded(
   paths: Paths,
   migrations: readonly Migration[],
+  logger: Logger,
 ): Promise<Database> {
   // Two processes on one PGlite folder lose writes without any error.
   const unlock = tryLockFolder(paths.state);
   if (!unlock) throw await alreadyInUse(paths);
 
-  const pglite = await openPglite(path.join(paths.state, "db"), migrations).catch((error) => {
+  const keeper = new PgliteKeeper(path.join(paths.state, "db"), migrations, logger);
+  await keeper.open().catch((error) => {
     unlock();
     throw error;
   });
   const prisma = new PrismaClient({
-    adapter: new PrismaPGlite(pglite),
+    adapter: pgliteAdapter(() => keeper.running()),
     transactionOptions: TRANSACTION_OPTIONS,
   });
   const mutex = new NamedMutex();
@@ -35,10 +39,10 @@ export async function openEmbedded(
     withLock: (name, work) => mutex.run(name, work),
     // No other server can share this database, so there is nobody to hear from.
     listen: async () => {},
-    vacuum: () => vacuumDueTables(sessionOf(pglite)),
+    vacuum: async () => vacuumDueTables(sessionOf(await keeper.running())),
     close: async () => {
       await prisma.$disconnect();
-      await pglite.close();
+      await keeper.close();
       unlock();
     },
   };

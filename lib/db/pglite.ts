@@ -1,18 +1,55 @@
 import { existsSync } from "node:fs";
 import { rename, rm } from "node:fs/promises";
-import { PGlite } from "@electric-sql/pglite";
+import path from "node:path";
+import { type ExecProtocolOptions, PGlite } from "@electric-sql/pglite";
 import { vector } from "@electric-sql/pglite-pgvector";
+import { databaseUnavailable, explainDatabaseError } from "@/lib/errors/database-error";
+import type { HallError } from "@/lib/errors/hall-error";
 import type { SqlSession } from "./database";
 import { migrate, type Migration } from "./migrate";
+import { requireSpace } from "./require-space";
 
-/** Opens the database in `folder`, making and migrating it as needed. */
+const ENDS_POSTGRES = new Set(["FATAL", "PANIC"]);
+
+/**
+ * PostgreSQL aborts when it cannot write its log, as on a full disk. PGlite does not notice, and
+ * its next query would spin for ever and take the whole process with it.
+ */
+export class HaltingPglite extends PGlite {
+  /** Once set, the instance is of no more use. */
+  declare haltedBy?: HallError;
+
+  override async execProtocolStream(
+    message: Uint8Array,
+    options?: ExecProtocolOptions,
+  ): ReturnType<PGlite["execProtocolStream"]> {
+    if (this.haltedBy) throw this.haltedBy;
+    try {
+      return await super.execProtocolStream(message, options);
+    } catch (error) {
+      const { severity = "FATAL" } = error as { severity?: string };
+      if (!ENDS_POSTGRES.has(severity)) throw error;
+      this.haltedBy = explainDatabaseError(error) ?? databaseUnavailable();
+      this.haltedBy.cause = error;
+      throw this.haltedBy;
+    }
+  }
+
+  override async close(): Promise<void> {
+    await (this.haltedBy ? this.fs?.closeFs() : super.close());
+  }
+}
+
+/** Opens the database in `folder`, making and migrating it as needed. Nobody else may have it open. */
 export async function openPglite(
   folder: string,
   migrations: readonly Migration[],
-): Promise<PGlite> {
+): Promise<HaltingPglite> {
   if (!existsSync(folder)) await initialise(folder);
+  // A kill or a full disk can leave it empty, and PostgreSQL then refuses to start.
+  await rm(path.join(folder, "postmaster.pid"), { force: true });
 
-  const pglite = await PGlite.create(folder, { extensions: { vector } });
+  const pglite = await start(folder);
   try {
     await migrate(sessionOf(pglite), migrations);
   } catch (error) {
@@ -33,7 +70,29 @@ export function sessionOf(pglite: PGlite): SqlSession {
 /** Made aside and then renamed, so that a first start which is cut short leaves no half database. */
 async function initialise(folder: string): Promise<void> {
   const draft = `${folder}.draft`;
-  await rm(draft, { recursive: true, force: true });
-  await (await PGlite.create(draft)).close();
-  await rename(draft, folder);
+  const discardDraft = (): Promise<void> => rm(draft, { recursive: true, force: true });
+  await discardDraft();
+  try {
+    await (await start(draft)).close();
+    await rename(draft, folder);
+  } finally {
+    await discardDraft();
+  }
+}
+
+/** PGlite says only that it failed, so the cause is sought on the disk and in PostgreSQL's log. */
+async function start(folder: string): Promise<HaltingPglite> {
+  let lastWords = "";
+  const onStderr = (line: string): boolean => {
+    lastWords = /\b(?:FATAL|PANIC): +(.*)/.exec(line)?.[1] ?? lastWords;
+    return false;
+  };
+  const pglite = new HaltingPglite(folder, { extensions: { vector }, onStderr });
+  try {
+    await pglite.waitReady;
+    return pglite;
+  } catch (error) {
+    await requireSpace(folder);
+    throw lastWords ? new Error(`The database in ${folder} did not open: ${lastWords}`) : error;
+  }
 }

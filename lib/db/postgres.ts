@@ -1,31 +1,41 @@
 import { PrismaPg } from "@prisma/adapter-pg";
 import pg from "pg";
+import { databaseUnavailable } from "@/lib/errors/database-error";
 import { StartError } from "@/lib/errors/start-error";
 import { errorCode, errorMessage } from "@/lib/errors/system-error";
 import type { Logger } from "@/lib/runtime/logger";
 import { type Database, type SqlSession, TRANSACTION_OPTIONS } from "./database";
 import { PrismaClient } from "./generated/client";
 import { migrate, type Migration } from "./migrate";
-import { NamedMutex } from "./named-mutex";
-import { PostgresListener } from "./postgres-listener";
+import { PostgresLink } from "./postgres-link";
+import { PostgresLocks } from "./postgres-locks";
 
 const QUERY_CONNECTIONS = 10;
-const LOCK_CONNECTIONS = 32;
+const WAITING_CONNECTIONS = 16;
 
 export async function openPostgres(
   url: string,
   migrations: readonly Migration[],
   logger: Logger,
 ): Promise<Database> {
-  const queryPool = openPool(url, QUERY_CONNECTIONS, logger);
-  // A lock keeps its connection while its work queries, so the two must not compete for a pool.
-  const lockPool = openPool(url, LOCK_CONNECTIONS, logger);
-  const endPools = (): Promise<unknown> => Promise.all([queryPool.end(), lockPool.end()]);
+  const link = new PostgresLink(url, logger);
+  // A lock that was waited for keeps its connection while its work queries, so the two must not
+  // compete for a pool.
+  const waitingPool = new pg.Pool(link.poolConfig(WAITING_CONNECTIONS));
+  const locks = new PostgresLocks(link, waitingPool);
+  const queryPool = new pg.Pool(link.poolConfig(QUERY_CONNECTIONS));
+  const pools = [queryPool, waitingPool];
+  // The pool drops an idle connection that fails, and the link reports an outage.
+  for (const pool of pools) pool.on("error", () => {});
+  refuseWhen(queryPool, () => locks.hasCallerLostOne());
+  const disconnect = (): Promise<void> =>
+    link.close(() => Promise.all(pools.map((pool) => pool.end())));
 
   try {
-    await holdLock(lockPool, "migrations", (client) => migrate(sessionOf(client), migrations));
+    await link.connect();
+    await migrateInTurn(queryPool, migrations);
   } catch (error) {
-    await endPools();
+    await disconnect();
     if (error instanceof StartError) throw error;
     const cause = errorMessage(error) || errorCode(error);
     throw new StartError(`The PostgreSQL server in DATABASE_URL cannot be used: ${cause}`);
@@ -35,51 +45,44 @@ export async function openPostgres(
     adapter: new PrismaPg(queryPool),
     transactionOptions: TRANSACTION_OPTIONS,
   });
-  const mutex = new NamedMutex();
-  const listeners: PostgresListener[] = [];
 
   return {
     kind: "postgres",
     prisma,
-    withLock: (name, work) => mutex.run(name, () => holdLock(lockPool, name, () => work())),
-    listen: async (channel, onSignal) => {
-      const listener = new PostgresListener(url, channel, onSignal);
-      listeners.push(listener);
-      await listener.connect();
-    },
+    withLock: (name, work, signal) => locks.hold(name, work, signal),
+    listen: (channel, onSignal) => link.listen(channel, onSignal),
     // The server has its own autovacuum.
     vacuum: async () => {},
     close: async () => {
-      await Promise.all(listeners.map((listener) => listener.close()));
       await prisma.$disconnect();
-      await endPools();
+      await disconnect();
     },
   };
 }
 
-function openPool(url: string, max: number, logger: Logger): pg.Pool {
-  const pool = new pg.Pool({ connectionString: url, max, connectionTimeoutMillis: 30_000 });
-  pool.on("error", (error) => logger.warn(`A PostgreSQL connection was lost: ${error.message}`));
-  // A connection in use reports its loss through its next query; unheard, it would end the process.
-  pool.on("connect", (client) => client.on("error", () => {}));
-  return pool;
+/**
+ * Work whose lock ended with a connection must not go on over a new one: by then another server
+ * may hold that lock.
+ */
+function refuseWhen(pool: pg.Pool, isRefused: () => boolean): void {
+  for (const method of ["connect", "query"] as const) {
+    const original = pool[method].bind(pool) as (...args: unknown[]) => unknown;
+    Object.assign(pool, {
+      [method]: (...args: unknown[]) =>
+        isRefused() ? Promise.reject(databaseUnavailable()) : original(...args),
+    });
+  }
 }
 
-async function holdLock<T>(
-  pool: pg.Pool,
-  name: string,
-  work: (client: pg.PoolClient) => Promise<T>,
-): Promise<T> {
+/** Servers that start together take turns, and the later ones find nothing left to do. */
+async function migrateInTurn(pool: pg.Pool, migrations: readonly Migration[]): Promise<void> {
   const client = await pool.connect();
   try {
-    await client.query("SELECT pg_advisory_lock(hashtextextended($1, 0))", [name]);
-    return await work(client);
+    await client.query("SELECT pg_advisory_lock(hashtextextended('migrations', 0))");
+    await migrate(sessionOf(client), migrations);
   } finally {
-    // Dropping a connection that could not unlock frees its lock too.
-    await client.query("SELECT pg_advisory_unlock_all()").then(
-      () => client.release(),
-      () => client.release(true),
-    );
+    // The lock ends with its connection.
+    client.release(true);
   }
 }
 

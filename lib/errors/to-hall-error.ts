@@ -1,3 +1,4 @@
+import { explainDatabaseError } from "./database-error";
 import { HallError } from "./hall-error";
 import { errorCode } from "./system-error";
 
@@ -23,5 +24,14 @@ export function toHallError(error: unknown): HallError {
   if (ROW_GONE.has(code)) {
     return new HallError("not_found", "What this call was changing has just been deleted.");
   }
-  return new HallError("internal", "The Hall hit a fault of its own. The server's log has more.");
+  return (
+    explainDatabaseError(error) ??
+    new HallError("internal", "The Hall hit a fault of its own. The server's log has more.")
+  );
+}
+
+/** Whether work that failed so is worth doing again as it is, once the database is back. */
+export function isOutage(error: unknown): boolean {
+  const { kind, fields } = toHallError(error);
+  return kind === "unavailable" || fields.code === "database_unwritable";
 }

@@ -1,5 +1,6 @@
 import fs from "node:fs";
 import path from "node:path";
+import { isDraft } from "@/lib/files/write-whole";
 import { findKeyFault, isHidden, joinPath, keyOfFile } from "./key";
 import { isMissing, type Problem, unreadable } from "./note-file";
 
@@ -8,16 +9,19 @@ export interface FolderListing {
   /** Each markdown file by its key. */
   readonly files: Map<string, string>;
   readonly problems: Problem[];
+  /** The temporary files of writes that are under way, or were cut short. */
+  readonly drafts: string[];
 }
 
 /** One level of a room, with every path relative to the room. A missing folder is empty. */
 export function listFolder(roomDir: string, folder: string): FolderListing {
-  const listing: FolderListing = { folders: [], files: new Map(), problems: [] };
+  const listing: FolderListing = { folders: [], files: new Map(), problems: [], drafts: [] };
   try {
     const dir = path.join(roomDir, folder);
     if (folder !== "" && !fs.lstatSync(dir).isDirectory()) return listing;
     for (const entry of fs.readdirSync(dir, { withFileTypes: true })) {
       if (!isHidden(entry.name)) addEntry(listing, joinPath(folder, entry.name), entry);
+      else if (isDraft(entry.name)) listing.drafts.push(path.join(dir, entry.name));
     }
   } catch (error) {
     if (!isMissing(error)) listing.problems.push(unreadable(folder || ".", error));

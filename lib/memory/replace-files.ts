@@ -1,13 +1,13 @@
 import { createHash } from "node:crypto";
 import fs from "node:fs/promises";
-import { existsSync } from "node:fs";
+import { existsSync, renameSync } from "node:fs";
 import path from "node:path";
-import writeFileAtomic from "write-file-atomic";
 import { z } from "zod";
-import { unlessMissing } from "@/lib/errors/system-error";
+import { discardDrafts, keepAsDraft, writeDraft, writeWhole } from "@/lib/files/write-whole";
 import { removeFile, syncFolders } from "./durable";
-import { findKeyFault, folderOf, nameOf } from "./key";
+import { findKeyFault, folderOf } from "./key";
 import { KeyLocator } from "./key-locator";
+import { listFolder } from "./list-folder";
 
 export interface Replacement {
   readonly key: string;
@@ -44,18 +44,21 @@ export async function replaceFiles<T>(
   // One rename is atomic by itself.
   const isBatch = replacements.length > 1;
   if (isBatch) {
-    await writeFileAtomic(path.join(roomDir, JOURNAL), JSON.stringify(journal));
+    await writeWhole(path.join(roomDir, JOURNAL), JSON.stringify(journal));
     await syncFolders([roomDir]);
   }
 
+  const originals = keepOriginals(roomDir, replacements);
   let result: T;
   try {
     await writeAll(roomDir, replacements);
     result = await commit();
   } catch (error) {
-    await undo(roomDir, journal);
+    await undo(roomDir, journal, originals);
     if (isBatch) await removeFile(roomDir, JOURNAL);
     throw error;
+  } finally {
+    discardDrafts(originals.values());
   }
   if (isBatch) await removeFile(roomDir, JOURNAL);
   return result;
@@ -70,9 +73,23 @@ export async function undoUnfinishedBatch(roomDir: string): Promise<string[]> {
     .readFile(journalPath, "utf8")
     .then((text) => journalSchema.parse(JSON.parse(text)))
     .catch((): Journal => []);
+  const locator = new KeyLocator(roomDir);
+  for (const folder of new Set(journal.map(({ key }) => folderOf(key)))) {
+    if (locator.isFolder(folder)) discardDrafts(listFolder(roomDir, folder).drafts);
+  }
   await undo(roomDir, journal);
   await removeFile(roomDir, JOURNAL);
   return journal.map(({ key }) => key);
+}
+
+/** By key. Putting one back then takes no space, which a disk that has just filled up lacks. */
+function keepOriginals(roomDir: string, replacements: readonly Replacement[]): Map<string, string> {
+  const originals = new Map<string, string>();
+  for (const { key, file, before } of replacements) {
+    const original = before && keepAsDraft(path.join(roomDir, file));
+    if (original) originals.set(key, original);
+  }
+  return originals;
 }
 
 async function writeAll(roomDir: string, replacements: readonly Replacement[]): Promise<void> {
@@ -86,40 +103,42 @@ async function writeAll(roomDir: string, replacements: readonly Replacement[]): 
 
   // Nothing may still be writing when a failure is undone.
   const outcomes = await Promise.allSettled(
-    replacements.map(({ file, bytes }) => writeFileAtomic(path.join(roomDir, file), bytes)),
+    replacements.map(async ({ file, bytes }) => {
+      const target = path.join(roomDir, file);
+      return { target, draft: await writeDraft(target, bytes) };
+    }),
   );
-  const failure = outcomes.find((outcome) => outcome.status === "rejected");
-  if (failure) throw failure.reason;
+  const written = outcomes.flatMap((outcome) => ("value" in outcome ? outcome.value : []));
+  try {
+    for (const outcome of outcomes) if ("reason" in outcome) throw outcome.reason;
+    for (const { draft, target } of written) renameSync(draft, target);
+  } catch (error) {
+    discardDrafts(written.map(({ draft }) => draft));
+    throw error;
+  }
   await syncFolders(changedFolders);
 }
 
 /** A file that holds anything but the batch's bytes was never replaced, or has been edited since. */
-async function undo(roomDir: string, journal: Journal): Promise<void> {
+async function undo(
+  roomDir: string,
+  journal: Journal,
+  originals?: ReadonlyMap<string, string>,
+): Promise<void> {
   const locator = new KeyLocator(roomDir);
   for (const { key, written, before } of journal) {
-    if (!locator.isFolder(folderOf(key))) continue;
-    await removeTemporaryFiles(roomDir, key);
-
-    const file = locator.find(key);
+    const file = locator.isFolder(folderOf(key)) ? locator.find(key) : undefined;
     if (file === undefined) continue;
     const target = path.join(roomDir, file);
     if (digest(await fs.readFile(target)) !== written) continue;
     if (before === undefined) {
       await removeFile(roomDir, file);
-    } else {
-      await writeFileAtomic(target, Buffer.from(before, "base64"));
-      await syncFolders([path.dirname(target)]);
+      continue;
     }
-  }
-}
-
-/** write-file-atomic names them after their target, with a long number added. */
-async function removeTemporaryFiles(roomDir: string, key: string): Promise<void> {
-  const dir = path.join(roomDir, folderOf(key));
-  for (const name of (await unlessMissing(fs.readdir(dir))) ?? []) {
-    if (name.replace(/\.md\.\d{5,}$/i, "/") === `${nameOf(key)}/`) {
-      await fs.rm(path.join(dir, name), { force: true });
-    }
+    const original = originals?.get(key);
+    if (original && existsSync(original)) await fs.rename(original, target);
+    else await writeWhole(target, Buffer.from(before, "base64"));
+    await syncFolders([path.dirname(target)]);
   }
 }
 

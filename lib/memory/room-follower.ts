@@ -1,6 +1,7 @@
 import { existsSync } from "node:fs";
 import { HallError } from "@/lib/errors/hall-error";
 import { errorMessage } from "@/lib/errors/system-error";
+import { isOutage } from "@/lib/errors/to-hall-error";
 import type { Room } from "@/lib/rooms/find-room";
 import { BackgroundJob } from "@/lib/runtime/background-job";
 import type { Hall } from "@/lib/runtime/hall";
@@ -14,6 +15,7 @@ import { type Target, withMemoryFiles } from "./sync-files";
 
 /** Long enough for an editor to finish a save in several steps. */
 const SETTLE_MS = 150;
+const RETRY_MS = 1000;
 
 /** Keeps one room's index in step with its folder. */
 export class RoomFollower {
@@ -135,6 +137,7 @@ export class RoomFollower {
   /** A room that was deleted, or deleted and made again, fails in many ways and none matters. */
   private async fail(error: unknown): Promise<void> {
     if (this.stopping.signal.aborted || !existsSync(this.room.dir)) return;
+    if (isOutage(error)) return this.scans.runAfter(RETRY_MS);
     const rows = await this.hall.db.prisma.room
       .count({ where: { id: this.room.id } })
       .catch(() => 1);

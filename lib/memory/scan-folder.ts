@@ -1,5 +1,7 @@
 import { setImmediate } from "node:timers/promises";
+import { discardDrafts } from "@/lib/files/write-whole";
 import type { Room } from "@/lib/rooms/find-room";
+import { withRoomFiles } from "@/lib/rooms/room-lock";
 import type { Hall } from "@/lib/runtime/hall";
 import { withPrefix } from "./find-memories";
 import { joinPath } from "./key";
@@ -37,6 +39,10 @@ export async function scanFolder(
     for (const child of listing.folders) queue.push(child);
     for (const [key, file] of listing.files) files.set(key, file);
     for (const problem of listing.problems) problems.push(problem);
+    // Whatever is still there once the lock is free was left by a kill.
+    if (listing.drafts.length > 0) {
+      await withRoomFiles(hall, room, async () => discardDrafts(listing.drafts));
+    }
     await setImmediate();
   }
 

@@ -5,26 +5,33 @@ import { type Environment, type Paths, resolvePaths } from "@/lib/config/paths";
 import { openEmbedded } from "@/lib/db/embedded";
 import { readMigrations } from "@/lib/db/migrate";
 import { openPostgres } from "@/lib/db/postgres";
+import { explainStartFailure } from "@/lib/errors/explain-start-failure";
 import { StartError } from "@/lib/errors/start-error";
 import { errorMessage } from "@/lib/errors/system-error";
 import { Hall } from "./hall";
 import type { Logger } from "./logger";
+import { withOutagesInBrief } from "./outage-log";
 
 /** Opens and migrates the database, and starts the services. */
-export async function openHall(appDir: string, env: Environment, logger: Logger): Promise<Hall> {
+export async function openHall(appDir: string, env: Environment, log: Logger): Promise<Hall> {
+  const logger = withOutagesInBrief(log);
   const settings = loadSettings(env);
   const paths = resolvePaths(appDir, env, settings);
   await makeFolders(paths);
 
   const migrations = await readMigrations(appDir);
-  const db = settings.database.url
-    ? await openPostgres(settings.database.url, migrations, logger)
-    : await openEmbedded(paths, migrations);
+  try {
+    const db = settings.database.url
+      ? await openPostgres(settings.database.url, migrations, logger)
+      : await openEmbedded(paths, migrations, logger);
 
-  const bus = new Bus(db, logger);
-  const hall = new Hall({ paths, db, bus, logger, readSettings: () => loadSettings(env) });
-  await hall.start();
-  return hall;
+    const bus = new Bus(db, logger);
+    const hall = new Hall({ paths, db, bus, logger, readSettings: () => loadSettings(env) });
+    await hall.start();
+    return hall;
+  } catch (error) {
+    throw explainStartFailure(paths.data, error);
+  }
 }
 
 async function makeFolders(paths: Paths): Promise<void> {
