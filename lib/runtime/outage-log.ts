@@ -9,13 +9,21 @@ const REPEAT_AFTER_MS = 60_000;
  */
 export function withOutagesInBrief(logger: Logger): Logger {
   const warnedAt = new Map<string, number>();
-  const error: Logger["error"] = (message, cause, ...rest) => {
+  const error: Logger["error"] = (message, cause) => {
     const { kind, message: detail } = toHallError(cause);
-    if (kind !== "unavailable" && kind !== "storage") return logger.error(message, cause, ...rest);
+    if (kind !== "unavailable" && kind !== "storage") return logger.error(message, cause);
 
     if (performance.now() - (warnedAt.get(detail) ?? -Infinity) < REPEAT_AFTER_MS) return;
     warnedAt.set(detail, performance.now());
     logger.warn(`${message} ${detail}`);
   };
-  return { ...logger, error };
+  return {
+    get debug() {
+      return logger.debug;
+    },
+    info: (message, fields) => logger.info(message, fields),
+    warn: (message, fields) => logger.warn(message, fields),
+    error,
+    configure: (settings) => logger.configure?.(settings),
+  };
 }
