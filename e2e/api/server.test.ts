@@ -112,8 +112,10 @@ describe("a start is refused", () => {
     expect((await server.request("GET", "/api/health")).status).toBe(200);
   });
 
-  test("on an address other than loopback", async () => {
-    await expect(start({ MYCELIUM_HOST: "0.0.0.0" })).rejects.toThrow(/MYCELIUM_HOST.*loopback/);
+  test("with no login on an address other than loopback", async () => {
+    await expect(start({ MYCELIUM_HOST: "0.0.0.0", MYCELIUM_AUTH: "none" })).rejects.toThrow(
+      "MYCELIUM_AUTH is none",
+    );
   });
 
   test("on a bad setting, by its name", async () => {

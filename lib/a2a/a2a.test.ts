@@ -8,7 +8,11 @@ import { OutsideAgent } from "./testing/outside-agent";
 
 const PUBLIC_URL = "https://hall.example";
 
-const app = useHall({ MYCELIUM_PUBLIC_URL: `${PUBLIC_URL}/`, MYCELIUM_TALK_PAUSE_S: "0" });
+const app = useHall({
+  MYCELIUM_PUBLIC_URL: `${PUBLIC_URL}/`,
+  MYCELIUM_AUTH: "none",
+  MYCELIUM_TALK_PAUSE_S: "0",
+});
 
 /** Hands each request to the door in this process, so nothing is sent to that address. */
 const fetchImpl: typeof fetch = (url, init) => {

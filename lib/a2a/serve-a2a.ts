@@ -90,5 +90,5 @@ function blameParams(error: RpcError): RpcError {
 }
 
 async function readCardFacts(hall: Hall): Promise<CardFacts> {
-  return { publicUrl: await publicUrl(hall), needsToken: false };
+  return { publicUrl: await publicUrl(hall), needsToken: hall.access.needsTokens };
 }

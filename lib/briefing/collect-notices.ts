@@ -1,6 +1,7 @@
+import { mayActAs } from "@/lib/auth/grant";
 import { findAsks } from "@/lib/negotiation/find-asks";
 import { clip } from "@/lib/negotiation/views/one-line";
-import type { Identity } from "@/lib/operations/caller";
+import type { Caller } from "@/lib/operations/caller";
 import type { Operation } from "@/lib/operations/define";
 import { tellCollisions } from "@/lib/presence/tell-collisions";
 import type { Hall } from "@/lib/runtime/hall";
@@ -18,14 +19,15 @@ const ABOUT_SESSIONS =
 /** What a busy agent would not otherwise see: new collisions and messages, and waiting sessions. */
 export async function collectNotices(
   hall: Hall,
-  { handle, isPerson, door }: Identity,
+  { handle, isPerson, door, grant }: Caller,
   { path }: Operation,
 ): Promise<string[]> {
   if (handle === undefined || hall.closing.aborted) return [];
+  if (!mayActAs(grant, handle) || grant?.ended?.aborted) return [];
   try {
-    const collisions = isPerson ? [] : await tellCollisions(hall, handle);
-    const asks = ABOUT_SESSIONS.test(path) ? [] : await findAsks(hall, { handle });
-    const messages = isPerson ? [] : await tellMessages(hall, handle);
+    const collisions = isPerson ? [] : await tellCollisions(hall, handle, grant);
+    const asks = ABOUT_SESSIONS.test(path) ? [] : await findAsks(hall, { handle, grant });
+    const messages = isPerson ? [] : await tellMessages(hall, handle, grant);
     // A session asks again on the next call, and the others are told only once.
     return [...collisions, ...messages, ...asks.map((ask) => describeAsk(ask, door))]
       .slice(0, MAX_NOTICES)

@@ -1,3 +1,4 @@
+import type { Grant } from "@/lib/auth/grant";
 import { countMemories, findMemories } from "@/lib/memory/find-memories";
 import type { MemoryView } from "@/lib/memory/memory";
 import { findMessages } from "@/lib/messages/find-messages";
@@ -18,6 +19,7 @@ import { gistOf } from "./gist";
 
 export interface Reader {
   readonly handle?: string;
+  readonly grant?: Grant;
   readonly door: Door;
   readonly budget: number;
 }
@@ -37,7 +39,7 @@ export async function gatherSections(
   const limit = Math.ceil(reader.budget / TOKENS_PER_ITEM);
   const open = plan.tasks.filter((task) => !task.done);
   const isOwn = (task: Task): boolean => task.claimed_by === reader.handle;
-  const { collisions, others } = await whoIsWorking(hall, room, reader.handle);
+  const { collisions, others } = await whoIsWorking(hall, room, reader);
 
   return [
     { ...listed("Sessions", await sessionLines(hall, room, reader)), isUrgent: true },
@@ -90,9 +92,9 @@ async function sessionLines(hall: Hall, room: Room, { handle, door }: Reader): P
 async function whoIsWorking(
   hall: Hall,
   room: Room,
-  handle: string | undefined,
+  { handle, grant }: Reader,
 ): Promise<{ collisions: string[]; others: string[] }> {
-  const { presences, collisions } = await readRoster(hall);
+  const { presences, collisions } = await readRoster(hall, grant);
   const project = presences.find((presence) => presence.agent_id === handle)?.root;
   const near = presences.filter(
     (presence) => presence.room === room.name || presence.root === project,

@@ -11,7 +11,7 @@ export const briefingHandlers = [
     const room = await requireRoom(hall, input.room);
     const handle = input.handle ?? caller.handle;
     const plan = await readPlan(hall, room);
-    const sections = await gatherSections(hall, room, plan, { handle, door: caller.door, budget });
+    const sections = await gatherSections(hall, room, plan, { ...caller, handle, budget });
     return {
       room: room.name,
       handle: handle ?? null,
@@ -20,5 +20,7 @@ export const briefingHandlers = [
     };
   }),
 
-  implement(listAsks, async (hall, input) => ({ asks: await findAsks(hall, input) })),
+  implement(listAsks, async (hall, input, { grant }) => ({
+    asks: await findAsks(hall, { ...input, grant }),
+  })),
 ];

@@ -47,6 +47,7 @@ export const listAsks = defineOperation({
   input: z.object({ handle: handleField, room: roomField.optional() }),
   output: z.object({ asks: z.array(askSchema) }),
   access: "member",
+  scope: "filtered",
   mutates: false,
   actor: (input) => input.handle,
 });

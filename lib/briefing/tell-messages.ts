@@ -1,3 +1,4 @@
+import { type Grant, namesInReach } from "@/lib/auth/grant";
 import { unexpired } from "@/lib/messages/find-messages";
 import { postedTypeSchema } from "@/lib/messages/message";
 import { clip, oneLine } from "@/lib/negotiation/views/one-line";
@@ -9,7 +10,11 @@ const LOOK_BACK = 500n;
 const QUOTED_CHARACTERS = 200;
 
 /** One notice for the messages sent to an agent, or naming it, that it has not been told of. */
-export async function tellMessages(hall: Hall, agentId: string): Promise<string[]> {
+export async function tellMessages(
+  hall: Hall,
+  agentId: string,
+  grant: Grant | undefined,
+): Promise<string[]> {
   const { inbox, message } = hall.db.prisma;
   const head = (await message.findFirst({ orderBy: { seq: "desc" }, select: { seq: true } }))?.seq;
   const toldUntil = (await inbox.findUnique({ where: { agentId } }))?.toldUntil ?? 0n;
@@ -18,6 +23,7 @@ export async function tellMessages(hall: Hall, agentId: string): Promise<string[
   const candidates = await message.findMany({
     where: {
       seq: { gt: toldUntil, gte: head - LOOK_BACK, lte: head },
+      room: grant?.rooms && { name: namesInReach(grant) },
       sender: { not: agentId },
       type: { in: postedTypeSchema.options },
       AND: [unexpired(), { OR: [{ recipient: agentId }, { content: { contains: "@" } }] }],

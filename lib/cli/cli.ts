@@ -9,6 +9,7 @@ import { findDefaultRoom } from "./state/room-binding";
 import { quote } from "./terminal/format";
 import { type Lines, print, printAside } from "./terminal/print";
 import { findHallUrl } from "./transport/find-hall-url";
+import { findToken } from "./transport/find-token";
 import { nodeFetch } from "./transport/node-fetch";
 
 export interface CommonOptions {
@@ -33,13 +34,15 @@ export class Cli {
     const workplace = findWorkplace(".");
     this.workplace = workplace;
     this.identity = identify({ door: "cli", env, handle: options.handle, workplace });
+    const token = findToken(env, url);
     this.client = createClient({
+      token,
       baseUrl: url,
       identity: this.identity,
       fetch: nodeFetch,
       onNotice: (notice) => printAside(`notice: ${notice}`),
     });
-    this.unnamedClient = createClient({ baseUrl: url, fetch: nodeFetch });
+    this.unnamedClient = createClient({ token, baseUrl: url, fetch: nodeFetch });
   }
 
   get handle(): string {

@@ -9,6 +9,8 @@ export interface ClientOptions {
   /** Empty in the browser, for the page's own origin. */
   readonly baseUrl: string;
   readonly identity?: Identity;
+  /** For a Hall that asks for one. A browser has its cookie instead. */
+  readonly token?: string;
   /** Hears what the Hall wants the calling agent to know. Some notices are given only once. */
   readonly onNotice?: (notice: string) => void;
   readonly fetch?: (url: string, init: RequestInit) => Promise<Response>;
@@ -50,6 +52,7 @@ export function createClient(options: ClientOptions): Client {
     const { target, body } = toRequest(operation, input);
     const headers = {
       ...identityToHeaders({ door: "rest", ...options.identity, ...identity }),
+      ...(options.token && { authorization: `Bearer ${options.token}` }),
       ...(body !== undefined && { "content-type": "application/json" }),
       ...(options.onNotice && { [NOTICES_HEADER]: "wanted" }),
     };

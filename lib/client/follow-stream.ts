@@ -80,5 +80,6 @@ async function* textOf(response: Response, attempt: AbortController): AsyncGener
 }
 
 function isPassing(error: unknown): boolean {
-  return error instanceof UnreachableError || (error instanceof ApiError && error.status >= 500);
+  if (error instanceof ApiError) return error.status >= 500 || error.status === 429;
+  return error instanceof UnreachableError;
 }

@@ -11,15 +11,11 @@ export const settingsSchema = z.strictObject({
       port: z.int().min(0).max(65_535).default(8000),
       host: text.default("127.0.0.1"),
       public_url: httpUrl.optional(),
+      auth: z.enum(["auto", "token", "none"]).default("auto"),
       trusted_proxies: proxiesSchema.optional(),
     })
     .prefault({}),
-  auth: z
-    .strictObject({
-      mode: z.enum(["auto", "token"]).default("auto"),
-      calls_per_minute: z.int().min(0).default(6000),
-    })
-    .prefault({}),
+  auth: z.strictObject({ calls_per_minute: z.int().min(0).default(1200) }).prefault({}),
   database: z.strictObject({ url: z.url({ protocol: /^postgres(ql)?$/ }).optional() }).prefault({}),
   embeddings: z
     .strictObject({
@@ -83,7 +79,7 @@ const SHORT_VARIABLES: Readonly<Record<string, string>> = {
   "server.host": "MYCELIUM_HOST",
   "server.public_url": "MYCELIUM_PUBLIC_URL",
   "server.trusted_proxies": "MYCELIUM_TRUSTED_PROXIES",
-  "auth.mode": "MYCELIUM_AUTH",
+  "server.auth": "MYCELIUM_AUTH",
   "database.url": "DATABASE_URL",
   "embeddings.model_dir": "MYCELIUM_MODEL_DIR",
   "llm.base_url": "LLM_BASE_URL",

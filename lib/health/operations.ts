@@ -12,7 +12,10 @@ export const getHealth = defineOperation({
     version: z.string(),
     pid: z
       .int()
-      .describe("The server's process, which `mycelium down` checks before it stops one."),
+      .optional()
+      .describe(
+        "For the owner: the server's process, which `mycelium down` checks before it stops one.",
+      ),
     database: z.enum(["embedded", "postgres"]),
     embeddings: z.enum(["ready", "loading", "unavailable"]),
     index_pending: z.int().describe("Memories that search by meaning cannot find yet."),
@@ -20,7 +23,7 @@ export const getHealth = defineOperation({
       .object({ loaded: z.number(), total: z.number() })
       .optional()
       .describe("Bytes of the embedding model, while it downloads."),
-    reason: z.string().optional().describe("Why embeddings are unavailable."),
+    reason: z.string().optional().describe("For the owner: why embeddings are unavailable."),
   }),
   access: "open",
   mutates: false,

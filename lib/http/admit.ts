@@ -20,7 +20,7 @@ const STALL_MS = 3 * HEARTBEAT_MS;
  */
 export function admit(hall: Hall, request: IncomingMessage, response: ServerResponse): boolean {
   try {
-    checkOrigin(request.headers, hall.settings.server.public_url);
+    checkOrigin(request.headers, hall.settings.server.public_url, hall.access.needsTokens);
     checkRequestSize(Number(request.headers["content-length"] ?? 0));
     stampAddress(request, hall.settings.server.trusted_proxies);
 

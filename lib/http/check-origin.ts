@@ -1,21 +1,26 @@
 import type { IncomingHttpHeaders } from "node:http";
+import { isIP } from "node:net";
+import os from "node:os";
+import { isLoopback } from "@/lib/auth/mode";
 import { HallError } from "@/lib/errors/hall-error";
 
-export function isLoopback(hostname: string): boolean {
-  return /^(localhost|127(\.\d{1,3}){3}|::1|\[::1\])$/i.test(hostname);
-}
-
 /**
- * Keeps other sites' pages out of a Hall that has no login. `Host` stops DNS rebinding, `Origin`
+ * Keeps other sites' pages out of the Hall. `Host` stops DNS rebinding, `Origin`
  * stops scripts and forms, and `Sec-Fetch-Site` stops images and frames, which send no origin.
  */
-export function checkOrigin(headers: IncomingHttpHeaders, publicUrl: string | undefined): void {
+export function checkOrigin(
+  headers: IncomingHttpHeaders,
+  publicUrl: string | undefined,
+  needsTokens: boolean,
+): void {
   const published = publicUrl ? new URL(publicUrl) : undefined;
   const address = parseHost(headers.host);
-  if (!address || !(isLoopback(address.hostname) || address.hostname === published?.hostname)) {
+  const isOwnName = (name: string): boolean =>
+    isLoopback(name) || name === published?.hostname || (needsTokens && namesThisMachine(name));
+  if (!address || !isOwnName(address.hostname)) {
     throw new HallError(
       "forbidden",
-      `This Hall does not answer to the host "${headers.host ?? ""}". Use its loopback address, or set MYCELIUM_PUBLIC_URL.`,
+      `This Hall does not answer to the host "${headers.host ?? ""}". Use the address that it listens on, or set MYCELIUM_PUBLIC_URL.`,
       { code: "bad_host" },
     );
   }
@@ -31,6 +36,13 @@ export function checkOrigin(headers: IncomingHttpHeaders, publicUrl: string | un
       { code: "bad_origin" },
     );
   }
+}
+
+/** Rebinding takes a name, so any IP address will do, such as one that a container is mapped to. */
+function namesThisMachine(name: string): boolean {
+  if (isIP(name.replace(/^\[|\]$/g, "")) !== 0) return true;
+  const own = os.hostname().toLowerCase();
+  return name === own || name === `${own}.local`;
 }
 
 function parseHost(host: string | undefined): URL | undefined {

@@ -1,17 +1,17 @@
 import { collectNotices } from "@/lib/briefing/collect-notices";
 import { toHallError } from "@/lib/errors/to-hall-error";
-import type { Identity } from "@/lib/operations/caller";
+import type { Caller } from "@/lib/operations/caller";
 import type { Operation } from "@/lib/operations/define";
-import { identityFromHeaders, NOTICES_HEADER } from "@/lib/operations/identity-headers";
+import { NOTICES_HEADER } from "@/lib/operations/identity-headers";
 import type { Feed } from "@/lib/operations/implement";
 import type { Hall } from "@/lib/runtime/hall";
 import { invoke } from "@/lib/runtime/invoke";
+import { cookieSetters } from "./cookies";
 import { eventStream } from "./event-stream";
-import { readAddress } from "./peer-address";
 import { readBody } from "./read-body";
+import { readCaller } from "./read-caller";
 import { readInput } from "./read-input";
 import { signalFor } from "./request-signal";
-import { readSeatCookies, seatCookie } from "./seat-cookies";
 
 export const API_HEADERS = { "cache-control": "no-store", "x-content-type-options": "nosniff" };
 
@@ -21,23 +21,20 @@ export async function serveOperation(
   operation: Operation,
   request: Request,
 ): Promise<Response> {
-  const { signal, release } = signalFor(request, hall.closing);
-  let identity: Identity | undefined;
+  const requestSignal = signalFor(request, hall.closing);
+  const { release } = requestSignal;
+  let caller: Caller | undefined;
   let response: Response;
   try {
-    identity = identityFromHeaders(request.headers);
+    caller = await readCaller(hall, request, requestSignal, operation.access);
     const body = await readBody(request);
     const raw = operation.signedBody && { headers: request.headers, body };
     const input = readInput(operation, request, body);
     const cookies: string[] = [];
     const output = await invoke(hall, operation, input, {
-      ...identity,
-      signal,
+      ...caller,
+      ...cookieSetters(request.headers, hall.settings.server.public_url, cookies),
       raw,
-      address: readAddress(request.headers),
-      seatCookies: readSeatCookies(request.headers),
-      setSeatCookie: (table, value) =>
-        cookies.push(seatCookie(table, value, hall.settings.server.public_url)),
     });
     if (operation.streams) return eventStream(output as Feed, release);
     response = answer(operation, request, output);
@@ -47,8 +44,8 @@ export async function serveOperation(
   }
   release();
 
-  if (identity && request.headers.has(NOTICES_HEADER)) {
-    const notices = await collectNotices(hall, identity, operation);
+  if (caller && response.status !== 429 && request.headers.has(NOTICES_HEADER)) {
+    const notices = await collectNotices(hall, caller, operation);
     if (notices.length > 0) {
       response.headers.set(NOTICES_HEADER, encodeURIComponent(JSON.stringify(notices)));
     }
@@ -60,6 +57,7 @@ export function refuse(error: unknown): Response {
   const { body, status } = toHallError(error);
   const response = Response.json(body, { status, headers: API_HEADERS });
   if (body.retry_after_s) response.headers.set("retry-after", String(body.retry_after_s));
+  if (status === 401) response.headers.set("www-authenticate", 'Bearer realm="Mycelium Hall"');
   return response;
 }
 

@@ -2,13 +2,12 @@ import { collectNotices } from "@/lib/briefing/collect-notices";
 import { HallError } from "@/lib/errors/hall-error";
 import { toHallError } from "@/lib/errors/to-hall-error";
 import type { Caller, Door } from "@/lib/operations/caller";
-import { identityFromHeaders } from "@/lib/operations/identity-headers";
 import { decodeUtf8, parseJson } from "@/lib/operations/parse-json";
 import type { Hall } from "@/lib/runtime/hall";
 import { invoke } from "@/lib/runtime/invoke";
 import type { OpenDoor } from "@/lib/tools/tool";
-import { readAddress } from "./peer-address";
 import { readBody } from "./read-body";
+import { readCaller } from "./read-caller";
 import { signalFor } from "./request-signal";
 import { refuse } from "./serve-operation";
 
@@ -28,10 +27,9 @@ export async function serveRpc(
   door: Door,
   respond: (rpc: RpcRequest) => Promise<Response>,
 ): Promise<Response> {
-  const { signal, release } = signalFor(request, hall.closing);
+  const requestSignal = signalFor(request, hall.closing);
   try {
-    const address = readAddress(request.headers);
-    const known = { ...identityFromHeaders(request.headers), door, signal, address };
+    const known = { ...(await readCaller(hall, request, requestSignal, "member")), door };
     const room = new URL(request.url).searchParams.get("room") ?? undefined;
     const body = parseJson(decodeUtf8(await readBody(request)));
     return await respond({ body, handle: known.handle, openDoor: toolDoor(hall, known, room) });
@@ -40,7 +38,7 @@ export async function serveRpc(
     if (refusal.status >= 500 && refusal !== error) hall.logger.error(`/${door} failed.`, error);
     return refuse(withRpcError(refusal));
   } finally {
-    release();
+    requestSignal.release();
   }
 }
 

@@ -4,6 +4,7 @@ import { identify } from "@/lib/cli/identity/identify";
 import { findDefaultRoom } from "@/lib/cli/state/room-binding";
 import { seatMemory } from "@/lib/cli/state/seat-memory";
 import { findHallUrl } from "@/lib/cli/transport/find-hall-url";
+import { findToken } from "@/lib/cli/transport/find-token";
 import { createClient } from "@/lib/client/client";
 import type { Environment } from "@/lib/config/paths";
 import type { OpenDoor, SeatStore } from "@/lib/tools/tool";
@@ -25,7 +26,7 @@ export async function runStdioServer({ env, handle, room }: StdioOptions): Promi
     (signal: AbortSignal): OpenDoor =>
     async (onNotice) => {
       const baseUrl = await findHallUrl(env);
-      const client = createClient({ baseUrl, identity, onNotice });
+      const client = createClient({ baseUrl, token: findToken(env, baseUrl), identity, onNotice });
       return {
         handle: identity.handle,
         workplace,

@@ -5,6 +5,7 @@ import { defineOperation } from "@/lib/operations/define";
 import {
   channelField,
   handleField,
+  otherHandleField,
   pageFields,
   roomField,
   singleLine,
@@ -24,7 +25,7 @@ export const postMessage = defineOperation({
     sender_handle: handleField,
     message_type: postedTypeSchema.default("broadcast"),
     content: withinBytes(z.string().regex(/\S/, "must not be empty"), LIMITS.messageBytes),
-    recipient_handle: handleField.nullish().describe("Whom it is for. Everyone can read it."),
+    recipient_handle: otherHandleField.nullish().describe("Whom it is for. Everyone can read it."),
     metadata: withinBytes(z.record(z.string(), z.unknown()), LIMITS.messageBytes)
       .nullish()
       .describe("For an event: {kind, ttl_seconds?, status?, payload?, provenance?}."),
@@ -43,8 +44,8 @@ export const messageQueryFields = {
     .optional()
     .describe("Only actions and concerns with this status; unresolved is open or in_progress."),
   since: sinceSchema.optional(),
-  sender: handleField.optional(),
-  recipient: handleField.optional(),
+  sender: otherHandleField.optional(),
+  recipient: otherHandleField.optional(),
   message_type: singleLine(64).optional(),
   exclude_type: singleLine(64)
     .optional()
@@ -126,6 +127,7 @@ export const streamRoom = defineOperation({
   description: "Follow a room's messages and changes as server-sent events.",
   path: "/api/rooms/{room}/messages/stream",
   input: z.object({ room: channelField, ...streamFields }),
+  access: "guest",
 });
 
 export const streamAgent = defineOperation({
@@ -135,6 +137,7 @@ export const streamAgent = defineOperation({
   path: "/api/agents/{handle}/stream",
   input: z.object({ handle: handleField, ...streamFields }),
   actor: (input) => input.handle,
+  scope: "filtered",
 });
 
 export const streamHall = defineOperation({
@@ -143,4 +146,6 @@ export const streamHall = defineOperation({
   description: "Follow every room, and presence, as server-sent events.",
   path: "/api/stream",
   input: z.object(streamFields),
+  access: "guest",
+  scope: "filtered",
 });

@@ -72,7 +72,8 @@ async function withTick(
   refusal: HallError,
 ): Promise<HallError> {
   const latest = await findLatest(hall.db.prisma, channel);
-  if (!latest) return refusal;
+  // A tick quotes the room's plan and memory.
+  if (!latest || caller.grant?.role === "guest") return refusal;
   const stored = await hall.negotiation.settle(latest);
   const { session } = stored;
   const isOpen = session.phase === "answering" || session.phase === "committing";

@@ -1,3 +1,4 @@
+import { type Grant, namesInReach } from "@/lib/auth/grant";
 import type { Ask } from "@/lib/briefing/operations";
 import { sessionChannel } from "@/lib/rooms/channel";
 import { folderOf } from "@/lib/rooms/find-room";
@@ -6,12 +7,12 @@ import type { Hall } from "@/lib/runtime/hall";
 /** What live sessions want from an agent, oldest first. Cheap enough to ask on every call. */
 export async function findAsks(
   hall: Hall,
-  { handle, room }: { handle: string; room?: string },
+  { handle, room, grant }: { handle: string; room?: string; grant?: Grant },
 ): Promise<Ask[]> {
   const rows = await hall.db.prisma.session.findMany({
     where: {
       isLive: true,
-      room: room === undefined ? undefined : { name: room },
+      room: { name: room ?? namesInReach(grant) },
       OR: [{ awaitsJoin: { has: handle } }, { awaitsReply: { has: handle } }],
     },
     select: {

@@ -1,3 +1,4 @@
+import { HIDDEN_FROM_GUESTS } from "@/lib/auth/keep-feed";
 import { findMessages } from "@/lib/messages/find-messages";
 import { implement } from "@/lib/operations/implement";
 import { requireChannel } from "@/lib/rooms/channel";
@@ -75,13 +76,22 @@ export const negotiationHandlers = [
 
   implement(operations.listSessions, listHistory),
 
-  implement(operations.getSession, async (hall, { id, parent_room }) =>
-    detailOf(await requireSession(hall, id, parent_room)),
-  ),
+  implement(operations.getSession, async (hall, { id, parent_room }, { grant }) => {
+    const detail = detailOf(await requireSession(hall, id, parent_room));
+    // The prior is a memory of the room's.
+    return grant?.role === "guest" ? { ...detail, team_prior: undefined } : detail;
+  }),
 
-  implement(operations.listSessionMessages, async (hall, { id, parent_room, ...query }) =>
-    findMessages(hall, (await requireSession(hall, id, parent_room)).channel, query),
-  ),
+  implement(operations.listSessionMessages, async (hall, input, { grant }) => {
+    const { id, parent_room, ...query } = input;
+    const { channel } = await requireSession(hall, id, parent_room);
+    const mustHide = grant?.role === "guest" && query.exclude_type !== "coordination_*";
+    return findMessages(
+      hall,
+      channel,
+      mustHide ? { ...query, exclude_type: HIDDEN_FROM_GUESTS } : query,
+    );
+  }),
 
   implement(operations.postEnvelope, routeEnvelope),
 ];

@@ -1,3 +1,4 @@
+import { type Grant, namesInReach } from "@/lib/auth/grant";
 import type { ParsedInputOf } from "@/lib/operations/define";
 import { requireRoom } from "@/lib/rooms/find-room";
 import type { Hall } from "@/lib/runtime/hall";
@@ -9,9 +10,14 @@ import { summaryOf } from "./views/session";
 export async function listHistory(
   hall: Hall,
   { parent_room: roomName, state, limit, offset }: ParsedInputOf<typeof listSessions>,
+  { grant }: { grant?: Grant } = {},
 ): Promise<SessionSummary[]> {
   const room = roomName === undefined ? undefined : await requireRoom(hall, roomName);
-  const where = { roomId: room?.id, ...(state === "live" ? { isLive: true } : { state }) };
+  const where = {
+    roomId: room?.id,
+    room: { name: namesInReach(grant) },
+    ...(state === "live" ? { isLive: true } : { state }),
+  };
   return (await findSessions(hall, where, { take: limit, skip: offset })).map(summaryOf);
 }
 

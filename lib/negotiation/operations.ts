@@ -5,12 +5,14 @@ import { defineOperation } from "@/lib/operations/define";
 import {
   channelField,
   handleField,
+  otherHandleField,
   pageFields,
   roomField,
   singleLine,
 } from "@/lib/operations/fields";
 import { needsField, slotsField } from "@/lib/table/schemas/need";
 import { publicKeyField } from "@/lib/table/schemas/signed";
+import { readEpisodeUrn } from "./l9/names";
 import { envelopeSchema, postedEnvelopeSchema, senderOf } from "./schemas/envelope";
 import { allowNewField, byIssue, offerField, optionsField } from "./schemas/offer";
 import { preferencesSchema } from "./schemas/preferences";
@@ -38,7 +40,7 @@ export const spawnSession = defineOperation({
     needs: needsField.nullish().describe("Work to divide, in place of issues."),
     slots: slotsField.nullish().describe("With needs: the times at which to meet, to choose from."),
     expect: z
-      .array(handleField)
+      .array(otherHandleField)
       .max(LIMITS.seats)
       .nullish()
       .describe("Who must join. The rounds start as soon as all have."),
@@ -95,7 +97,7 @@ export const getNegotiation = defineOperation({
   path: "/api/rooms/{room}/negotiation",
   input: z.object({ room: channelField }),
   output: negotiationStatusSchema,
-  access: "member",
+  access: "guest",
   mutates: false,
 });
 
@@ -134,7 +136,7 @@ export const replyToTick = defineOperation({
   path: "/api/rooms/{room}/negotiation/reply",
   input: z.object({ room: channelField, handle: handleField, ...replySchema.shape }),
   output: replyReceiptSchema,
-  access: "member",
+  access: "guest",
   mutates: "state",
   actor: (input) => input.handle,
 });
@@ -184,7 +186,7 @@ export const dropSeat = defineOperation({
   description: "Go on without a seat that no longer answers, or an expected agent that never came.",
   method: "DELETE",
   path: "/api/rooms/{room}/negotiation/seats/{handle}",
-  input: z.object({ room: channelField, handle: handleField }),
+  input: z.object({ room: channelField, handle: otherHandleField }),
   access: "owner",
 });
 
@@ -228,6 +230,7 @@ export const listSessions = defineOperation({
   }),
   output: z.array(sessionSummarySchema),
   access: "member",
+  scope: "filtered",
   mutates: false,
 });
 
@@ -243,7 +246,8 @@ export const getSession = defineOperation({
   path: "/api/coordination-sessions/{id}",
   input: z.object(sessionFields),
   output: sessionDetailSchema,
-  access: "member",
+  access: "guest",
+  scope: "session",
   mutates: false,
 });
 
@@ -254,7 +258,8 @@ export const listSessionMessages = defineOperation({
   path: "/api/coordination-sessions/{id}/messages",
   input: z.object({ ...sessionFields, ...messageQueryFields }),
   output: messagePageSchema,
-  access: "member",
+  access: "guest",
+  scope: "session",
   mutates: false,
 });
 
@@ -267,6 +272,7 @@ export const postEnvelope = defineOperation({
   input: postedEnvelopeSchema,
   output: envelopeSchema,
   access: "member",
+  roomOf: ({ header }) => readEpisodeUrn(header.message.episode)?.room,
   mutates: "state",
   actor: senderOf,
 });

@@ -22,6 +22,7 @@ export interface DescribedOperation {
   parameters: Parameter[];
   requestBody?: { required: boolean; content: Content };
   responses: Record<string, { description: string; content?: Content }>;
+  security: Record<string, string[]>[];
   "x-access": Operation["access"];
 }
 
@@ -29,7 +30,7 @@ export type OpenApiDocument = {
   openapi: string;
   info: { title: string; version: string; description: string };
   paths: Record<string, Record<string, DescribedOperation>>;
-  components: { schemas: Record<string, JsonSchema> };
+  components: { schemas: Record<string, JsonSchema>; securitySchemes: Record<string, object> };
 };
 
 const INTRODUCTION = [
@@ -40,6 +41,7 @@ const INTRODUCTION = [
 
 /** The first that matches a path names its group. */
 const TAGS: readonly (readonly [string, RegExp])[] = [
+  ["Access", /^\/api\/(login|tokens)/],
   ["Streams", /stream$/],
   ["Memory", /\/(memory|reindex)/],
   ["Graph", /\/graph/],
@@ -50,6 +52,20 @@ const TAGS: readonly (readonly [string, RegExp])[] = [
   ["Presence", /\/(presences|missions|agents|agent-context)/],
   ["Rooms", /\/rooms/],
 ];
+
+const SECURITY_SCHEMES = {
+  token: {
+    type: "http",
+    scheme: "bearer",
+    description: "From `mycelium token create`. A Hall on loopback asks for none by default.",
+  },
+  login: {
+    type: "apiKey",
+    in: "cookie",
+    name: "mycelium_login",
+    description: "Set by `POST /api/login`. Where `x-access` is guest, a seat's cookie will do.",
+  },
+};
 
 const REFUSAL = {
   description: "A refusal, with its cause and the next step.",
@@ -66,7 +82,10 @@ export function describeApi(operations: readonly Operation[]): OpenApiDocument {
     openapi: "3.1.0",
     info: { title: "Mycelium Hall", version, description: INTRODUCTION },
     paths,
-    components: { schemas: { Error: toJsonSchema(errorBodySchema, "output") } },
+    components: {
+      schemas: { Error: toJsonSchema(errorBodySchema, "output") },
+      securitySchemes: SECURITY_SCHEMES,
+    },
   };
 }
 
@@ -77,6 +96,7 @@ function describeOperation(operation: Operation): DescribedOperation {
     tags: [TAGS.find(([, pattern]) => pattern.test(operation.path))?.[0] ?? "Hall"],
     ...describeInput(operation),
     responses: { ...describeOutput(operation), default: REFUSAL },
+    security: operation.access === "open" ? [] : [{ token: [] }, { login: [] }],
     "x-access": operation.access,
   };
 }

@@ -9,5 +9,6 @@ export const getOpenApi = defineOperation({
   input: z.object({}),
   output: z.looseObject({ openapi: z.string() }),
   access: "member",
+  scope: "roomless",
   mutates: false,
 });

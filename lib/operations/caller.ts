@@ -1,3 +1,5 @@
+import type { Grant } from "@/lib/auth/grant";
+
 export type Door = "rest" | "cli" | "ui" | "mcp" | "webmcp" | "a2a" | "hook";
 
 /** Where an agent says that it is working. */
@@ -23,12 +25,17 @@ export interface Identity {
 export interface Caller extends Identity {
   /** Fires when the caller has gone or the Hall is closing. */
   readonly signal: AbortSignal;
+  /** Absent where the Hall asks for no token. Where it does, a call without one is a stranger's. */
+  readonly grant?: Grant;
   /** The peer's IP address, as the server saw it or a trusted proxy reported it. */
   readonly address?: string;
   /** The values of the seat cookies that came with the request. */
   readonly seatCookies?: readonly string[];
   /** Has the answer set the cookie of a seat at that Table. Only HTTP can. */
   readonly setSeatCookie?: (table: string, value: string) => void;
+  readonly loginCookie?: string;
+  /** Has the answer set the cookie of a login, or with no value clear it. */
+  readonly setLoginCookie?: (value: string | undefined) => void;
   /** The request as sent, for operations that check a signature over it. */
   readonly raw?: { readonly headers: Headers; readonly body: Uint8Array };
 }

@@ -2,8 +2,11 @@ import type { z } from "zod";
 
 export type Method = "GET" | "POST" | "PUT" | "PATCH" | "DELETE";
 
-/** `open` needs no identity, `member` is any agent or person, `owner` runs the Hall. */
-export type Access = "open" | "member" | "owner";
+/**
+ * The least that a caller needs where the Hall asks for tokens: nothing, a seat by invite at the
+ * Table that the call names, a token, or the owner's token.
+ */
+export type Access = "open" | "guest" | "member" | "owner";
 
 /** Everything that the doors need to know about an operation. Safe to import in the browser. */
 export interface Operation<
@@ -22,6 +25,14 @@ export interface Operation<
   /** The status of a success; 200 unless given. */
   readonly status?: 201 | 202;
   readonly access: Access;
+  /**
+   * How a token that reaches only some rooms is kept to them, where the input has no required
+   * `room`. `filtered`: the handler shows only what `caller.grant` reaches. `session`: the input's
+   * `id` names one. `roomless`: it touches no room. With neither this nor `roomOf`, it is refused.
+   */
+  readonly scope?: "filtered" | "session" | "roomless";
+  /** The room that the call is about, where its input names it by another field than `room`. */
+  roomOf?(input: z.output<Input>): string | undefined;
   /** `files` is a write to memory or the plan, which presence counts as a mutation. */
   readonly mutates: false | "state" | "files";
   /** Answers with server-sent events until the caller leaves. */

@@ -27,7 +27,20 @@ export function withinBytes<Schema extends z.ZodType>(schema: Schema, maxBytes: 
   });
 }
 
-export const handleField = singleLine(100).describe("An agent's or a person's name.");
+const nameField = (): z.ZodString => singleLine(100).describe("An agent's or a person's name.");
+
+const callerFields = z.registry<{ namesCaller: true }>();
+
+/** The caller's own name. Wherever it stands in an input, a token can put only its handle in it. */
+export const handleField = nameField().register(callerFields, { namesCaller: true });
+
+/** A name that may be anybody's: a recipient, a filter, a seat that is expected. */
+export const otherHandleField = nameField();
+
+/** Also true of a field that was made from `handleField`, such as by `describe`. */
+export function namesCaller(field: z.core.$ZodType): boolean {
+  return callerFields.get(field) !== undefined;
+}
 
 export const roomField = singleLine(200).describe("The room's name.");
 

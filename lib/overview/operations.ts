@@ -12,6 +12,7 @@ export const getOverview = defineOperation({
     handle: handleField.optional().describe("The person, so that what is sent to them waits too."),
   }),
   output: overviewSchema,
-  access: "owner",
+  access: "member",
+  scope: "filtered",
   mutates: false,
 });

@@ -9,7 +9,7 @@ import { readRoster } from "./read-roster";
 import type { Sighting } from "./sighting";
 
 export const presenceHandlers = [
-  implement(listPresences, (hall, { brain }) => readRoster(hall, brain)),
+  implement(listPresences, (hall, { brain }, { grant }) => readRoster(hall, grant, brain)),
 
   implement(handshake, (hall, input, caller) => {
     const declaration = { intent: input.intent ?? "", workingSet: input.working_set ?? [] };
@@ -25,7 +25,7 @@ export const presenceHandlers = [
     return { id, agent_id, task, created_at: createdAt.toISOString() };
   }),
 
-  implement(closeMission, (hall, { id }) => endMission(hall, id)),
+  implement(closeMission, (hall, { id }, { grant }) => endMission(hall, id, grant)),
 ];
 
 /** Records what an agent says of itself, and answers with where that leaves it. */
@@ -38,7 +38,7 @@ async function report(
   const workplace = { root, callerRoot: caller_root ?? undefined };
   hall.presence.see({ agentId: agent_id, at: new Date(), workplace, host: caller.host, ...news });
 
-  const { presences, collisions } = await readRoster(hall, root);
+  const { presences, collisions } = await readRoster(hall, caller.grant, root);
   const own = presences.find((presence) => presence.agent_id === agent_id);
   if (!own) {
     throw new HallError(

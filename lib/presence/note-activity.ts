@@ -1,3 +1,4 @@
+import { mayActAs } from "@/lib/auth/grant";
 import type { Caller } from "@/lib/operations/caller";
 import type { Operation } from "@/lib/operations/define";
 import { roomNameOf } from "@/lib/rooms/channel";
@@ -15,12 +16,15 @@ export function noteActivity(
 ): () => void {
   const agentId = caller.handle ?? operation.actor?.(input);
   if (agentId === undefined || operation.streams) return () => {};
+  if (!mayActAs(caller.grant, agentId)) return () => {};
 
   hall.claimRenewer.renew(agentId);
   if (caller.isPerson) return () => {};
 
-  const { workplace, host } = caller;
-  const room = typeof input.room === "string" ? roomNameOf(input.room) : undefined;
+  const { workplace, host, grant } = caller;
+  // The hook names no room, yet those who share a token's one room must see its edits.
+  const onlyRoom = grant?.rooms?.length === 1 ? grant.rooms[0] : undefined;
+  const room = typeof input.room === "string" ? roomNameOf(input.room) : onlyRoom;
   hall.presence.see({ agentId, at: new Date(), countsAsCall: true, workplace, host, room });
   return () => {
     if (operation.mutates === "files")

@@ -26,6 +26,7 @@ export const listPresences = defineOperation({
   input: z.object({ brain: rootField.optional().describe("Only this project's root.") }),
   output: rosterSchema,
   access: "member",
+  scope: "filtered",
   mutates: false,
 });
 
@@ -44,6 +45,7 @@ export const handshake = defineOperation({
   }),
   output: standingSchema,
   access: "member",
+  scope: "filtered",
   mutates: "state",
   actor: (input) => input.agent_id,
 });
@@ -59,6 +61,7 @@ export const reportEdits = defineOperation({
   }),
   output: standingSchema,
   access: "member",
+  scope: "filtered",
   mutates: "state",
   actor: (input) => input.agent_id,
 });
@@ -77,6 +80,7 @@ export const openMission = defineOperation({
   }),
   status: 201,
   access: "member",
+  scope: "roomless",
   mutates: "state",
   actor: (input) => input.agent_id,
 });
@@ -89,5 +93,6 @@ export const closeMission = defineOperation({
   input: z.object({ id: singleLine(64) }),
   output: z.void(),
   access: "member",
+  scope: "roomless",
   mutates: "state",
 });

@@ -1,8 +1,10 @@
+import type { Grant } from "@/lib/auth/grant";
 import type { Hall } from "@/lib/runtime/hall";
 import { deriveCollisions } from "./collisions";
 import { explainCollision } from "./describe-collision";
 import type { Collision } from "./presence";
 import { toPresence, touchesFiles } from "./sighting";
+import { trailsInView } from "./trails-in-view";
 
 const ADVICE: Record<Collision["reason"], string> = {
   same_worktree: "Move to a git worktree of your own, or agree in the room who edits what.",
@@ -13,10 +15,14 @@ const ADVICE: Record<Collision["reason"], string> = {
  * The collisions that an agent has not been told of since they began. Only agents that touch
  * files are interrupted: two that write to a room from one checkout do each other no harm.
  */
-export async function tellCollisions(hall: Hall, agentId: string): Promise<string[]> {
+export async function tellCollisions(
+  hall: Hall,
+  agentId: string,
+  grant: Grant | undefined,
+): Promise<string[]> {
   const now = new Date();
   const { ttlMs } = hall.presence;
-  const trails = await hall.presence.trails(now);
+  const trails = await trailsInView(hall, now, grant);
   const editors = trails
     .filter((trail) => touchesFiles(trail, now, ttlMs))
     .map((trail) => toPresence(trail, now, ttlMs));

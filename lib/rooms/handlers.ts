@@ -1,3 +1,4 @@
+import { reachesRoom } from "@/lib/auth/grant";
 import { endLiveSession } from "@/lib/negotiation/end-live-session";
 import { implement } from "@/lib/operations/implement";
 import { addRoom } from "./add-room";
@@ -10,7 +11,9 @@ export const roomHandlers = [
     toRoomView(await addRoom(hall, name, description || null)),
   ),
 
-  implement(listRooms, async (hall) => (await findRooms(hall)).map(toRoomView)),
+  implement(listRooms, async (hall, _input, { grant }) =>
+    (await findRooms(hall)).filter(({ name }) => reachesRoom(grant, name)).map(toRoomView),
+  ),
 
   implement(getRoom, async (hall, input) => toRoomView(await requireRoom(hall, input.room))),
 

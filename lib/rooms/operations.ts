@@ -24,6 +24,7 @@ export const createRoom = defineOperation({
   output: roomSchema,
   status: 201,
   access: "member",
+  roomOf: ({ name }) => name,
   mutates: "state",
 });
 
@@ -35,6 +36,7 @@ export const listRooms = defineOperation({
   input: z.object({}),
   output: z.array(roomSchema),
   access: "member",
+  scope: "filtered",
   mutates: false,
 });
 

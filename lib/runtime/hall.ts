@@ -1,4 +1,5 @@
 import { setMaxListeners } from "node:events";
+import { AccessService } from "@/lib/auth/service";
 import type { Bus } from "@/lib/bus/bus";
 import type { Paths } from "@/lib/config/paths";
 import type { Settings } from "@/lib/config/settings";
@@ -32,6 +33,7 @@ export class Hall {
   /** Replaced by `mycelium config apply`, so read it at the time of use. */
   settings: Settings;
 
+  readonly access: AccessService;
   readonly model: LanguageModel;
   readonly search: SearchService;
   readonly memory: MemoryService;
@@ -53,6 +55,7 @@ export class Hall {
     // Every request under way listens to it.
     setMaxListeners(0, this.closing);
 
+    this.access = new AccessService(this);
     this.model = new LanguageModel(this);
     this.search = new SearchService(this);
     this.memory = new MemoryService(this);
@@ -61,6 +64,7 @@ export class Hall {
     this.presence = new PresenceService(this);
     this.claimRenewer = new ClaimRenewer(this);
     this.services = [
+      this.access,
       this.search,
       this.memory,
       this.graph,

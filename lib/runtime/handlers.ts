@@ -1,3 +1,4 @@
+import { authHandlers } from "@/lib/auth/handlers";
 import { briefingHandlers } from "@/lib/briefing/handlers";
 import { configHandlers } from "@/lib/config/handlers";
 import { graphHandlers } from "@/lib/graph/handlers";
@@ -20,6 +21,7 @@ import { tableHandlers } from "@/lib/table/handlers";
 export const HANDLERS: readonly Handler[] = [
   ...healthHandlers,
   ...configHandlers,
+  ...authHandlers,
   ...roomHandlers,
   ...memoryHandlers,
   ...searchHandlers,

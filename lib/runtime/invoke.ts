@@ -1,7 +1,10 @@
+import { authorise, type Authorised } from "@/lib/auth/authorise";
+import { keepFeedInReach } from "@/lib/auth/keep-feed";
+import { requireAccess } from "@/lib/auth/require-access";
 import { toHallError } from "@/lib/errors/to-hall-error";
 import type { Caller } from "@/lib/operations/caller";
 import type { Operation, OutputOf } from "@/lib/operations/define";
-import type { Handler } from "@/lib/operations/implement";
+import type { Feed, Handler } from "@/lib/operations/implement";
 import { parseInput } from "@/lib/operations/parse-input";
 import { noteActivity } from "@/lib/presence/note-activity";
 import type { Hall } from "./hall";
@@ -16,16 +19,42 @@ export async function invoke<Op extends Operation>(
 ): Promise<OutputOf<Op>> {
   try {
     const handler = handlerNamed(name);
-    const input = await checkInput(hall, handler, rawInput, caller);
-    const onSuccess = noteActivity(hall, handler.operation, input, caller);
-    const output = await handler.handle(hall, input, caller);
-    onSuccess();
+    const output = hall.access.needsTokens
+      ? await runAuthorised(hall, handler, rawInput, caller)
+      : await run(hall, handler, { rawInput, caller });
     return output as OutputOf<Op>;
   } catch (error) {
     const refusal = toHallError(error);
     if (refusal.status >= 500 && refusal !== error) hall.logger.error(`${name} failed.`, error);
     throw refusal;
   }
+}
+
+async function runAuthorised(
+  hall: Hall,
+  handler: Handler,
+  rawInput: unknown,
+  caller: Caller,
+): Promise<unknown> {
+  const { operation } = handler;
+  const call = await authorise(hall, operation, rawInput, caller);
+  const output = await run(hall, handler, call);
+  // A long poll is woken by a revocation, and must not answer. A change that was made is reported.
+  if (!operation.mutates) requireAccess(operation.access, caller.grant);
+  return operation.streams ? keepFeedInReach(hall, output as Feed, call.caller) : output;
+}
+
+async function run(
+  hall: Hall,
+  handler: Handler,
+  { rawInput, caller, checkParsed }: Authorised,
+): Promise<unknown> {
+  const input = await checkInput(hall, handler, rawInput, caller);
+  checkParsed?.(input);
+  const onSuccess = noteActivity(hall, handler.operation, input, caller);
+  const output = await handler.handle(hall, input, caller);
+  onSuccess();
+  return output;
 }
 
 async function checkInput(

@@ -1,4 +1,5 @@
 import { mkdir } from "node:fs/promises";
+import { needsTokens } from "@/lib/auth/mode";
 import { Bus } from "@/lib/bus/bus";
 import { loadSettings } from "@/lib/config/load-settings";
 import { type Environment, type Paths, resolvePaths } from "@/lib/config/paths";
@@ -16,6 +17,8 @@ import { withOutagesInBrief } from "./outage-log";
 export async function openHall(appDir: string, env: Environment, log: Logger): Promise<Hall> {
   const logger = withOutagesInBrief(log);
   const settings = loadSettings(env);
+  // Refuses an unsafe choice before anything is opened.
+  needsTokens(settings.server);
   const paths = resolvePaths(appDir, env, settings);
   await makeFolders(paths);
 

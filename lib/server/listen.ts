@@ -4,8 +4,9 @@ import { type AddressInfo, isIPv6 } from "node:net";
 import type { Settings } from "@/lib/config/settings";
 import { StartError } from "@/lib/errors/start-error";
 import { errorCode, errorMessage } from "@/lib/errors/system-error";
+import { listensEverywhere } from "@/lib/runtime/public-url";
 
-/** Resolves to the address, whose port the system picks if the setting is 0. */
+/** Resolves to the address on this machine, whose port the system picks if the setting is 0. */
 export async function listen(server: Server, { host, port }: Settings["server"]): Promise<string> {
   try {
     await once(server.listen(port, host), "listening");
@@ -16,5 +17,6 @@ export async function listen(server: Server, { host, port }: Settings["server"])
         : `The Hall cannot listen on ${host}:${port}: ${errorMessage(error)}`,
     );
   }
-  return `http://${isIPv6(host) ? `[${host}]` : host}:${(server.address() as AddressInfo).port}`;
+  const name = listensEverywhere(host) ? "127.0.0.1" : host;
+  return `http://${isIPv6(name) ? `[${name}]` : name}:${(server.address() as AddressInfo).port}`;
 }

@@ -2,9 +2,7 @@ import { createServer, type Server } from "node:http";
 import next from "next";
 import { loadSettings } from "@/lib/config/load-settings";
 import type { Environment } from "@/lib/config/paths";
-import { StartError } from "@/lib/errors/start-error";
 import { admit } from "@/lib/http/admit";
-import { isLoopback } from "@/lib/http/check-origin";
 import { refuseUnparsed } from "@/lib/http/refuse-unparsed";
 import { connectRoutes } from "@/lib/http/route";
 import { serveOperation } from "@/lib/http/serve-operation";
@@ -35,7 +33,6 @@ const DRAIN_MS = 5000;
 /** Opens the Hall and serves it through Next. */
 export async function serve({ appDir, env, logger, dev }: ServeOptions): Promise<RunningServer> {
   const address = loadSettings(env).server;
-  refuseOpenAddress(address.host);
 
   const hall = await openHall(appDir, env, logger);
   const server = createServer({ keepAliveTimeout: KEEP_ALIVE_MS });
@@ -69,14 +66,6 @@ export async function serve({ appDir, env, logger, dev }: ServeOptions): Promise
     await stop();
     throw error;
   }
-}
-
-function refuseOpenAddress(host: string): void {
-  if (isLoopback(host)) return;
-  throw new StartError(
-    `MYCELIUM_HOST is ${host}, but the Hall has no login, so it listens on loopback only. ` +
-      "Use 127.0.0.1, and an SSH tunnel to reach it from another machine.",
-  );
 }
 
 /** Lets the requests under way finish, for a while. */

@@ -1,4 +1,5 @@
 import { randomBytes } from "node:crypto";
+import { limitTries } from "@/lib/auth/limit-tries";
 import { HallError } from "@/lib/errors/hall-error";
 import { findName } from "@/lib/negotiation/agenda/names";
 import type { Session } from "@/lib/negotiation/machine/session";
@@ -16,6 +17,8 @@ import { EVERYONE } from "./state";
 import { findHeldSeats } from "./store/identify";
 import { tableView } from "./views/table";
 
+const TRIES = { secret: "invite code", wrongTries: 20, windowS: 300 };
+
 /** A session has one code, so that a link or a QR code already handed out stays good. */
 export async function invite(hall: Hall, channel: Channel): Promise<OutputOf<typeof createInvite>> {
   const { code } = await withSessions(hall, channel.room, async (tx) => {
@@ -32,7 +35,7 @@ export async function readInvite(
   code: string,
   caller: Caller,
 ): Promise<OutputOf<typeof getInvite>> {
-  const stored = await requireInvited(hall, code);
+  const stored = await requireInvited(hall, code, caller);
   const { byCookie } = await findHeldSeats(hall.db.prisma, stored, caller);
   return {
     room: stored.channel.room.name,
@@ -47,7 +50,7 @@ export async function seatPerson(
   { code, name }: { code: string; name: string },
   caller: Caller,
 ): Promise<OutputOf<typeof acceptInvite>> {
-  const { id, shortId, channel } = await requireInvited(hall, code);
+  const { id, shortId, channel } = await requireInvited(hall, code, caller);
   const { stored, handle, cookie } = await withSessions(hall, channel.room, async (tx) => {
     const before = await requireLatest(tx.db, channel);
     const { byCookie } = await findHeldSeats(tx.db, before, caller);
@@ -71,8 +74,11 @@ export async function seatPerson(
   };
 }
 
-async function requireInvited(hall: Hall, code: string): Promise<StoredSession> {
-  const [stored] = await findSessions(hall, { invite: { code } });
+async function requireInvited(hall: Hall, code: string, caller: Caller): Promise<StoredSession> {
+  const find = async (): Promise<StoredSession | undefined> =>
+    (await findSessions(hall, { invite: { code } }))[0];
+  // With no login, whoever can guess at a code can also ask for it.
+  const stored = await (hall.access.needsTokens ? limitTries(hall, TRIES, caller, find) : find());
   if (stored) return stored;
   throw new HallError("not_found", "There is no such invite. Ask the host for the link again.", {
     code: "invite_not_found",

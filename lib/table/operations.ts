@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { defineOperation } from "@/lib/operations/define";
-import { channelField, handleField, singleLine } from "@/lib/operations/fields";
+import { channelField, handleField, otherHandleField, singleLine } from "@/lib/operations/fields";
 import { briefSchema, meSchema } from "./schemas/brief";
 import { effortSchema, minutesField, needField } from "./schemas/need";
 import { chainedLineSchema, receiptSchema, sayEnvelopeSchema } from "./schemas/signed";
@@ -13,10 +13,10 @@ const asSeat = inRoom.extend({
   handle: handleField.nullish().describe("The seat. Its cookie or key can name it instead."),
 });
 
-const reading = { method: "GET", access: "member", mutates: false } as const;
+const reading = { method: "GET", access: "guest", mutates: false } as const;
 const bySeat = {
   method: "POST",
-  access: "member",
+  access: "guest",
   mutates: "state",
   actor: (input: { handle?: string | null }): string | undefined => input.handle ?? undefined,
 } as const;
@@ -65,7 +65,12 @@ export const acceptInvite = defineOperation({
   description: "Take a seat as a person, with a hosted agent. The answer sets the seat's cookie.",
   method: "POST",
   path: "/api/invites/{code}",
-  input: z.object({ code: codeField, name: singleLine(60).describe("What the others call you.") }),
+  input: z.object({
+    code: codeField,
+    name: handleField
+      .max(60, "must be at most 60 characters")
+      .describe("What the others call you."),
+  }),
   output: z.object({
     room: z.string(),
     session: z.string().describe("The session's display name."),
@@ -168,7 +173,7 @@ export const sayLine = defineOperation({
   input: asSeat.extend({
     text: lineTextField,
     intent: intentSchema,
-    to: handleField.nullish().describe("room, which is the default, or a seat."),
+    to: otherHandleField.nullish().describe("room, which is the default, or a seat."),
     re: singleLine(300).nullish().describe("The id of the line that you answer."),
   }),
   output: lineSchema,

@@ -1,6 +1,6 @@
 import type { Command } from "commander";
+import { isLoopback } from "@/lib/auth/mode";
 import { loadSettings } from "@/lib/config/load-settings";
-import { isLoopback } from "@/lib/http/check-origin";
 import { action, type Cli } from "../cli";
 import { CliError } from "../errors";
 import { findOwnHall } from "../server/find-own-hall";
@@ -33,7 +33,7 @@ async function up(cli: Cli, options: { port?: string; foreground?: boolean }): P
   ]);
 }
 
-async function findCalledHall({ url }: Cli): Promise<{ pid: number; url: string } | undefined> {
+async function findCalledHall({ url }: Cli): Promise<{ pid?: number; url: string } | undefined> {
   const health = await probeHall(url);
   return health && { pid: health.pid, url };
 }

@@ -4,6 +4,7 @@ import type { NOTICES_HEADER } from "@/lib/operations/identity-headers";
 import type { MAX_WORKING_SET, reportEdits } from "@/lib/presence/operations";
 import type { NamedIdentity } from "../identity/identify";
 import { findHallUrl } from "../transport/find-hall-url";
+import { findToken } from "../transport/find-token";
 import type { Edits } from "./locate-edits";
 import { postOnce } from "./post-once";
 
@@ -26,14 +27,17 @@ export async function sendEdits(
     caller_root: workplace.callerRoot,
     paths: paths.slice(0, MOST_PATHS),
   };
+  const hallUrl = await findHallUrl(env);
+  const token = findToken(env, hallUrl);
   const headers = {
+    ...(token && { authorization: `Bearer ${token}` }),
     "content-type": "application/json",
     "x-mycelium-door": "hook",
     "x-agent-id": encodeURIComponent(handle),
     "x-agent-host": encodeURIComponent(host),
     ...(wantsNotices && { [NOTICES]: "wanted" }),
   };
-  const url = new URL(`${await findHallUrl(env)}/api/presences/edits`);
+  const url = new URL(`${hallUrl}/api/presences/edits`);
 
   const answer = await postOnce(url, headers, JSON.stringify(input), PATIENCE_MS);
   if (answer.status !== 200) throw new Error(`The Hall refused the report. ${answer.body}`);

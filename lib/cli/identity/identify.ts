@@ -1,4 +1,5 @@
 import os from "node:os";
+import { handleOfToken } from "@/lib/auth/token-format";
 import type { Environment } from "@/lib/config/paths";
 import type { Door, Identity, Workplace } from "@/lib/operations/caller";
 import { clientMarkedIn } from "./agent-clients";
@@ -21,11 +22,13 @@ export interface IdentityClues {
 export function identify(clues: IdentityClues): NamedIdentity {
   const { door, env, workplace, conversation } = clues;
   const given = clues.handle?.trim() || env.MYCELIUM_AGENT_HANDLE?.trim();
+  const granted = handleOfToken(env.MYCELIUM_TOKEN);
   if (!given && door === "cli" && !clientMarkedIn(env)) {
-    return { door, handle: userName(env), isPerson: true };
+    return { door, handle: granted ?? userName(env), isPerson: true };
   }
   const worktree = workplace && worktreeOf(workplace);
-  const handle = given || nameAgent({ env, ancestors: findAncestors(), worktree, conversation });
+  const handle =
+    given || granted || nameAgent({ env, ancestors: findAncestors(), worktree, conversation });
   return { door, handle, workplace, host: os.hostname() };
 }
 

@@ -5,9 +5,9 @@ import type { Health } from "../views/describe-search";
 
 const PATIENCE_MS = 10_000;
 
-/** Undefined unless a Hall answers there. */
-export async function probeHall(baseUrl: string): Promise<Health | undefined> {
-  const client = createClient({ baseUrl, fetch: nodeFetch });
+/** Undefined unless a Hall answers there. One that asks for tokens tells only its owner all. */
+export async function probeHall(baseUrl: string, token?: string): Promise<Health | undefined> {
+  const client = createClient({ baseUrl, token, fetch: nodeFetch });
   try {
     const signal = AbortSignal.timeout(PATIENCE_MS);
     return getHealth.output.parse(await client.call(getHealth, {}, { signal }));

@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { MEDIATOR_HANDLE } from "@/lib/messages/message";
-import { handleField, singleLine } from "@/lib/operations/fields";
+import { otherHandleField, singleLine } from "@/lib/operations/fields";
 
 const episodeField = singleLine(300).describe("urn:ioc:mycelium:episode:{room}:{short_id}");
 
@@ -27,7 +27,7 @@ export const postedEnvelopeSchema = z.object({
     protocol: z.literal("SSTP"),
     kind: z.enum(["exchange", "knowledge"]).describe("Only the mediator opens and commits."),
     participants: z
-      .object({ actors: z.array(z.object({ id: handleField, role: z.string().nullish() })) })
+      .object({ actors: z.array(z.object({ id: otherHandleField, role: z.string().nullish() })) })
       .nullish(),
     message: z.object({
       id: singleLine(300).nullish(),

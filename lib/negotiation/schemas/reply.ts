@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { handleField, singleLine, timestampField } from "@/lib/operations/fields";
+import { otherHandleField, singleLine, timestampField } from "@/lib/operations/fields";
 import { allowNewField, offerField, offerSchema } from "./offer";
 
 export const actionSchema = z.enum(["accept", "reject", "counter_offer", "walk_away"]);
@@ -38,7 +38,9 @@ export const replySchema = z.object({
   against_evidence: evidenceField.describe("What speaks against it."),
   addresses: evidenceField.describe("The earlier evidence that you answer, quoted."),
   revision_cause: revisionCauseSchema.nullish().describe("Why your view moved."),
-  deferred_to: handleField.nullish().describe("On an accept: the seat you yield to, unpersuaded."),
+  deferred_to: otherHandleField
+    .nullish()
+    .describe("On an accept: the seat you yield to, unpersuaded."),
 });
 
 export type ReplyInput = z.output<typeof replySchema>;

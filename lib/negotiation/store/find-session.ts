@@ -54,11 +54,11 @@ export async function findSessions(
 }
 
 /** By id, short id or display name. */
-export async function requireSession(
+export async function findSession(
   hall: Hall,
   reference: string,
-  roomName?: string,
-): Promise<StoredSession> {
+  roomName?: string | { in: string[] },
+): Promise<StoredSession | undefined> {
   const [shortId, namedRoom] = reference.split(":session:").reverse();
   const [stored] = await findSessions(
     hall,
@@ -68,6 +68,15 @@ export async function requireSession(
     },
     { take: 1 },
   );
+  return stored;
+}
+
+export async function requireSession(
+  hall: Hall,
+  reference: string,
+  roomName?: string,
+): Promise<StoredSession> {
+  const stored = await findSession(hall, reference, roomName);
   if (stored) return stored;
   throw new HallError(
     "not_found",

@@ -1,0 +1,28 @@
+import path from "node:path";
+import { isLoopback } from "@/lib/auth/mode";
+import { readOwnerToken } from "@/lib/auth/token-format";
+import { dataDirOf, type Environment } from "@/lib/config/paths";
+import { StartError } from "@/lib/errors/start-error";
+import type { ServerRecord } from "@/lib/runtime/server-record";
+import { readJsonFile } from "../state/state-file";
+
+/** The token that is set, else the owner's, which goes only to the Hall on this data folder. */
+export function findToken(env: Environment, url: string): string | undefined {
+  const given = env.MYCELIUM_TOKEN?.trim();
+  if (!given) return findOwnerToken(env, url);
+  if (/^[\x21-\x7e]+$/.test(given)) return given;
+  throw new StartError("MYCELIUM_TOKEN holds something other than a token. Copy it again.");
+}
+
+export function findOwnerToken(env: Environment, url: string): string | undefined {
+  const dataDir = dataDirOf(env);
+  const token = readOwnerToken(dataDir);
+  if (!token) return undefined;
+  const own = readJsonFile<ServerRecord>(path.join(dataDir, "hall", "server.json")).url;
+  return own && URL.canParse(own) && isSameServer(new URL(own), new URL(url)) ? token : undefined;
+}
+
+function isSameServer(one: URL, other: URL): boolean {
+  const areLocal = isLoopback(one.hostname) && isLoopback(other.hostname);
+  return one.origin === other.origin || (areLocal && one.port === other.port);
+}

@@ -1,0 +1,2 @@
+-- CreateIndex
+CREATE INDEX "seats_cookie_hash_idx" ON "seats"("cookie_hash");
