@@ -31,6 +31,7 @@ const BY_CHANGE: Record<Change["type"], readonly Operation[] | "all"> = {
   presence_changed: [listPresences],
   graph_changed: [getGraph, queryGraph],
   model_used: [getModelUsage],
+  config_applied: [getModelUsage],
 };
 
 export function isMessage(item: StreamItem): item is Message {

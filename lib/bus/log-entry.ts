@@ -12,6 +12,7 @@ const CHANGE_TYPES = [
   "presence_changed",
   "graph_changed",
   "model_used",
+  "config_applied",
 ] as const;
 
 export const changeSchema = z.looseObject({

@@ -1,9 +1,9 @@
 import { mkdirSync, readFileSync } from "node:fs";
 import path from "node:path";
 import { parse, stringify } from "smol-toml";
-import writeFileAtomic from "write-file-atomic";
 import { StartError } from "@/lib/errors/start-error";
 import { errorCode, errorMessage } from "@/lib/errors/system-error";
+import { writeWhole } from "@/lib/files/write-whole";
 import { decodeText } from "./decode-config";
 import { dataDirOf, type Environment } from "./paths";
 
@@ -23,7 +23,7 @@ export function readConfigFile(file: string): Table {
 }
 
 /** Only its owner may read the file, because it can hold secrets. */
-export function writeConfigFile(file: string, table: Table): void {
+export async function writeConfigFile(file: string, table: Table): Promise<void> {
   mkdirSync(path.dirname(file), { recursive: true });
-  writeFileAtomic.sync(file, `${stringify(table).trimEnd()}\n`, { mode: 0o600 });
+  await writeWhole(file, `${stringify(table).trimEnd()}\n`, { mode: 0o600 });
 }

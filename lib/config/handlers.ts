@@ -1,9 +1,7 @@
-import { HallError } from "@/lib/errors/hall-error";
-import { StartError } from "@/lib/errors/start-error";
 import { implement } from "@/lib/operations/implement";
-import type { Hall } from "@/lib/runtime/hall";
+import { applyEverywhere } from "./apply-settings";
 import { applyConfig, getConfig } from "./operations";
-import { SETTINGS, type Settings, showSettings, valueOf } from "./settings";
+import { showSettings } from "./settings";
 
 export const configHandlers = [
   implement(getConfig, async (hall) => ({
@@ -11,29 +9,5 @@ export const configHandlers = [
     settings: showSettings(hall.settings),
   })),
 
-  implement(applyConfig, async (hall) => {
-    const before = hall.settings;
-    const after = rereadSettings(hall);
-    const { server, database, embeddings } = before;
-    hall.settings = { ...after, server, database, embeddings };
-    hall.logger.configure?.(hall.settings);
-
-    const differing = (one: Settings, other: Settings): string[] =>
-      SETTINGS.filter((setting) => valueOf(one, setting) !== valueOf(other, setting)).map(
-        (setting) => setting.key,
-      );
-    return {
-      applied: differing(before, hall.settings),
-      needs_restart: differing(hall.settings, after),
-    };
-  }),
+  implement(applyConfig, applyEverywhere),
 ];
-
-function rereadSettings(hall: Hall): Settings {
-  try {
-    return hall.readSettings();
-  } catch (error) {
-    if (!(error instanceof StartError)) throw error;
-    throw new HallError("invalid", `${error.message} The old settings stay in force.`);
-  }
-}

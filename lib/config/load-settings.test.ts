@@ -37,13 +37,15 @@ test.each([
   expect(() => loadSettings(withConfig(content))).toThrow(message);
 });
 
-test("saving a setting types it and keeps the others", () => {
+test("saving a setting types it and keeps the others", async () => {
   const env = withConfig("[negotiation]\njoin_window_s = 5\n");
 
-  saveSetting(env, "negotiation.n_steps", "30");
-  saveSetting(env, "github.webhook_secret", "007");
+  await saveSetting(env, "negotiation.n_steps", "30");
+  await saveSetting(env, "github.webhook_secret", "007");
 
-  expect(() => saveSetting(env, "negotiation.n_steps", "many")).toThrow("negotiation.n_steps");
+  await expect(saveSetting(env, "negotiation.n_steps", "many")).rejects.toThrow(
+    "negotiation.n_steps",
+  );
   expect(loadSettings(env)).toMatchObject({
     negotiation: { n_steps: 30, join_window_s: 5 },
     github: { webhook_secret: "007" },

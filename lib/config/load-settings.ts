@@ -19,10 +19,13 @@ export function loadSettings(env: Environment): Settings {
 }
 
 /** Stores one setting in `config.toml`, given as it would be typed. */
-export function saveSetting(env: Environment, key: string, text: string): void {
+export async function saveSetting(env: Environment, key: string, text: string): Promise<void> {
   const setting = findSetting(key);
   const file = configFileOf(env);
-  writeConfigFile(file, withValue(readConfigFile(file), setting, readValue(setting, text, key)));
+  await writeConfigFile(
+    file,
+    withValue(readConfigFile(file), setting, readValue(setting, text, key)),
+  );
 }
 
 export function findSetting(key: string): Setting {

@@ -20,6 +20,7 @@ const SEED = 1;
 /**
  * Does whatever a session needs of the Hall, until it waits for its seats or is done. Every step
  * starts from the database and may be repeated, so any server can take over after a kill.
+ * Needs the session's lock.
  */
 export async function advanceSession(
   hall: Hall,
@@ -85,17 +86,14 @@ function think(
     });
 }
 
-function recordAndAnnounce(hall: Hall, { id, channel }: StoredSession): Promise<void> {
-  return hall.db.withLock(`session:${id}`, async () => {
-    const stored = await findLatest(hall.db.prisma, channel, { isLive: true });
-    if (!stored) return;
-    const steps = await draftSteps(hall, channel.room, stored.session);
-    if (hall.closing.aborted) return;
-    const records = await writeRecords(hall, stored, steps);
-    await withSessions(hall, channel.room, async (tx) =>
-      applyEvent(tx, await requireLatest(tx.db, channel), { type: "recorded", records }),
-    );
-  });
+async function recordAndAnnounce(hall: Hall, stored: StoredSession): Promise<void> {
+  const { channel, session } = stored;
+  const steps = await draftSteps(hall, channel.room, session);
+  if (hall.closing.aborted) return;
+  const records = await writeRecords(hall, stored, steps);
+  await withSessions(hall, channel.room, async (tx) =>
+    applyEvent(tx, await requireLatest(tx.db, channel), { type: "recorded", records }),
+  );
 }
 
 async function expire(hall: Hall, { channel }: StoredSession): Promise<void> {

@@ -1,4 +1,4 @@
-import { toHallError } from "@/lib/errors/to-hall-error";
+import { isOutage, toHallError } from "@/lib/errors/to-hall-error";
 import { findPrecedents } from "@/lib/graph/precedents/find-precedents";
 import { readPlan } from "@/lib/plan/read-plan";
 import type { Hall } from "@/lib/runtime/hall";
@@ -30,7 +30,7 @@ export async function readBackdrop(hall: Hall, stored: StoredSession): Promise<B
       ...(await findPrecedents(hall, room, matter)),
     };
   } catch (error) {
-    if (toHallError(error).kind === "internal") throw error;
+    if (toHallError(error).kind === "internal" || isOutage(error)) throw error;
     return { openTasks: [] };
   }
 }

@@ -1,4 +1,3 @@
-import { NamedMutex } from "@/lib/db/named-mutex";
 import { waitAtMost } from "@/lib/runtime/background-job";
 import type { Hall } from "@/lib/runtime/hall";
 import type { Service } from "@/lib/runtime/service";
@@ -17,7 +16,6 @@ export class NegotiationService implements Service {
   readonly topics: TopicVectors;
 
   private readonly mediator: MediatorThread;
-  private readonly turns = new NamedMutex();
   private readonly running = new Set<Promise<unknown>>();
   private readonly advancing = new Set<string>();
   private alarm?: { at: number; timer: NodeJS.Timeout };
@@ -43,8 +41,11 @@ export class NegotiationService implements Service {
     while (this.running.size > 0) await Promise.allSettled(this.running);
   }
 
+  /** On one server at a time, so that no mediation or call to the model is paid for twice. */
   advance(id: string): Promise<StoredSession | undefined> {
-    return this.track(this.turns.run(id, () => advanceSession(this.hall, this.mediator, id)));
+    const { hall, mediator } = this;
+    const work = (): Promise<StoredSession | undefined> => advanceSession(hall, mediator, id);
+    return this.track(hall.db.withLock(`session:${id}`, work, hall.closing));
   }
 
   /**
@@ -61,6 +62,7 @@ export class NegotiationService implements Service {
 
   private advanceOrLog(id: string): Promise<StoredSession | undefined> {
     return this.advance(id).catch((error: unknown) => {
+      if (this.hall.closing.aborted) return undefined;
       this.hall.logger.error(`Session ${id} could not go on; trying again.`, error);
       return undefined;
     });

@@ -37,7 +37,7 @@ function get(cli: Cli, key: string): void {
 
 async function set(cli: Cli, key: string, value: string | undefined): Promise<void> {
   const { variable } = findSetting(key);
-  saveSetting(cli.env, key, (await textOrInput(value, "value")).trim());
+  await saveSetting(cli.env, key, (await textOrInput(value, "value")).trim());
   const file = configFileOf(cli.env);
   cli.show({ key, file }, [
     `Saved ${key} in ${file}.`,

@@ -46,7 +46,7 @@ interface Job {
 async function connect(cli: Cli, { client, here, worktrees, changes }: Job): Promise<void> {
   const room = chooseRoom(cli, cli.workplace?.root ?? here);
   const aboutRoom = await bindRoom(cli, room);
-  changes.forEach(applyChange);
+  for (const change of changes) await applyChange(change);
 
   const launcher = findLauncher(cli.env);
   const left = worktrees.filter((one) => connectionOf(one, client, launcher) !== "connected");
@@ -64,8 +64,8 @@ async function connect(cli: Cli, { client, here, worktrees, changes }: Job): Pro
   ]);
 }
 
-function disconnect(cli: Cli, { client, here, worktrees, changes }: Job): void {
-  changes.forEach(applyChange);
+async function disconnect(cli: Cli, { client, here, worktrees, changes }: Job): Promise<void> {
+  for (const change of changes) await applyChange(change);
   const launcher = findLauncher(cli.env);
   if (worktrees.every((one) => connectedClients(one, launcher).length === 0)) unbindRoom(cli);
 

@@ -1,7 +1,7 @@
 import { lstatSync, mkdirSync, readFileSync, rmdirSync, rmSync } from "node:fs";
 import path from "node:path";
-import writeFileAtomic from "write-file-atomic";
 import { errorCode, errorMessage } from "@/lib/errors/system-error";
+import { writeWhole } from "@/lib/files/write-whole";
 import { decodeText, DEFAULT_FORMAT, encodeText, type TextFormat } from "@/lib/memory/encoding";
 import { CliError } from "../errors";
 import type { SettingFile } from "./setting-file";
@@ -35,14 +35,14 @@ export function planChanges(
 }
 
 /** A link is written through and never deleted: CLAUDE.md is often one to AGENTS.md. */
-export function applyChange({ worktree, file, after, format }: FileChange): void {
+export async function applyChange({ worktree, file, after, format }: FileChange): Promise<void> {
   if (after === "" && !lstatSync(file).isSymbolicLink()) {
     rmSync(file);
     removeEmptyFolders(path.dirname(file), worktree);
     return;
   }
   mkdirSync(path.dirname(file), { recursive: true });
-  writeFileAtomic.sync(file, encodeText(after, format));
+  await writeWhole(file, encodeText(after, format));
 }
 
 function read(file: string): { text: string; format: TextFormat } {

@@ -18,9 +18,9 @@ export class StateFile<Value extends object> {
 
   /** Only its owner may read the file, because it can hold a seat key. */
   async write(value: Value): Promise<void> {
-    const { default: writeFileAtomic } = await import("write-file-atomic");
+    const { writeWhole } = await import("@/lib/files/write-whole");
     mkdirSync(path.dirname(this.file), { recursive: true });
-    writeFileAtomic.sync(this.file, `${JSON.stringify(value)}\n`, { mode: 0o600, fsync: false });
+    await writeWhole(this.file, `${JSON.stringify(value)}\n`, { mode: 0o600 });
   }
 
   remove(): void {

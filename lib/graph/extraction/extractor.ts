@@ -18,7 +18,10 @@ export class Extractor {
   constructor(private readonly hall: Hall) {
     this.job = new BackgroundJob(
       () => this.runRound(),
-      (error) => hall.logger.error("Extraction failed and will be tried again.", error),
+      (error) => {
+        if (!hall.closing.aborted)
+          hall.logger.error("Extraction failed and will be tried again.", error);
+      },
     );
   }
 
@@ -32,7 +35,7 @@ export class Extractor {
     const { name } = model;
     if (name === undefined || closing.aborted) return;
 
-    await db.withLock("graph-extraction", async () => {
+    const extractNext = async (): Promise<void> => {
       const rooms = await findRooms(this.hall);
       const next = await findUnextracted(
         db.prisma,
@@ -43,7 +46,8 @@ export class Extractor {
       const isDone = !next || !room || (await this.extract(name, room, next));
       this.pauseMs = isDone ? 0 : Math.min(2 * this.pauseMs || FIRST_PAUSE_MS, LONGEST_PAUSE_MS);
       if (next) this.wake();
-    });
+    };
+    await db.withLock("graph-extraction", extractNext, closing);
   }
 
   /** Each stage is stored as it ends, so that a failure or a kill costs at most one call. */

@@ -1,4 +1,4 @@
-import { toHallError } from "@/lib/errors/to-hall-error";
+import { isOutage, toHallError } from "@/lib/errors/to-hall-error";
 import { listFolder } from "@/lib/memory/list-folder";
 import { reviseMemory } from "@/lib/memory/revise-memory";
 import { MEDIATOR_HANDLE } from "@/lib/messages/message";
@@ -38,7 +38,7 @@ export async function writeRecords(
       return true;
     } catch (error) {
       const refusal = toHallError(error);
-      if (refusal.kind === "internal") throw error;
+      if (refusal.kind === "internal" || isOutage(error)) throw error;
       const warning = `${key}.md was not written. ${refusal.message}`;
       hall.logger.warn(`${stored.channel.name}: ${warning}`);
       warnings.push(warning);

@@ -1,6 +1,6 @@
 import fs from "node:fs/promises";
 import path from "node:path";
-import writeFileAtomic from "write-file-atomic";
+import { writeWhole } from "@/lib/files/write-whole";
 import type { Logger } from "@/lib/runtime/logger";
 import { MODEL_NAME } from "./model-files";
 
@@ -43,7 +43,7 @@ export async function downloadModel(download: Download): Promise<void> {
       });
       const target = path.join(modelDir, file);
       await fs.mkdir(path.dirname(target), { recursive: true });
-      await writeFileAtomic(target, bytes);
+      await writeWhole(target, bytes);
     }
   } finally {
     clearTimeout(stall);
