@@ -5,6 +5,7 @@ import { errorCode } from "./system-error";
 const STORAGE_FAULTS: Readonly<Record<string, string>> = {
   ENOSPC: "The disk is full. Free some space and try again.",
   EDQUOT: "The disk quota is used up. Free some space and try again.",
+  EFBIG: "A file would be larger than the server's process may write. Raise its limit (ulimit -f).",
   EROFS: "The data folder is on a read-only file system. Make it writable and try again.",
   EACCES:
     "The server has no permission for that part of the data folder. Check its owner and mode.",

@@ -23,9 +23,10 @@ export const POSTGRES_URL = process.env.TEST_DATABASE_URL;
 export const MODEL_DIR =
   process.env.MYCELIUM_MODEL_DIR ?? path.join(ROOT, "node_modules", ".cache", "models");
 
-export async function makeDataFolder(): Promise<DataFolder> {
+/** `postgresUrl` is the server on which to make its database, or null for the embedded one. */
+export async function makeDataFolder(postgresUrl = POSTGRES_URL ?? null): Promise<DataFolder> {
   const dir = await realpath(await mkdtemp(path.join(os.tmpdir(), "mycelium-test-")));
-  const database = POSTGRES_URL ? postgresDatabase(POSTGRES_URL) : embeddedDatabase(dir);
+  const database = postgresUrl ? postgresDatabase(postgresUrl) : embeddedDatabase(dir);
   await database.create();
   return {
     dir,
