@@ -26,7 +26,14 @@ export function secretsIn(settings: Settings): string[] {
     .filter((secret) => secret.length >= SHORTEST_SECRET);
 }
 
-export function hideSecrets(text: string, known: Iterable<string>): string {
+/** A copy, with the secrets hidden in every text at any depth. */
+export function hideSecretsIn(record: object, known: Iterable<string>): object {
+  const hide = (_key: string, value: unknown): unknown =>
+    typeof value === "string" ? hideSecrets(value, known) : value;
+  return JSON.parse(JSON.stringify(record, hide)) as object;
+}
+
+function hideSecrets(text: string, known: Iterable<string>): string {
   let shown = text;
   for (const secret of known) shown = shown.replaceAll(secret, HIDDEN);
   for (const shape of SHAPES) shown = shown.replace(shape, `$1${HIDDEN}`);

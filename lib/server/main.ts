@@ -2,12 +2,12 @@ import { fileURLToPath } from "node:url";
 import { loadSettings } from "@/lib/config/load-settings";
 import { StartError } from "@/lib/errors/start-error";
 import { captureConsole } from "@/lib/log/capture-console";
-import { ServerLogger } from "@/lib/runtime/logger";
+import { createLogger } from "@/lib/runtime/logger";
 import { type RunningServer, serve } from "./serve";
 
 /** This file runs as `.build/server.mjs`. */
 const appDir = fileURLToPath(new URL("..", import.meta.url));
-const logger = new ServerLogger();
+const logger = createLogger();
 
 function stopOnSignal(server: RunningServer): void {
   // One Ctrl-C arrives twice under npm: from the terminal, and forwarded.
