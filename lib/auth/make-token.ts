@@ -1,7 +1,7 @@
 import { randomBytes } from "node:crypto";
 import { mkdir } from "node:fs/promises";
 import path from "node:path";
-import writeFileAtomic from "write-file-atomic";
+import { writeWhole } from "@/lib/files/write-whole";
 import { formatToken, ownerTokenFile } from "./token-format";
 
 export function makeToken(handle?: string): string {
@@ -13,6 +13,6 @@ export async function writeOwnerToken(dataDir: string): Promise<string> {
   const token = makeToken();
   const file = ownerTokenFile(dataDir);
   await mkdir(path.dirname(file), { recursive: true, mode: 0o700 });
-  await writeFileAtomic(file, `${token}\n`, { mode: 0o600 });
+  await writeWhole(file, `${token}\n`, { mode: 0o600 });
   return token;
 }

@@ -1,6 +1,7 @@
 import { setMaxListeners } from "node:events";
 import { AccessService } from "@/lib/auth/service";
 import type { Bus } from "@/lib/bus/bus";
+import { followConfig } from "@/lib/config/apply-settings";
 import type { Paths } from "@/lib/config/paths";
 import type { Settings } from "@/lib/config/settings";
 import type { Database } from "@/lib/db/database";
@@ -82,6 +83,7 @@ export class Hall {
 
   async start(): Promise<void> {
     await this.bus.start();
+    followConfig(this);
     for (const service of this.services) await service.start();
   }
 

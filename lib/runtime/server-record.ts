@@ -1,31 +1,38 @@
-import { readFile, rm } from "node:fs/promises";
+import { rm } from "node:fs/promises";
+import os from "node:os";
 import path from "node:path";
-import writeFileAtomic from "write-file-atomic";
-import { z } from "zod";
+import { explainStartFailure } from "@/lib/errors/explain-start-failure";
+import { writeWhole } from "@/lib/files/write-whole";
+import { hasProcess, readServerRecords, type ServerRecord } from "./read-server-records";
 
-const recordSchema = z.object({ pid: z.int(), url: z.url() });
+/** Servers on PostgreSQL may share a data folder, so each has a file. The names sort by age. */
+const OWN_NAME = `server-${Date.now()}-${process.pid}.json`;
 
-/** The server that last started on a data folder. It outlives a kill, so it may be stale. */
-export type ServerRecord = z.infer<typeof recordSchema>;
-
-function recordFile(dataDir: string): string {
-  return path.join(dataDir, "hall", "server.json");
+/** This process's own where it is a server, else the likeliest to be running. */
+export async function readServerRecord(dataDir: string): Promise<ServerRecord | undefined> {
+  const records = readServerRecords(dataDir);
+  return records.find(({ file }) => file === ownFile(dataDir)) ?? records[0];
 }
 
-export async function readServerRecord(dataDir: string): Promise<ServerRecord | undefined> {
+/** Also clears away the records of servers that were killed. */
+export async function writeServerRecord(dataDir: string, url: string): Promise<void> {
+  const own = { pid: process.pid, url, host: os.hostname() };
   try {
-    return recordSchema.parse(JSON.parse(await readFile(recordFile(dataDir), "utf8")));
-  } catch {
-    return undefined;
+    for (const record of readServerRecords(dataDir)) {
+      const isDead = record.pid === own.pid || !hasProcess(record);
+      if (isDead && (record.host ?? own.host) === own.host) await rm(record.file, { force: true });
+    }
+    await writeWhole(ownFile(dataDir), JSON.stringify(own));
+  } catch (error) {
+    throw explainStartFailure(dataDir, error);
   }
 }
 
-export async function writeServerRecord(dataDir: string, url: string): Promise<void> {
-  await writeFileAtomic(recordFile(dataDir), JSON.stringify({ pid: process.pid, url }));
+/** A record that cannot be removed is only stale, which is no reason to fail a stop. */
+export async function removeServerRecord(dataDir: string): Promise<void> {
+  await rm(ownFile(dataDir), { force: true }).catch(() => {});
 }
 
-/** Leaves the record of another server that shares the folder. */
-export async function removeServerRecord(dataDir: string): Promise<void> {
-  const record = await readServerRecord(dataDir);
-  if (record?.pid === process.pid) await rm(recordFile(dataDir), { force: true });
+function ownFile(dataDir: string): string {
+  return path.join(dataDir, "hall", OWN_NAME);
 }

@@ -30,6 +30,8 @@ function fail(summary: string, error: unknown): never {
 
 // Node would print the error whole, with whatever it carries.
 process.on("uncaughtException", (error) => fail("The Hall stopped at a fault of its own.", error));
+// A log that cannot be written, as on a full disk, is no reason to stop serving.
+for (const stream of [process.stdout, process.stderr]) stream.on("error", () => {});
 
 try {
   // A copy, because Next adds the contents of `.env` files to the process's own.

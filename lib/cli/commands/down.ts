@@ -4,7 +4,7 @@ import { dataDirOf } from "@/lib/config/paths";
 import { action, type Cli } from "../cli";
 import { CliError } from "../errors";
 import { isRunning } from "../identity/processes";
-import { findOwnHall } from "../server/find-own-hall";
+import { findOwnHalls } from "../server/find-own-hall";
 
 const PATIENCE_MS = 30_000;
 const LOOK_EVERY_MS = 50;
@@ -17,16 +17,24 @@ export function addTo(program: Command): void {
 }
 
 async function down(cli: Cli): Promise<void> {
-  const hall = await findOwnHall(cli.env);
-  if (!hall) return cli.show({ stopped: false }, `No Hall is running on ${dataDirOf(cli.env)}.`);
+  const servers = await findOwnHalls(cli.env);
+  const [first] = servers;
+  if (!first) return cli.show({ stopped: false }, `No Hall is running on ${dataDirOf(cli.env)}.`);
 
-  process.kill(hall.pid, "SIGTERM");
+  await Promise.all(servers.map(({ pid }) => stop(pid)));
+  cli.show(
+    { ...first, stopped: true, servers },
+    servers.map(({ url }) => `Stopped the Hall at ${url}.`),
+  );
+}
+
+async function stop(pid: number): Promise<void> {
+  process.kill(pid, "SIGTERM");
   const deadline = Date.now() + PATIENCE_MS;
-  while (isRunning(hall.pid)) {
+  while (isRunning(pid)) {
     if (Date.now() > deadline) {
-      throw new CliError(`The Hall is still stopping. To force it: kill -9 ${hall.pid}`);
+      throw new CliError(`The Hall is still stopping. To force it: kill -9 ${pid}`);
     }
     await sleep(LOOK_EVERY_MS);
   }
-  cli.show({ ...hall, stopped: true }, `Stopped the Hall at ${hall.url}.`);
 }

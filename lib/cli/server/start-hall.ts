@@ -4,8 +4,10 @@ import path from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { pathToFileURL } from "node:url";
 import { dataDirOf, type Environment } from "@/lib/config/paths";
+import { requireSpace } from "@/lib/db/require-space";
+import { explainStartFailure } from "@/lib/errors/explain-start-failure";
 import { toReadable } from "@/lib/log/readable-line";
-import { readServerRecord, type ServerRecord } from "@/lib/runtime/server-record";
+import { readServerRecords, type ServerRecord } from "@/lib/runtime/read-server-records";
 import { APP_DIR } from "../app-dir";
 import { CliError } from "../errors";
 import { printAside } from "../terminal/print";
@@ -24,7 +26,13 @@ export async function becomeHall(port: string | undefined): Promise<void> {
 }
 
 /** Starts a server that outlives this command, and relays its log until it listens. */
-export async function startHall(env: Environment): Promise<ServerRecord> {
+export function startHall(env: Environment): Promise<ServerRecord> {
+  return spawnHall(env).catch((error) => {
+    throw explainStartFailure(dataDirOf(env), error);
+  });
+}
+
+async function spawnHall(env: Environment): Promise<ServerRecord> {
   const logFile = logFileOf(env);
   mkdirSync(path.dirname(logFile), { recursive: true });
   const log = openSync(logFile, "a", 0o600);
@@ -48,11 +56,13 @@ export async function startHall(env: Environment): Promise<ServerRecord> {
   server.unref();
 
   while (server.exitCode === null && server.signalCode === null) {
-    const record = await readServerRecord(dataDirOf(env));
-    if (record && record.pid === server.pid) return record;
+    const record = readServerRecords(dataDirOf(env)).find(({ pid }) => pid === server.pid);
+    if (record) return { pid: record.pid, url: record.url };
     relay();
     await sleep(LOOK_EVERY_MS);
   }
   relay();
+  // On a full disk the server could not log its reason.
+  await requireSpace(path.dirname(logFile));
   throw new CliError(`The Hall did not start, for the reason above. Its log is ${logFile}.`);
 }

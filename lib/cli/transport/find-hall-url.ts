@@ -1,8 +1,7 @@
 import path from "node:path";
 import { dataDirOf, type Environment } from "@/lib/config/paths";
 import { StartError } from "@/lib/errors/start-error";
-import type { ServerRecord } from "@/lib/runtime/server-record";
-import { readJsonFile } from "../state/state-file";
+import { readServerRecords } from "@/lib/runtime/read-server-records";
 
 const { existsSync } = process.getBuiltinModule("node:fs");
 
@@ -21,8 +20,8 @@ export async function findHallUrl(env: Environment): Promise<string> {
   const dataDir = dataDirOf(env);
   const { cli, server } = await readAddresses(path.join(dataDir, "config.toml"));
   if (cli?.api_url) return checked(String(cli.api_url), "cli.api_url");
-  const record = readJsonFile<ServerRecord>(path.join(dataDir, "hall", "server.json"));
-  return record.url ?? `http://127.0.0.1:${Number(server?.port) || 8000}`;
+  const [record] = readServerRecords(dataDir);
+  return record?.url ?? `http://127.0.0.1:${Number(server?.port) || 8000}`;
 }
 
 async function readAddresses(file: string): Promise<Addresses> {

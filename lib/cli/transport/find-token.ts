@@ -1,10 +1,8 @@
-import path from "node:path";
 import { isLoopback } from "@/lib/auth/mode";
 import { readOwnerToken } from "@/lib/auth/token-format";
 import { dataDirOf, type Environment } from "@/lib/config/paths";
 import { StartError } from "@/lib/errors/start-error";
-import type { ServerRecord } from "@/lib/runtime/server-record";
-import { readJsonFile } from "../state/state-file";
+import { readServerRecords } from "@/lib/runtime/read-server-records";
 
 /** The token that is set, else the owner's, which goes only to the Hall on this data folder. */
 export function findToken(env: Environment, url: string): string | undefined {
@@ -18,8 +16,10 @@ export function findOwnerToken(env: Environment, url: string): string | undefine
   const dataDir = dataDirOf(env);
   const token = readOwnerToken(dataDir);
   if (!token) return undefined;
-  const own = readJsonFile<ServerRecord>(path.join(dataDir, "hall", "server.json")).url;
-  return own && URL.canParse(own) && isSameServer(new URL(own), new URL(url)) ? token : undefined;
+  const isOwn = readServerRecords(dataDir).some((own) =>
+    isSameServer(new URL(own.url), new URL(url)),
+  );
+  return isOwn ? token : undefined;
 }
 
 function isSameServer(one: URL, other: URL): boolean {
