@@ -4,6 +4,19 @@ import typescript from "typescript-eslint";
 
 const TESTS = ["**/*.test.{ts,tsx}", "**/testing/**", "e2e/**"];
 const DOORS = ["http", "mcp", "webmcp", "a2a", "cli", "client", "server", "demo", "tools"];
+/** The node's own code, its doors, and the registries that list it. */
+const NODE_EDGE = [
+  "{lib/node,lib/webmcp,components/alliances}/**",
+  "lib/cli/{commands/alliance,commands/session-anchor,doctor/check-stellar}.ts",
+  "lib/tools/stellar-tools.ts",
+  "components/session/quality/anchor.tsx",
+  "{lib/runtime/handlers,components/data/outdated-by}.ts",
+];
+const STELLAR_SDK = {
+  group: ["@stellar/*"],
+  allowTypeImports: true,
+  message: "Call loadSdk(), so that the SDK loads only when it is used.",
+};
 
 export default defineConfig(
   globalIgnores([".next", ".build", "lib/db/generated", "next-env.d.ts", "test-results"]),
@@ -50,5 +63,28 @@ export default defineConfig(
         },
       ],
     },
+  },
+  {
+    files: ["{components,lib}/**"],
+    ignores: [...TESTS, ...NODE_EDGE],
+    rules: {
+      "@typescript-eslint/no-restricted-imports": [
+        "error",
+        {
+          patterns: [
+            STELLAR_SDK,
+            {
+              regex: "^(@/lib|\\.\\.(/.*)?)/node/",
+              message: "The core does not import alliances, the pool or Stellar.",
+            },
+          ],
+        },
+      ],
+    },
+  },
+  {
+    files: NODE_EDGE,
+    ignores: TESTS,
+    rules: { "@typescript-eslint/no-restricted-imports": ["error", { patterns: [STELLAR_SDK] }] },
   },
 );

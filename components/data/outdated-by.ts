@@ -6,6 +6,9 @@ import { eventOf, type Message } from "@/lib/messages/message";
 import { listMessages, type StreamItem } from "@/lib/messages/operations";
 import { getModelUsage } from "@/lib/model/operations";
 import { getSession, listSessionMessages, listSessions } from "@/lib/negotiation/operations";
+import { getAllianceCode, listAlliances, unlockPrompt } from "@/lib/node/alliances/operations";
+import { listNodes } from "@/lib/node/pool/operations";
+import { getAnchor, getStellar } from "@/lib/node/stellar/operations";
 import type { Operation } from "@/lib/operations/define";
 import { getOverview } from "@/lib/overview/operations";
 import { getPlan } from "@/lib/plan/operations";
@@ -31,7 +34,9 @@ const BY_CHANGE: Record<Change["type"], readonly Operation[] | "all"> = {
   presence_changed: [listPresences],
   graph_changed: [getGraph, queryGraph],
   model_used: [getModelUsage],
-  config_applied: [getModelUsage],
+  alliance_changed: [listAlliances, getAllianceCode, unlockPrompt, listNodes],
+  anchor_changed: [getAnchor],
+  config_applied: [getModelUsage, getStellar, getAnchor],
 };
 
 export function isMessage(item: StreamItem): item is Message {

@@ -1,6 +1,7 @@
 "use client";
 
 import type { ReactNode } from "react";
+import { CheckIn } from "@/components/alliances/check-in";
 import { useOverview } from "@/components/hooks/use-overview";
 import { PageTitle } from "@/components/shell/page-title";
 import { Loaded } from "@/components/ui/loaded";
@@ -15,6 +16,7 @@ export function HallPage(): ReactNode {
     <div className="grid grid-cols-1 gap-9 pt-4">
       <PageTitle />
       <h1 className="sr-only">The Hall</h1>
+      <CheckIn />
       <PresenceStrip />
       <Loaded query={overview} what="the rooms">
         {({ rooms }) =>

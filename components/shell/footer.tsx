@@ -11,6 +11,10 @@ export function Footer(): ReactNode {
         Mycelium Hall {health?.version} ·{" "}
         <Link href="/reference" className="link">
           API reference
+        </Link>{" "}
+        ·{" "}
+        <Link href="/alliances" className="link">
+          Alliances
         </Link>
       </p>
       {health && <p>{describeSearch(health).text}</p>}

@@ -1,27 +1,18 @@
 import clsx from "clsx";
 import { Check, Copy } from "lucide-react";
-import { type ReactNode, useRef, useState } from "react";
+import { type ReactNode, useRef } from "react";
+import { useCopy } from "@/components/hooks/use-copy";
 import { Button } from "./button";
 
 interface Props {
-  readonly kind?: "command" | "link";
+  readonly kind?: "command" | "link" | "code";
   readonly children: string;
 }
 
-/** A line to copy: one to type in a terminal, or a link to pass on. */
+/** A line to copy: one to type in a terminal, or a link or code to pass on. */
 export function Command({ kind = "command", children }: Props): ReactNode {
   const code = useRef<HTMLElement>(null);
-  const [isCopied, setCopied] = useState(false);
-
-  const copy = async (): Promise<void> => {
-    try {
-      await navigator.clipboard.writeText(children);
-      setCopied(true);
-    } catch {
-      // Without the clipboard, selecting it is the next best thing.
-      if (code.current) getSelection()?.selectAllChildren(code.current);
-    }
-  };
+  const { isCopied, ...handlers } = useCopy(children, code);
 
   return (
     <div className="flex items-center gap-2 rounded-xl bg-sunken py-1 pr-1 pl-3.5 text-left">
@@ -38,8 +29,7 @@ export function Command({ kind = "command", children }: Props): ReactNode {
         tone="quiet"
         size="icon"
         aria-label={isCopied ? "Copied" : `Copy the ${kind}`}
-        onClick={() => void copy()}
-        onBlur={() => setCopied(false)}
+        {...handlers}
       >
         {isCopied ? <Check className="text-accent" /> : <Copy />}
       </Button>

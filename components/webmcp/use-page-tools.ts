@@ -13,7 +13,7 @@ export interface ToolCall {
 
 /** Offers the current page's tools to the browser's agent, if the browser has one. */
 export function usePageTools(): { tools: readonly Tool[]; lastCall?: ToolCall } {
-  const { verbs, room } = pageAt(usePathname());
+  const { verbs, room, session } = pageAt(usePathname());
   const [tools, setTools] = useState<readonly Tool[]>([]);
   const [lastCall, setLastCall] = useState<ToolCall>();
 
@@ -24,11 +24,12 @@ export function usePageTools(): { tools: readonly Tool[]; lastCall?: ToolCall } 
     const leaving = new AbortController();
     const onCall = ({ name }: Tool, result: object): void =>
       setLastCall({ name, isRefused: "error" in result, at: Date.now() });
-    void offerTools(context, { verbs, room, signal: leaving.signal, onCall }).then((offered) => {
+    const place = { room, session };
+    void offerTools(context, { verbs, place, signal: leaving.signal, onCall }).then((offered) => {
       if (!leaving.signal.aborted) setTools(offered);
     });
     return () => leaving.abort();
-  }, [verbs, room]);
+  }, [verbs, room, session]);
 
   return { tools, lastCall };
 }

@@ -3,28 +3,14 @@ import { listMemories } from "@/lib/memory/operations";
 import { listMessages } from "@/lib/messages/operations";
 import { getNegotiation } from "@/lib/negotiation/operations";
 import { getPlan } from "@/lib/plan/operations";
-import { launchOptions } from "@/scripts/screenshot-browser.mjs";
 import { cliAgent, type DoorAgent, restAgent, type Seat, toolAgent } from "../support/door-agents";
 import { connectOverHttp, connectOverStdio, type McpAgent } from "../support/mcp";
 import type { TestServer } from "../support/test-server";
 import { openSession } from "./agents";
-import { expect, expectAccessible, region, test, visit } from "./fixtures";
-
-test.use({
-  launchOptions: { ...launchOptions, args: [...launchOptions.args, "--enable-features=WebMCP"] },
-});
+import { expect, expectAccessible, region, visit } from "./fixtures";
+import { callIn, test, visitWithTools } from "./webmcp";
 
 const toolNames = async (page: Page) => (await page.webmcp.tools()).map(({ name }) => name).sort();
-
-const callIn =
-  (page: Page): McpAgent["call"] =>
-  (name, input = {}) =>
-    page.webmcp.callTool(name, input);
-
-async function visitWithTools(page: Page, address: string) {
-  await visit(page, address);
-  await expect(page.getByRole("complementary", { name: "Agent tools" })).toBeVisible();
-}
 
 test.describe("every door", () => {
   const clients: McpAgent[] = [];
@@ -123,6 +109,7 @@ test("every page describes itself, and lists exactly what the browser has", asyn
     R,
     `${R}/memory`,
     `${R}/sessions/${session}`,
+    "/alliances",
     "/reference",
     "/nowhere",
   ]) {

@@ -13,6 +13,8 @@ const CHANGE_TYPES = [
   "graph_changed",
   "model_used",
   "config_applied",
+  "alliance_changed",
+  "anchor_changed",
 ] as const;
 
 export const changeSchema = z.looseObject({

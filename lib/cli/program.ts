@@ -22,6 +22,7 @@ const COMMANDS = new Map<string, Load>([
   ["session", () => import("./commands/session")],
   ["negotiate", () => import("./commands/negotiate")],
   ["table", () => import("./commands/table")],
+  ["alliance", () => import("./commands/alliance")],
   ["config", () => import("./commands/config")],
   ["demo", () => import("./commands/demo")],
   ["mcp", () => import("./commands/mcp")],

@@ -1,6 +1,6 @@
 import { mkdirSync, readFileSync } from "node:fs";
 import path from "node:path";
-import { parse, stringify } from "smol-toml";
+import { parse, stringify, TomlError } from "smol-toml";
 import { StartError } from "@/lib/errors/start-error";
 import { errorCode, errorMessage } from "@/lib/errors/system-error";
 import { writeWhole } from "@/lib/files/write-whole";
@@ -18,8 +18,14 @@ export function readConfigFile(file: string): Table {
     return parse(decodeText(readFileSync(file)));
   } catch (error) {
     if (errorCode(error) === "ENOENT") return {};
-    throw new StartError(`${file} cannot be read. ${errorMessage(error)}`);
+    throw new StartError(`${file} cannot be read. ${describeFault(error)}`);
   }
+}
+
+/** The parser's own message goes on to quote the lines around the fault, which may hold a secret. */
+function describeFault(error: unknown): string {
+  if (!(error instanceof TomlError)) return errorMessage(error);
+  return `${error.message.split("\n", 1)[0]} (line ${error.line}, column ${error.column}).`;
 }
 
 /** Only its owner may read the file, because it can hold secrets. */

@@ -52,6 +52,15 @@ export const settingsSchema = z.strictObject({
     .prefault({}),
   presence: z.strictObject({ ttl_s: seconds.default(120) }).prefault({}),
   github: z.strictObject({ webhook_secret: text.optional() }).prefault({}),
+  stellar: z
+    .strictObject({
+      secret_key: text
+        .regex(/^S[A-Z2-7]{55}$/, "It must be a Stellar secret key: S and 55 more characters")
+        .optional(),
+      horizon_url: httpUrl.default("https://horizon-testnet.stellar.org"),
+      network_passphrase: text.default("Test SDF Network ; September 2015"),
+    })
+    .prefault({}),
   log: z
     .strictObject({
       level: z.enum(["debug", "info", "warn", "error"]).default("info"),
@@ -88,7 +97,12 @@ const SHORT_VARIABLES: Readonly<Record<string, string>> = {
   "cli.api_url": "MYCELIUM_API_URL",
 };
 
-const SECRETS = new Set(["database.url", "llm.api_key", "github.webhook_secret"]);
+const SECRETS = new Set([
+  "database.url",
+  "llm.api_key",
+  "github.webhook_secret",
+  "stellar.secret_key",
+]);
 
 export const SETTINGS: readonly Setting[] = Object.entries(settingsSchema.shape).flatMap(
   ([section, fields]) =>

@@ -42,6 +42,8 @@ const INTRODUCTION = [
 /** The first that matches a path names its group. */
 const TAGS: readonly (readonly [string, RegExp])[] = [
   ["Access", /^\/api\/(login|tokens)/],
+  ["Alliances", /^\/api\/alliances/],
+  ["Stellar", /^\/api\/stellar|\/anchor/],
   ["Streams", /stream$/],
   ["Memory", /\/(memory|reindex)/],
   ["Graph", /\/graph/],

@@ -7,6 +7,7 @@ import { memoryHandlers } from "@/lib/memory/handlers";
 import { messageHandlers } from "@/lib/messages/handlers";
 import { modelHandlers } from "@/lib/model/handlers";
 import { negotiationHandlers } from "@/lib/negotiation/handlers";
+import { nodeHandlers } from "@/lib/node/handlers";
 import { openApiHandlers } from "@/lib/openapi/handlers";
 import type { Operation } from "@/lib/operations/define";
 import type { Handler } from "@/lib/operations/implement";
@@ -34,6 +35,7 @@ export const HANDLERS: readonly Handler[] = [
   ...presenceHandlers,
   ...briefingHandlers,
   ...overviewHandlers,
+  ...nodeHandlers,
   ...openApiHandlers(() => OPERATIONS),
 ];
 

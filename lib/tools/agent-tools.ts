@@ -4,6 +4,7 @@ import { events, messages } from "./message-tools";
 import { plan } from "./plan-tool";
 import { catchUp, presence, rooms } from "./room-tools";
 import { awaitTurn, openAsks, reply, session } from "./session-tools";
+import { verifyAnchor } from "./stellar-tools";
 import { readTalk, say, table } from "./table-tools";
 import type { Tool } from "./tool";
 
@@ -26,4 +27,5 @@ export const AGENT_TOOLS: readonly Tool[] = [
   table,
   presence,
   rooms,
+  verifyAnchor,
 ];

@@ -24,6 +24,8 @@ export interface ToolDoor {
   /** Without one, the agent carries its seat key and its round itself. */
   readonly seats?: SeatStore;
   readonly room?: string;
+  /** The session that a page shows. */
+  readonly session?: string;
   readonly handle?: string;
   readonly workplace?: Workplace;
 }

@@ -5,7 +5,7 @@ export interface BrowserTool {
   readonly description: string;
   readonly inputSchema: InputSchema;
   readonly annotations: Readonly<Record<string, boolean>>;
-  execute(input: unknown): Promise<object>;
+  execute(input: unknown): Promise<object | string>;
 }
 
 export interface ModelContext {

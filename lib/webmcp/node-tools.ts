@@ -1,7 +1,7 @@
 import { z } from "zod";
+import { PROTOCOL } from "@/lib/node/protocol";
 import { defineTool, type Tool } from "@/lib/tools/tool";
-
-const PROTOCOL = "mikoriza/0.1-mock";
+import { readMembership } from "./tab-alliance";
 
 /** The two tools that every page has, over whichever are `registered` at the time of the call. */
 export function nodeTools(registered: () => readonly Tool[]): Tool[] {
@@ -14,7 +14,7 @@ export function nodeTools(registered: () => readonly Tool[]): Tool[] {
       isOwnText: true,
       run: async () => ({
         protocol: PROTOCOL,
-        alliance: null,
+        alliance: readMembership()?.id ?? null,
         app: "Mycelium Hall",
         purpose: "Shared memory, one plan and mediated decisions for a team of agents and people.",
         origin: location.origin,

@@ -4,11 +4,16 @@ import { runTool } from "@/lib/tools/run-tool";
 import type { Tool, ToolResult } from "@/lib/tools/tool";
 import type { BrowserTool, ModelContext } from "./model-context";
 import { nodeTools } from "./node-tools";
-import { openTabDoor } from "./tab-door";
+import { openTabDoor, type Place } from "./tab-door";
+
+export interface PageTool extends Tool {
+  /** For a tool whose answer, unless it is a refusal, is bare text. */
+  asText?(result: ToolResult): string;
+}
 
 export interface Offer {
-  readonly verbs: readonly Tool[];
-  readonly room?: string;
+  readonly verbs: readonly PageTool[];
+  readonly place: Place;
   /** The tools drop when this fires. */
   readonly signal: AbortSignal;
   readonly onCall: (tool: Tool, result: ToolResult) => void;
@@ -36,7 +41,7 @@ export async function offerTools(context: ModelContext, offer: Offer): Promise<T
   return listRegistered();
 }
 
-function toBrowserTool(tool: Tool, { room, onCall }: Offer): BrowserTool {
+function toBrowserTool(tool: PageTool, { place, onCall }: Offer): BrowserTool {
   const reads = tool.effect === "reads";
   return {
     name: tool.name,
@@ -51,11 +56,11 @@ function toBrowserTool(tool: Tool, { room, onCall }: Offer): BrowserTool {
     },
     async execute(input) {
       // The browser loses the message of anything thrown.
-      const result = await runTool(tool, input, (onNotice) => openTabDoor(room, onNotice)).catch(
+      const result = await runTool(tool, input, (onNotice) => openTabDoor(place, onNotice)).catch(
         (error) => ({ error: { code: "internal", detail: errorMessage(error) } }),
       );
       onCall(tool, result);
-      return result;
+      return tool.asText && !("error" in result) ? tool.asText(result) : result;
     },
   };
 }

@@ -4,28 +4,34 @@ import { events, messages } from "@/lib/tools/message-tools";
 import { plan } from "@/lib/tools/plan-tool";
 import { catchUp, presence, rooms } from "@/lib/tools/room-tools";
 import { awaitTurn, openAsks, reply, session } from "@/lib/tools/session-tools";
+import { anchorDecision, lookupAccount, verifyAnchor } from "@/lib/tools/stellar-tools";
 import { readTalk, say, table } from "@/lib/tools/table-tools";
 import type { Tool } from "@/lib/tools/tool";
+import { ALLIANCE_LOOP, searchPool } from "./alliance-tools";
+import type { Place } from "./tab-door";
 
 const MEMORY = [memorySearch, memoryRead, memoryWrite];
 const SESSION = [openAsks, session, awaitTurn, reply, readTalk, say, table];
+const STELLAR = [anchorDecision, verifyAnchor, lookupAccount];
 
 /** Each list is a constant, so that a page's tools are not registered again while it stays. */
 const VERBS: readonly (readonly [RegExp, readonly Tool[]])[] = [
-  [/^\/$/, [rooms, presence, catchUp, openAsks]],
+  [/^\/$/, [rooms, presence, catchUp, openAsks, ...ALLIANCE_LOOP]],
+  [/^\/alliances\/?$/, [...ALLIANCE_LOOP, searchPool]],
   [/^\/rooms\/[^/]+\/?$/, [catchUp, plan, messages, events, presence, ...MEMORY, ...SESSION]],
   [/^\/rooms\/[^/]+\/memory(\/|$)/, MEMORY],
   [/^\/rooms\/[^/]+\/graph\/?$/, [graph, memorySearch, memoryRead]],
-  [/^\/rooms\/[^/]+\/sessions\/[^/]+\/?$/, [...SESSION, messages]],
+  [/^\/rooms\/[^/]+\/sessions\/[^/]+\/?$/, [...SESSION, messages, ...STELLAR]],
 ];
 
 const NONE: readonly Tool[] = [];
 
-/** What an agent can do on the page at `pathname`, and the room that the page is about. */
-export function pageAt(pathname: string): { verbs: readonly Tool[]; room?: string } {
-  const room = /^\/rooms\/([^/]+)/.exec(pathname)?.[1];
+/** What an agent can do on the page at `pathname`, and what the page is about. */
+export function pageAt(pathname: string): Place & { verbs: readonly Tool[] } {
+  const [, room, session] = /^\/rooms\/([^/]+)(?:\/sessions\/([^/]+))?/.exec(pathname) ?? [];
   return {
     verbs: VERBS.find(([pattern]) => pattern.test(pathname))?.[1] ?? NONE,
     room: room && decodeURIComponent(room),
+    session: session && decodeURIComponent(session),
   };
 }

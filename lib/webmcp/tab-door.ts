@@ -1,6 +1,9 @@
 import { createClient } from "@/lib/client/client";
 import type { SeatNotes, SeatStore, ToolDoor } from "@/lib/tools/tool";
 
+/** What the page is about. */
+export type Place = Pick<ToolDoor, "room" | "session">;
+
 const HANDLE_KEY = "mycelium:agent";
 
 const seatKeyOf = (session: string, handle: string): string => `mycelium:seat:${session}:${handle}`;
@@ -16,13 +19,10 @@ const seats: SeatStore = {
 };
 
 /** The door for the agent that drives this tab. Its name and seats last across a reload. */
-export function openTabDoor(
-  room: string | undefined,
-  onNotice: (notice: string) => void,
-): ToolDoor {
+export function openTabDoor(place: Place, onNotice: (notice: string) => void): ToolDoor {
   const client = createClient({ baseUrl: "", identity: { door: "webmcp" }, onNotice });
   return {
-    room,
+    ...place,
     handle: tabHandle(),
     seats,
     call: (operation, input, identity) => client.call(operation, input, { identity }),

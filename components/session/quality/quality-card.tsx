@@ -7,6 +7,7 @@ import { Link } from "@/components/ui/link";
 import { keyOfFile } from "@/lib/memory/key";
 import type { SessionDetail } from "@/lib/negotiation/schemas/session";
 import { Agreement } from "./agreement";
+import { Anchor } from "./anchor";
 import { ConfidencePlot } from "./confidence-plot";
 import { Deferrals } from "./deferrals";
 import { MetricList } from "./metric-list";
@@ -44,6 +45,7 @@ export function QualityCard({ session, isInList }: Props): ReactNode {
       <div className="grid gap-2.5 border-t border-line px-5 py-3 empty:hidden @3xl:px-7">
         {active && isInList && <SessionControls session={session} />}
         {(!active || isInList) && <Records session={session} isInList={isInList} />}
+        {!active && <Anchor room={room} session={session.short_id} />}
       </div>
     </article>
   );

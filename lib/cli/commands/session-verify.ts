@@ -9,11 +9,13 @@ import { episodeKey } from "@/lib/negotiation/records/keys";
 import { verifyEpisode } from "@/lib/table/signing/verify-episode";
 import { action, type Cli } from "../cli";
 import { CliError, EXIT } from "../errors";
+import { describeVerification, verifyIfAnchored } from "./session-anchor";
 
 const GOES_ON = /^This goes on in \[the next part\]/m;
 
 interface Episode {
-  /** Known unless the episode was named by its file. */
+  /** Both are known unless the episode was named by its file. */
+  readonly room?: string;
   readonly shortId?: string;
   readonly readPart: (part: number) => Promise<string>;
 }
@@ -21,7 +23,7 @@ interface Episode {
 export function addVerify(session: Command): void {
   session
     .command("verify [id-or-file]")
-    .description("check an episode's signed lines against its receipt; a file needs no server")
+    .description("check an episode's signed lines and any anchor; a file needs no server")
     .option("--host-key <key>", "fail unless this host signed the receipt")
     .action(action(verify));
 }
@@ -31,21 +33,27 @@ async function verify(
   given: string | undefined,
   flags: { hostKey?: string },
 ): Promise<void> {
-  const { shortId, readPart } = (given && findOnDisk(cli, given)) || (await findInHall(cli, given));
+  const { room, shortId, readPart } =
+    (given && findOnDisk(cli, given)) || (await findInHall(cli, given));
   const parts = [await readPart(1)];
   while (GOES_ON.test(parts.at(-1) ?? "")) parts.push(await readPart(parts.length + 1));
 
   const result = await verifyEpisode(parts.join("\n"), { hostKey: flags.hostKey, shortId });
-  if (!result.ok) process.exitCode = EXIT.refused;
-  cli.show(
-    result,
-    result.ok
-      ? [
-          `Verified ${result.session}: ${result.lines} signed line(s), none changed or missing.`,
-          `Host key: ${result.host_key}`,
-        ]
-      : `Verification failed. ${result.problem}`,
-  );
+  if (!result.ok) return fail(cli, result);
+
+  const anchor =
+    room && shortId ? await verifyIfAnchored(cli, { room, session: shortId }) : undefined;
+  if (anchor?.verified === false) return fail(cli, { ok: false, problem: anchor.detail, anchor });
+  cli.show({ ...result, anchor }, [
+    `Verified ${result.session}: ${result.lines} signed line(s), none changed or missing.`,
+    `Host key: ${result.host_key}`,
+    anchor && describeVerification(anchor),
+  ]);
+}
+
+function fail(cli: Cli, result: { ok: false; problem: string; anchor?: object }): void {
+  process.exitCode = EXIT.refused;
+  cli.show(result, `Verification failed. ${result.problem}`);
 }
 
 /** The file itself, or the episode of that id in this machine's data folder. */
@@ -56,11 +64,11 @@ function findOnDisk(cli: Cli, given: string): Episode | undefined {
   const shortId = given.split(":session:").at(-1) ?? given;
   const rooms = path.join(dataDirOf(cli.env), "rooms");
   const names = existsSync(rooms) ? readdirSync(rooms) : [];
-  const file = names
-    .filter((name) => name === (cli.options.room ?? name))
-    .map((name) => path.join(rooms, name, `${episodeKey(shortId)}.md`))
-    .find((candidate) => existsSync(candidate));
-  return file ? { shortId, readPart: partsOf(file) } : undefined;
+  const fileIn = (name: string): string => path.join(rooms, name, `${episodeKey(shortId)}.md`);
+  const room = names.find(
+    (name) => name === (cli.options.room ?? name) && existsSync(fileIn(name)),
+  );
+  return room ? { room, shortId, readPart: partsOf(fileIn(room)) } : undefined;
 }
 
 function partsOf(first: string): Episode["readPart"] {
@@ -81,5 +89,5 @@ async function findInHall(cli: Cli, given: string | undefined): Promise<Episode>
   const { parent_room_name: room, short_id: shortId } = session;
   const readPart = async (part: number): Promise<string> =>
     (await cli.client.call(getMemory, { room, key: episodeKey(shortId, part) })).content_text;
-  return { shortId, readPart };
+  return { room, shortId, readPart };
 }

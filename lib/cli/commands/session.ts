@@ -16,6 +16,7 @@ import { showStatus } from "../negotiation/show-status";
 import { showTurn } from "../negotiation/show-turn";
 import { ago, columns, excerpt } from "../terminal/format";
 import { describeRound, describeStanding } from "../views/describe-session";
+import { addAnchor } from "./session-anchor";
 import { addCreate } from "./session-create";
 import { addJoin } from "./session-join";
 import { addVerify } from "./session-verify";
@@ -56,6 +57,7 @@ export function addTo(program: Command): void {
     .description("show a session round by round; without an id, the latest")
     .action(action(show));
   addVerify(session);
+  addAnchor(session);
 }
 
 async function wait(cli: Cli, options: { timeout?: number; text?: boolean }): Promise<void> {

@@ -6,6 +6,7 @@ import { probeHall } from "../server/probe-hall";
 import { quote } from "../terminal/format";
 import { describeSearch, type Health } from "../views/describe-search";
 import { checkModel } from "./check-model";
+import { checkStellar } from "./check-stellar";
 import { fail, type Finding, ok, warn } from "./finding";
 
 const RESTART = "mycelium down && mycelium up";
@@ -20,6 +21,7 @@ export async function checkHall(cli: Cli): Promise<Finding[]> {
     checkServer(cli.url, health),
     checkSearch(health),
     await checkModel(cli),
+    await checkStellar(cli),
     await checkRoom(cli),
   ];
 }

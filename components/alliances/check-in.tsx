@@ -1,0 +1,75 @@
+import { useMutation } from "@tanstack/react-query";
+import { Lock, LockOpen } from "lucide-react";
+import type { ReactNode } from "react";
+import { client } from "@/components/data/client";
+import { Badge } from "@/components/ui/badge";
+import { Button } from "@/components/ui/button";
+import { ErrorNotice } from "@/components/ui/notice";
+import { Section } from "@/components/ui/section";
+import { TextField } from "@/components/ui/text-field";
+import { leave, type Membership, unlock } from "@/lib/webmcp/tab-alliance";
+import { BuilderPrompt } from "./builder-prompt";
+import { useAlliances, useMembership } from "./use-alliances";
+
+/** Where this tab stands with the alliance that it has joined. Nothing, until it joins one. */
+export function CheckIn(): ReactNode {
+  const membership = useMembership();
+  return membership && <Joined key={membership.id} membership={membership} />;
+}
+
+function Joined({ membership }: { membership: Membership }): ReactNode {
+  const name = useAlliances().data?.find(({ id }) => id === membership.id)?.name ?? membership.id;
+  const isUnlocked = membership.code !== undefined;
+
+  return (
+    <Section
+      title="The builder prompt"
+      className="animate-arrive"
+      aside={
+        <Button tone="quiet" size="small" onClick={leave}>
+          Leave the alliance
+        </Button>
+      }
+    >
+      <div className="card grid grid-cols-1 gap-4 p-5">
+        <p role="status" className="flex flex-wrap items-center gap-x-3 gap-y-1">
+          <span>
+            This tab has joined <strong className="font-semibold">{name}</strong>.
+          </span>
+          <Badge tone={isUnlocked ? "accent" : "plain"}>
+            {isUnlocked ? <LockOpen /> : <Lock />}
+            {isUnlocked ? "Unlocked" : "Locked"}
+          </Badge>
+        </p>
+        {isUnlocked ? <BuilderPrompt membership={membership} /> : <CodeForm />}
+      </div>
+    </Section>
+  );
+}
+
+function CodeForm(): ReactNode {
+  const unlocking = useMutation({ mutationFn: (code: string) => unlock(client, code) });
+  return (
+    <form
+      className="grid max-w-md grid-cols-[minmax(0,1fr)_auto] items-end gap-x-2 gap-y-3"
+      onSubmit={(event) => {
+        event.preventDefault();
+        unlocking.mutate(String(new FormData(event.currentTarget).get("code")));
+      }}
+    >
+      <TextField
+        name="code"
+        label="Check-in code"
+        placeholder="XXXX-XXXX-XXXX"
+        autoCapitalize="characters"
+        spellCheck={false}
+        maxLength={100}
+        required
+      />
+      <Button type="submit" tone="primary" isBusy={unlocking.isPending}>
+        Unlock
+      </Button>
+      <ErrorNotice error={unlocking.error} className="col-span-full" />
+    </form>
+  );
+}

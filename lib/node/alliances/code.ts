@@ -1,0 +1,22 @@
+import { createHash, randomInt, timingSafeEqual } from "node:crypto";
+
+/** No 0, 1, I, L, O or U, because a code is read out or copied from a sign. */
+const ALPHABET = "23456789ABCDEFGHJKMNPQRSTVWXYZ";
+
+/** Twelve characters, about 59 bits. */
+export function newCode(): string {
+  const group = (): string =>
+    Array.from({ length: 4 }, () => ALPHABET[randomInt(ALPHABET.length)]).join("");
+  return [group(), group(), group()].join("-");
+}
+
+/** Case, spaces and dashes do not count. */
+export function isSameCode(given: string, code: string): boolean {
+  return timingSafeEqual(fingerprint(given), fingerprint(code));
+}
+
+function fingerprint(code: string): Buffer {
+  return createHash("sha256")
+    .update(code.toUpperCase().replace(/[\s\p{Pd}]/gu, ""))
+    .digest();
+}

@@ -1,0 +1,47 @@
+import type { Keypair } from "@stellar/stellar-sdk";
+import { HallError } from "@/lib/errors/hall-error";
+import type { Hall } from "@/lib/runtime/hall";
+import { Horizon } from "./horizon";
+import { loadSdk } from "./sdk";
+
+const NAMES = new Map([
+  ["Test SDF Network ; September 2015", "testnet"],
+  ["Public Global Stellar Network ; September 2015", "mainnet"],
+]);
+
+export interface Network {
+  readonly name: string;
+  readonly passphrase: string;
+  readonly horizon: Horizon;
+  /** The Hall's own. */
+  readonly account: string;
+  readonly key: Keypair;
+}
+
+export function networkName(passphrase: string): string {
+  return NAMES.get(passphrase) ?? passphrase;
+}
+
+/** The only way to a Horizon, so that none is contacted until the owner has set a key. */
+export async function openNetwork(hall: Hall): Promise<Network> {
+  const { secret_key, horizon_url, network_passphrase: passphrase } = hall.settings.stellar;
+  if (secret_key === undefined) {
+    throw new HallError(
+      "conflict",
+      'Stellar is off. The owner turns it on with "mycelium config set stellar.secret_key", then "mycelium config apply".',
+      { code: "stellar_off" },
+    );
+  }
+
+  const { Keypair, StrKey } = await loadSdk();
+  if (!StrKey.isValidEd25519SecretSeed(secret_key)) {
+    throw new HallError(
+      "conflict",
+      "stellar.secret_key fails its checksum, so a character of it is wrong. Set it again.",
+      { code: "stellar_bad_key" },
+    );
+  }
+  const key = Keypair.fromSecret(secret_key);
+  const horizon = new Horizon(horizon_url, hall.closing);
+  return { name: networkName(passphrase), passphrase, horizon, account: key.publicKey(), key };
+}
