@@ -21,6 +21,7 @@ export default defineConfig({
     projects: [
       project("unit", ["{lib,components,bench}/**/*.test.{ts,tsx}"]),
       project("api", ["e2e/api/**/*.test.ts"]),
+      project("cluster", ["e2e/cluster/**/*.test.ts"]),
     ],
   },
 });

@@ -15,7 +15,7 @@ say("Checking types");
 runTool("typescript/bin/tsc", []);
 
 say("Running the unit and API tests");
-runTool("vitest/vitest.mjs", ["run"], { env });
+runTool("vitest/vitest.mjs", ["run", "--project", "!cluster"], { env });
 
 say("Running the browser tests");
 runTool("@playwright/test/cli.js", ["test"], { env });

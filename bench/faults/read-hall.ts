@@ -33,7 +33,9 @@ export async function readContents(client: Client): Promise<Contents> {
       return (await client.call(listMessages, { room: ROOM, ...filter, ...page })).messages;
     });
   // Sessions first: one that is seen to have ended has its tasks and its message by then.
-  const sessions = await readPages((page) => client.call(listSessions, page));
+  const sessions = await readPages((page) =>
+    client.call(listSessions, { parent_room: ROOM, ...page }),
+  );
   return {
     sessions: await Promise.all(sessions.map(({ id }) => client.call(getSession, { id }))),
     memories: await readIndex(client),

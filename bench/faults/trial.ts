@@ -48,7 +48,11 @@ export class Trial {
     return createClient({ baseUrl: this.server.url });
   }
 
-  async playRound(): Promise<Fault[]> {
+  /** `lastAct` runs under the writes, just before the signal. */
+  async playRound(
+    signal: "SIGKILL" | "SIGTERM" = "SIGKILL",
+    lastAct?: () => Promise<void>,
+  ): Promise<Fault[]> {
     this.rounds += 1;
     const killAt = this.ledger.total + this.dice.between(FEWEST_WRITES, MOST_WRITES);
     const delayMs = this.dice.between(0, LONGEST_DELAY_MS);
@@ -59,8 +63,12 @@ export class Trial {
     void Promise.race(writing).then(() => (hasOneFailed = true));
     while (this.ledger.total < killAt && !hasOneFailed) await sleep(1);
     await sleep(delayMs);
+    await lastAct?.();
     killing.abort();
-    await this.server.stop("SIGKILL");
+    const code = await this.server.stop(signal);
+    if (code !== (signal === "SIGTERM" ? 0 : null)) {
+      throw new Error(`The server exited with ${code}:\n${this.server.output()}`);
+    }
     const refusals = (await Promise.all(writing)).flat();
 
     this.server = await launch(this.folder);
