@@ -13,8 +13,8 @@ import { ROOM, type Writer, WRITERS } from "./writers";
 type Server = Awaited<ReturnType<typeof launchServer>>;
 
 /** A kill comes after a number of writes and not of seconds, so a slow machine is tested as hard. */
-const FEWEST_WRITES = 10;
-const MOST_WRITES = 120;
+const FEWEST_WRITES = 20;
+const MOST_WRITES = 150;
 const LONGEST_DELAY_MS = 40;
 
 /** No round or join window may run out while the server is down. */

@@ -6,7 +6,7 @@ import { type HaltingPglite, openPglite } from "./pglite";
 import { requireSpace } from "./require-space";
 
 /** A start holds the event loop for about a second, so one that fails is not repeated at once. */
-const RETRY_MS = 10_000;
+const RETRY_MS = 5000;
 
 /** Keeps the embedded database open: after a halt it starts again, as it would after a kill. */
 export class PgliteKeeper {

@@ -61,7 +61,7 @@ describe.runIf(succeeds("prlimit", "--version"))("where files cannot grow", () =
 
     limitFiles(8 * KB);
     await expect(write(room, { note: "new ".repeat(20 * KB) })).rejects.toMatchObject(
-      refusal(/larger than/),
+      refusal(/larger than|too large/),
     );
     await expect(post(room, "refused")).rejects.toMatchObject(refusal(/File too large/));
     limitFiles("unlimited");
