@@ -1,8 +1,10 @@
 import { describe, expect, test } from "vitest";
-import { getNegotiation } from "@/lib/negotiation/operations";
+import { createToken, revokeToken } from "@/lib/auth/operations";
+import { getNegotiation, spawnSession } from "@/lib/negotiation/operations";
+import { createRoom } from "@/lib/rooms/operations";
 import { getSignedLines, getTable } from "@/lib/table/operations";
-import { FOOD, INVITES, Party, PLACE } from "@/lib/table/testing/party";
-import { useHall } from "@/lib/testing/use-hall";
+import { FOOD, INVITES, NEEDS, Party, PLACE } from "@/lib/table/testing/party";
+import { type TestHall, useHall } from "@/lib/testing/use-hall";
 import { serveA2a, serveAgentCard } from "./serve-a2a";
 import { OutsideAgent } from "./testing/outside-agent";
 
@@ -15,10 +17,14 @@ const app = useHall({
 });
 
 /** Hands each request to the door in this process, so nothing is sent to that address. */
-const fetchImpl: typeof fetch = (url, init) => {
-  const request = new Request(url, init);
-  return (request.method === "GET" ? serveAgentCard : serveA2a)(app.hall, request);
-};
+function fetchFrom(testHall: TestHall): typeof fetch {
+  return (url, init) => {
+    const request = new Request(url, init);
+    return (request.method === "GET" ? serveAgentCard : serveA2a)(testHall.hall, request);
+  };
+}
+
+const fetchImpl = fetchFrom(app);
 
 const connect = (handle: string, options = {}) =>
   OutsideAgent.connect(PUBLIC_URL, handle, { fetchImpl, ...options });
@@ -195,4 +201,65 @@ test("broken JSON and an unknown version get the protocol's errors", async () =>
   expect(await rpc([listTasks])).toMatchObject({ status: 422, error: { code: -32600 } });
   expect(await rpc(listTasks, { "a2a-version": "9.0" })).toMatchObject({ error: { code: -32009 } });
   expect(await rpc(listTasks)).toMatchObject({ result: { tasks: [] } });
+});
+
+describe("in token mode", () => {
+  const guarded = useHall({ MYCELIUM_PUBLIC_URL: PUBLIC_URL });
+  const grant = { role: "owner" } as const;
+  const openTable = async (room: string) => {
+    await guarded.call(createRoom, { name: room }, { grant });
+    const opened = await guarded.call(spawnSession, { room, needs: NEEDS }, { grant });
+    return { room, session: opened.session_room, id: opened.coordination_session_id };
+  };
+  const connectAs = (handle: string, options = {}) =>
+    connect(handle, { fetchImpl: fetchFrom(guarded), ...options });
+
+  test.each([false, true])("the card is open and names the scheme (0.3: %s)", async (isLegacy) => {
+    const { client } = await connectAs("scout", { isLegacy });
+
+    expect(await client.getAgentCard()).toMatchObject({
+      securitySchemes: { bearer: { scheme: { value: { scheme: "bearer" } } } },
+      securityRequirements: [{ schemes: { bearer: {} } }],
+    });
+  });
+
+  test("a message without a good token is refused, even one that only asks for the guide", async () => {
+    const { id, token } = await guarded.call(createToken, { handle: "scout" }, { grant });
+    await guarded.call(revokeToken, { id }, { grant });
+
+    for (const agent of [await connectAs("scout"), await connectAs("scout", { token })]) {
+      await expect(agent.exchange([{ text: "Hello" }])).rejects.toThrow(/token/);
+    }
+    const response = await fetchFrom(guarded)(`${PUBLIC_URL}/a2a`, { method: "POST", body: "{}" });
+    expect(response.status).toBe(401);
+    expect(response.headers.get("www-authenticate")).toMatch(/^Bearer/);
+  });
+
+  test("a token acts only as its handle, and only in its rooms", async () => {
+    const [own, other] = [await openTable("own"), await openTable("other")];
+    const withToken = async (handle: string, rooms?: string[]) =>
+      connectAs(handle, await guarded.call(createToken, { handle, rooms }, { grant }));
+    const [scout, cook] = [await withToken("scout", [own.room]), await withToken("cook")];
+    const words = { text: "Hello.", intent: "ask" };
+    await scout.join(own.room);
+    await cook.join(own.room);
+    const cooksLine = await cook.sign(words);
+
+    const refusals = [
+      await scout.send({ tool: "session", input: { room: other.room, action: "join" } }),
+      await scout.send({ tool: "read_talk", input: { room: other.room } }),
+      await scout.send(await scout.sign(words, { session: other.session })),
+      await scout.send(await scout.sign(words, { session: other.id })),
+      await scout.send({ tool: "table", input: { handle: "cook", action: "ready" } }),
+      await scout.send(cooksLine),
+    ];
+
+    expect(refusals.map(({ error }) => error.code)).toEqual([
+      ...["wrong_room", "wrong_room", "wrong_room", "wrong_room"],
+      ...["wrong_handle", "wrong_handle"],
+    ]);
+    expect((await scout.call("read_talk", {})).thread).toEqual([]);
+    expect(await scout.send(await scout.sign(words))).toMatchObject({ from: "scout" });
+    expect((await scout.send({ tool: "rooms" })).rooms).toMatchObject([{ name: own.room }]);
+  });
 });
