@@ -20,7 +20,8 @@ interface Entry {
   text: string;
 }
 
-const FIELD_START = /^(?:"([^"]*)"|'([^']*)'|([^\s#:"'-][^:]*?))[ \t]*:(?=\s|$)|^([\w-]+):/;
+const FIELD_START =
+  /^(?:"([^"]*)"|'([^']*)'|([^\s#:"'-](?:[^:]*[^ \t:])?))[ \t]*:(?=\s|$)|^([\w-]+):/;
 const NULLS = new Set(["", "~", "null", "Null", "NULL"]);
 
 /** A mapping with a fault in it, such as `title: DB: pick`, still gives its fields. */

@@ -79,6 +79,11 @@ describe("working sets", () => {
     ["**/*.ts", "**/*.css", false],
     ["src/*.ts", "src/auth/login.ts", false],
     ["src/*.{ts,tsx}", "src/page.tsx", true],
+    ["app/(list)*", "app/(list)-old", true],
+    ["*a*a*a*a*b", "a".repeat(255), false],
+    ["*a*a*a*a*b", "aaaab", true],
+    ["(a+)+b*", "a".repeat(255), false],
+    ["**/a/**/b/**/c/**/d.ts", "a/b/c/x/d.ts", true],
     ["app/[room]/page.tsx", "app/r/page.tsx", false],
     ["app/[room]", "app/[room]/page.tsx", true],
   ])("%s and %s overlap: %s", (a, b, expected) => {

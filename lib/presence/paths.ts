@@ -35,16 +35,30 @@ interface Segment {
 
 /** Brackets and parentheses alone do not make a glob: `app/[room]/(list)` is a common folder. */
 const WILDCARD = /[*?]|\{.*,.*\}/;
-/** Past this, matching a name could take a long time, so the segment is taken literally. */
-const MAX_WILDCARDS = 4;
+/** picomatch makes a regular expression of a glob, and hands these to it as its own operators. */
+const OPERATORS = /[()+|]/;
+/** Each further one multiplies the time that a match can take. */
+const MAX_WILDCARDS = 2;
+const MAX_GLOBSTARS = 3;
+const MAX_SEGMENTS = 32;
+/** No file has a longer name. */
+const MAX_NAME_LENGTH = 255;
 
+/** A path too intricate to compare quickly stands for the folder that it begins with. */
 export function toScope(path: string): Scope {
-  return { path, segments: path === "." ? [] : path.normalize().split("/").map(toSegment) };
+  const names = path === "." ? [] : path.normalize().split("/", MAX_SEGMENTS);
+  const globstars = names.flatMap((name, index) => (name === "**" ? index : []));
+  return { path, segments: names.slice(0, globstars[MAX_GLOBSTARS]).map(toSegment) };
 }
 
 function toSegment(text: string): Segment {
-  if (!WILDCARD.test(text) || text.split(/[*{]/).length > MAX_WILDCARDS + 1) return { text };
-  return { text, matches: picomatch(text, { dot: true, noextglob: true, nonegate: true }) };
+  if (text.length > MAX_NAME_LENGTH || !WILDCARD.test(text)) return { text };
+  if (OPERATORS.test(text) || text.split(/[*{]/).length > MAX_WILDCARDS + 1) {
+    const [start, end] = literalEnds(text);
+    return { text, matches: (name) => name.startsWith(start) && name.endsWith(end) };
+  }
+  const matches = picomatch(text, { dot: true, noextglob: true, nonegate: true });
+  return { text, matches: (name) => name.length <= MAX_NAME_LENGTH && matches(name) };
 }
 
 /** Whether some file could be in both. */
@@ -84,11 +98,14 @@ function couldBeEqual(left: Segment, right: Segment): boolean {
 
 /** Two globs are taken to meet unless their literal beginnings or ends rule it out. */
 function endsAgree(left: string, right: string): boolean {
-  const [leftParts, rightParts] = [left, right].map((glob) => glob.split(/[*?{}[\]]/));
-  const [startA = "", startB = ""] = [leftParts?.[0], rightParts?.[0]];
-  const [endA = "", endB = ""] = [leftParts?.at(-1), rightParts?.at(-1)];
+  const [[startA, endA], [startB, endB]] = [literalEnds(left), literalEnds(right)];
   return (
     (startA.startsWith(startB) || startB.startsWith(startA)) &&
     (endA.endsWith(endB) || endB.endsWith(endA))
   );
+}
+
+function literalEnds(glob: string): [start: string, end: string] {
+  const parts = glob.split(/[*?{}[\]]/);
+  return [parts[0] ?? "", parts.at(-1) ?? ""];
 }

@@ -1,3 +1,4 @@
+import { LIMITS } from "@/lib/config/limits";
 import { errorMessage } from "@/lib/errors/system-error";
 import { CliError, UsageError } from "../errors";
 import { readText } from "./read-text";
@@ -24,8 +25,16 @@ export async function readMapping(source: string): Promise<Mapping> {
   } catch (error) {
     throw new CliError(`${name} is neither JSON nor YAML. ${errorMessage(error)}`);
   }
-  if (isMapping(value)) return value;
-  throw new CliError(`${name} must hold a mapping of names to values.`);
+  if (!isMapping(value)) throw new CliError(`${name} must hold a mapping of names to values.`);
+  if (isWithinDepth(value, LIMITS.jsonDepth)) return value;
+  throw new CliError(
+    `${name} is nested more than ${LIMITS.jsonDepth} levels deep. Look for an alias inside its own anchor.`,
+  );
+}
+
+function isWithinDepth(value: unknown, levels: number): boolean {
+  if (typeof value !== "object" || value === null) return true;
+  return levels > 0 && Object.values(value).every((item) => isWithinDepth(item, levels - 1));
 }
 
 export function parseJsonObject(text: string, what: string): Mapping {
