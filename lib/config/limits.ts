@@ -6,6 +6,7 @@ export const LIMITS = {
   memoryBytes: 1 * MB,
   messageBytes: 64 * KB,
   jsonDepth: 32,
+  jsonValues: 250_000,
   seats: 32,
   issues: 32,
   optionsPerIssue: 64,

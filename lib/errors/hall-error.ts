@@ -23,6 +23,15 @@ export const errorBodySchema = z.looseObject({
 
 export type ErrorBody = z.infer<typeof errorBodySchema>;
 
+const MAX_DETAIL_LENGTH = 4000;
+
+/** A detail may quote what was sent, whatever its size. The cause is first and the next step last. */
+function shorten(detail: string): string {
+  if (detail.length <= MAX_DETAIL_LENGTH) return detail;
+  const half = MAX_DETAIL_LENGTH / 2;
+  return `${detail.slice(0, half)}…${detail.slice(1 - half)}`.toWellFormed();
+}
+
 /**
  * A refusal that a caller can act on. `fields` go out beside `detail`; a `code` among them
  * names the cause more exactly than the kind does.
@@ -35,7 +44,7 @@ export class HallError extends Error {
     detail: string,
     readonly fields: Readonly<{ code?: string } & Record<string, unknown>> = {},
   ) {
-    super(detail);
+    super(shorten(detail));
   }
 
   get status(): number {

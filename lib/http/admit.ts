@@ -8,17 +8,29 @@ import { OPERATIONS } from "@/lib/runtime/handlers";
 import { checkOrigin } from "./check-origin";
 import { HEARTBEAT_MS } from "./event-stream";
 import { stampAddress } from "./peer-address";
-import { checkRequestSize } from "./read-body";
+import { checkRequestSize, discardRest } from "./read-body";
 import { API_HEADERS } from "./serve-operation";
+
+type Route = Pick<Operation, "method" | "path" | "streams">;
 
 /** A healthy stream writes at every heartbeat, so one that is quiet this long has stalled. */
 const STALL_MS = 3 * HEARTBEAT_MS;
+
+/** Next would refuse another method with no word of why. */
+const DOORS: readonly Route[] = [
+  { method: "POST", path: "/mcp" },
+  { method: "POST", path: "/a2a" },
+  { method: "GET", path: "/.well-known/agent-card.json" },
+];
+
+const ROUTES: readonly Route[] = [...OPERATIONS, ...DOORS];
 
 /**
  * Runs before Next sees a request, so that it covers pages and files too, and so that every
  * refusal has the Hall's error shape. Returns false when it has answered the request itself.
  */
 export function admit(hall: Hall, request: IncomingMessage, response: ServerResponse): boolean {
+  response.once("finish", () => discardRest(request));
   try {
     checkOrigin(request.headers, hall.settings.server.public_url, hall.access.needsTokens);
     checkRequestSize(Number(request.headers["content-length"] ?? 0));
@@ -26,9 +38,9 @@ export function admit(hall: Hall, request: IncomingMessage, response: ServerResp
 
     const [pathname = ""] = (request.url ?? "").split("?", 1);
     decodePath(pathname);
-    if (pathname.startsWith("/api/")) {
-      const operation = findOperation(request.method ?? "GET", pathname, response);
-      if (operation.streams) request.socket.setTimeout(STALL_MS);
+    if (pathname.startsWith("/api/") || DOORS.some(({ path }) => matchPath(path, pathname))) {
+      const route = findRoute(request.method ?? "GET", pathname, response);
+      if (route.streams) request.socket.setTimeout(STALL_MS);
     }
     return true;
   } catch (error) {
@@ -39,15 +51,15 @@ export function admit(hall: Hall, request: IncomingMessage, response: ServerResp
   }
 }
 
-function findOperation(method: string, pathname: string, response: ServerResponse): Operation {
+function findRoute(method: string, pathname: string, response: ServerResponse): Route {
   // Next would resolve these, and so carry the call to another route than the one checked here.
   if (/\/(\.|%2e){1,2}(\/|$)|\/\/|\\/i.test(pathname)) {
     throw new HallError("invalid", 'The path cannot hold ".", "..", "\\" or an empty segment.');
   }
 
-  const onPath = OPERATIONS.filter((operation) => matchPath(operation.path, pathname));
+  const onPath = ROUTES.filter((route) => matchPath(route.path, pathname));
   const wanted = method === "HEAD" ? "GET" : method;
-  const found = onPath.find((operation) => operation.method === wanted);
+  const found = onPath.find((route) => route.method === wanted);
   if (found) return found;
 
   if (onPath.length === 0) {
@@ -55,7 +67,7 @@ function findOperation(method: string, pathname: string, response: ServerRespons
       code: "route_not_found",
     });
   }
-  const allowed = [...new Set(onPath.map((operation) => operation.method))].join(", ");
+  const allowed = [...new Set(onPath.map((route) => route.method))].join(", ");
   response.setHeader("allow", allowed);
   throw new HallError("method_not_allowed", `${pathname} takes ${allowed}, not ${method}.`);
 }

@@ -1,3 +1,4 @@
+import type { IncomingMessage } from "node:http";
 import { formatBytes, LIMITS } from "@/lib/config/limits";
 import { HallError } from "@/lib/errors/hall-error";
 
@@ -22,4 +23,12 @@ export async function readBody(request: Request): Promise<Uint8Array> {
     chunks.push(value);
   }
   return Buffer.concat(chunks);
+}
+
+/**
+ * Many clients read no answer until they have sent everything, and would wait for ever on a body
+ * that was refused half way. Node does this itself only for one that nothing began to read.
+ */
+export function discardRest(request: IncomingMessage): void {
+  if (!request.complete) request.removeAllListeners("readable").removeAllListeners("data").resume();
 }

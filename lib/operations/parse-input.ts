@@ -5,13 +5,14 @@ import { HallError } from "@/lib/errors/hall-error";
 type Path = readonly PropertyKey[];
 
 const MAX_ISSUES_SHOWN = 5;
+const MAX_KEY_SHOWN = 200;
 
 /** Checks input against a schema, and refuses it in words that name each bad field. */
 export function parseInput<Schema extends z.ZodType>(
   schema: Schema,
   input: unknown,
 ): z.output<Schema> {
-  checkStorable(input, []);
+  checkStorable(input, [], { values: 0 });
   const result = schema.safeParse(input, { error: wordIssue });
   if (result.success) return result.data;
 
@@ -33,7 +34,14 @@ function wordIssue(issue: z.core.$ZodRawIssue): string | undefined {
 }
 
 /** Refuses what a database or a file could not give back as it was sent. */
-function checkStorable(value: unknown, path: Path): void {
+function checkStorable(value: unknown, path: Path, seen: { values: number }): void {
+  // zod keeps a complaint for each bad item, and 8 MB can hold four million items.
+  if (++seen.values > LIMITS.jsonValues) {
+    throw new HallError(
+      "too_large",
+      `The input holds more than ${LIMITS.jsonValues.toLocaleString("en")} values. Send it in parts.`,
+    );
+  }
   if (typeof value === "string") return checkText(value, path);
   if (typeof value === "number" && !Number.isFinite(value)) refuse(path, "is not a finite number");
   if (typeof value !== "object" || value === null) return;
@@ -44,7 +52,7 @@ function checkStorable(value: unknown, path: Path): void {
   for (const [key, item] of Array.isArray(value) ? value.entries() : Object.entries(value)) {
     if (key === "__proto__") refuse(path, "cannot have a key named __proto__");
     if (typeof key === "string") checkText(key, path);
-    checkStorable(item, [...path, key]);
+    checkStorable(item, [...path, key], seen);
   }
 }
 
@@ -58,6 +66,8 @@ function refuse(path: Path, problem: string): never {
 }
 
 function nameOf(path: Path): string {
-  const steps = path.map((key) => (typeof key === "number" ? `[${key}]` : `.${String(key)}`));
+  const steps = path.map((key) =>
+    typeof key === "number" ? `[${key}]` : `.${String(key).slice(0, MAX_KEY_SHOWN).toWellFormed()}`,
+  );
   return steps.join("").replace(/^\./, "") || "input";
 }

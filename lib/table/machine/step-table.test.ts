@@ -3,7 +3,8 @@ import { expect, test } from "vitest";
 import { HallError } from "@/lib/errors/hall-error";
 import type { Join, SessionEvent } from "@/lib/negotiation/machine/events";
 import { activeHandles, stageOf } from "@/lib/negotiation/machine/select";
-import { AGENDA, Machine } from "@/lib/negotiation/testing/machine";
+import { step } from "@/lib/negotiation/machine/step";
+import { AGENDA, Machine, refusalOf } from "@/lib/negotiation/testing/machine";
 import { createTable } from "../state";
 import { talkView } from "../views/talk";
 import { nextSpeaker, talkOf } from "./select";
@@ -50,6 +51,16 @@ test("a round waits 45 s for an MCP seat, and a second follows only if someone s
   const spoken = start().send(line("host")).wait(45);
   expect(talkView(spoken.stored)).toMatchObject({ round: 2, waiting_for: ["cook"] });
   expect(stageOf(spoken.send(line("host")).wait(45).session)).toBe("rounds");
+});
+
+test("a thread takes 500 lines, and refuses one more", () => {
+  let { session } = seated([{ handle: "cook" }]);
+  const speak = () => ({ session } = step(session, line("cook"), 0));
+
+  for (let said = 0; said < 500; said++) speak();
+
+  expect(talkOf(session).lines).toHaveLength(500);
+  expect(refusalOf(speak)).toMatchObject({ status: 409, code: "thread_full" });
 });
 
 test("whatever happens, stages only go forward, the Table ends, and a consensus is everyone's choice", () => {
