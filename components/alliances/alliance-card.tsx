@@ -3,7 +3,7 @@ import clsx from "clsx";
 import { Check } from "lucide-react";
 import type { ReactNode } from "react";
 import { client } from "@/components/data/client";
-import { useIsOwner } from "@/components/hooks/use-is-owner";
+import { useIsOwner } from "@/components/hooks/use-login";
 import { Badge } from "@/components/ui/badge";
 import { Button } from "@/components/ui/button";
 import { ErrorNotice } from "@/components/ui/notice";

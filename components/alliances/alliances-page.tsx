@@ -1,7 +1,7 @@
 "use client";
 
 import type { ReactNode } from "react";
-import { useIsOwner } from "@/components/hooks/use-is-owner";
+import { useIsOwner } from "@/components/hooks/use-login";
 import { PageTitle } from "@/components/shell/page-title";
 import { Empty, Loaded } from "@/components/ui/loaded";
 import { Section } from "@/components/ui/section";

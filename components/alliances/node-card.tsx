@@ -1,6 +1,6 @@
 import clsx from "clsx";
 import { type ReactNode, useState } from "react";
-import { useIsOwner } from "@/components/hooks/use-is-owner";
+import { useIsOwner } from "@/components/hooks/use-login";
 import { Button } from "@/components/ui/button";
 import { Ago } from "@/components/ui/time";
 import { countOf } from "@/components/ui/wording";

@@ -9,17 +9,18 @@ export type StreamNews =
 type Broadcast = StreamNews | { readonly type: "hello" };
 type Listener = (news: StreamNews) => void;
 
-const NAME = "mycelium-stream";
 const AFTER_REFUSAL_MS = 5000;
 
 /**
  * A browser allows six connections to a host, so one tab reads the stream for all: whichever
  * holds the lock. When it closes, the next in line resumes from the last id that it heard.
+ * Only tabs of one `audience` share, since a stream shows what its opener could see.
  */
-export function joinSharedStream(listener: Listener, signal: AbortSignal): void {
+export function joinSharedStream(audience: string, listener: Listener, signal: AbortSignal): void {
   if (!("locks" in navigator)) return readWhileVisible(listener, signal);
 
-  const channel = new BroadcastChannel(NAME);
+  const name = `mycelium-stream ${audience}`;
+  const channel = new BroadcastChannel(name);
   let lastId: number | undefined;
   let ownConnection: StreamNews | undefined;
 
@@ -38,7 +39,7 @@ export function joinSharedStream(listener: Listener, signal: AbortSignal): void 
     listener(news);
   };
   navigator.locks
-    .request(NAME, { signal }, () => read(relay, signal, lastId))
+    .request(name, { signal }, () => read(relay, signal, lastId))
     .catch((error: unknown) => {
       if (!signal.aborted) throw error;
     });

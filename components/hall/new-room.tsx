@@ -3,6 +3,7 @@ import { useRouter } from "next/navigation";
 import type { ReactNode } from "react";
 import { useMutation } from "@tanstack/react-query";
 import { client } from "@/components/data/client";
+import { useLogin } from "@/components/hooks/use-login";
 import { DialogButton } from "@/components/ui/dialog-button";
 import { FormDialog } from "@/components/ui/form-dialog";
 import { roomHref } from "@/components/ui/hrefs";
@@ -10,6 +11,7 @@ import { TextField } from "@/components/ui/text-field";
 import { createRoom } from "@/lib/rooms/operations";
 
 export function NewRoomButton({ size }: { size?: "small" }): ReactNode {
+  if (useLogin()?.rooms) return null;
   return (
     <DialogButton size={size} dialog={(close) => <NewRoomDialog onClose={close} />}>
       <Plus /> New room

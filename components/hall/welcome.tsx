@@ -1,5 +1,6 @@
 import { Play } from "lucide-react";
 import { type ReactNode, use } from "react";
+import { useIsOwner } from "@/components/hooks/use-login";
 import { PlayDemoContext } from "@/components/shell/demo-player";
 import { Button } from "@/components/ui/button";
 import { Command } from "@/components/ui/command";
@@ -8,6 +9,7 @@ import { NewRoomButton } from "./new-room";
 
 export function Welcome(): ReactNode {
   const playDemo = use(PlayDemoContext);
+  const isOwner = useIsOwner();
   return (
     <section className="grid items-center gap-x-16 gap-y-8 py-4 md:grid-cols-[minmax(0,36rem)_minmax(0,24rem)] md:justify-center md:py-10">
       <div>
@@ -17,9 +19,11 @@ export function Welcome(): ReactNode {
           what needs you, and how far to trust what they agreed.
         </p>
         <div className="mt-7 flex flex-wrap gap-2.5">
-          <Button tone="primary" onClick={playDemo}>
-            <Play /> Play the demo
-          </Button>
+          {isOwner && (
+            <Button tone="primary" onClick={playDemo}>
+              <Play /> Play the demo
+            </Button>
+          )}
           <NewRoomButton />
         </div>
         <h3 className="eyebrow mt-10 mb-2.5 text-faint">Connect an agent</h3>

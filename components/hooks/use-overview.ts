@@ -2,12 +2,14 @@ import { keepPreviousData, useQuery, type UseQueryResult } from "@tanstack/react
 import { operationQuery } from "@/components/data/operation-query";
 import { getOverview } from "@/lib/overview/operations";
 import type { Overview } from "@/lib/overview/overview";
+import { useIsInHall } from "./use-login";
 import { useOwnHandle } from "./use-own-handle";
 
 export function useOverview(): UseQueryResult<Overview> {
   const [handle] = useOwnHandle();
   return useQuery({
     ...operationQuery(getOverview, { handle }),
+    enabled: useIsInHall(),
     placeholderData: keepPreviousData,
     // Nothing is announced when an event expires, or when a room's folder is taken away.
     refetchInterval: 30_000,

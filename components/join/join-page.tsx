@@ -4,6 +4,7 @@ import { useParams } from "next/navigation";
 import type { ReactNode } from "react";
 import { isRefusal } from "@/components/data/client";
 import { type Invite, useInvite } from "@/components/hooks/use-invite";
+import { useLogin } from "@/components/hooks/use-login";
 import { DeadEnd } from "@/components/shell/dead-end";
 import { PageTitle } from "@/components/shell/page-title";
 import { Avatar } from "@/components/ui/avatar";
@@ -72,8 +73,13 @@ function Heading({ invite: { table, handle } }: { invite: Invite }): ReactNode {
 
 function NextStep({ code, invite }: { code: string; invite: Invite }): ReactNode {
   const { room, open, handle, table } = invite;
+  const rooms = useLogin()?.rooms;
   if (handle && table.stage !== "done") return <FirstBrief room={room} table={table} />;
   if (open) return <NameForm code={code} expected={table.waiting_for} />;
+  if (!handle && rooms && !rooms.includes(room.normalize())) {
+    const news = table.stage === "done" ? "This session is over." : "Joining has closed.";
+    return <p className="text-center text-soft">{news} Ask the host for a link to the next one.</p>;
+  }
   return (
     <div className="grid gap-4 text-center text-soft">
       {table.stage === "done" ? "This session is over." : "Joining has closed, but you can watch."}

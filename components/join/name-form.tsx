@@ -1,4 +1,5 @@
 import type { ReactNode } from "react";
+import { useLogin } from "@/components/hooks/use-login";
 import { useOperation } from "@/components/hooks/use-operation";
 import { Button } from "@/components/ui/button";
 import { ErrorNotice } from "@/components/ui/notice";
@@ -8,6 +9,7 @@ import { acceptInvite } from "@/lib/table/operations";
 
 export function NameForm({ code, expected }: { code: string; expected: string[] }): ReactNode {
   const accept = useOperation(acceptInvite);
+  const fixedName = useLogin()?.handle ?? undefined;
   return (
     <form
       className="grid grid-cols-1 gap-4"
@@ -20,6 +22,8 @@ export function NameForm({ code, expected }: { code: string; expected: string[] 
         name="name"
         label="Your name"
         hint={expected.length > 0 ? `Still expected: ${listOf(expected)}.` : undefined}
+        defaultValue={fixedName}
+        readOnly={fixedName !== undefined}
         autoComplete="given-name"
         enterKeyHint="go"
         maxLength={60}

@@ -4,6 +4,7 @@ import clsx from "clsx";
 import { usePathname } from "next/navigation";
 import type { ReactNode } from "react";
 import { isRefusal } from "@/components/data/client";
+import { useIsGuestIn, useIsOwner } from "@/components/hooks/use-login";
 import { usePlace } from "@/components/hooks/use-place";
 import { useRoom } from "@/components/hooks/use-room";
 import { DeadEnd } from "@/components/shell/dead-end";
@@ -16,10 +17,20 @@ import { DeleteRoomButton } from "./delete-room";
 
 /** What every page of a room has around it. */
 export function RoomFrame({ children }: { children: ReactNode }): ReactNode {
-  const { room } = usePlace();
+  const { room, sessionId } = usePlace();
+  const isAtTableByInvite = useIsGuestIn(room) && sessionId !== "";
+  if (isAtTableByInvite) return <div className="pt-2">{children}</div>;
+  return <FullFrame room={room}>{children}</FullFrame>;
+}
+
+function FullFrame({ room, children }: { room: string; children: ReactNode }): ReactNode {
   const query = useRoom(room);
+  const isOwner = useIsOwner();
   const part = usePathname().split("/")[3];
 
+  if (isRefusal(query.error, 403)) {
+    return <DeadEnd title="Not your room">{query.error.message}</DeadEnd>;
+  }
   if (isRefusal(query.error, 404) || isRefusal(query.error, 422)) {
     return (
       <DeadEnd title="No such room">
@@ -50,7 +61,7 @@ export function RoomFrame({ children }: { children: ReactNode }): ReactNode {
         <Tab href={graphHref(room)} isCurrent={part === "graph"}>
           Graph
         </Tab>
-        <DeleteRoomButton room={room} />
+        {isOwner && <DeleteRoomButton room={room} />}
       </nav>
       <Loaded query={query} what="the room">
         {({ id }) => <div key={id}>{children}</div>}

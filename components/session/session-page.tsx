@@ -24,6 +24,9 @@ export function SessionPage(): ReactNode {
   const { room, sessionId } = usePlace();
   const query = useSession(room, sessionId);
 
+  if (isRefusal(query.error, 403)) {
+    return <DeadEnd title="Not your Table">{query.error.message}</DeadEnd>;
+  }
   if (isRefusal(query.error, 404)) {
     return <DeadEnd title="No such session">This room has no session “{sessionId}”.</DeadEnd>;
   }

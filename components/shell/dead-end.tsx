@@ -1,6 +1,7 @@
 "use client";
 
 import type { ReactNode } from "react";
+import { useIsInHall } from "@/components/hooks/use-login";
 import { buttonClass } from "@/components/ui/button";
 import { Link } from "@/components/ui/link";
 import { SporePrint } from "@/components/ui/spore-print";
@@ -14,6 +15,7 @@ interface Props {
 
 /** A whole page that says why there is nothing to show, and leads back. */
 export function DeadEnd({ title, action, children }: Props): ReactNode {
+  const isInHall = useIsInHall();
   return (
     <div className="mx-auto grid max-w-md justify-items-center gap-4 py-20 text-center">
       <PageTitle>{title}</PageTitle>
@@ -22,9 +24,11 @@ export function DeadEnd({ title, action, children }: Props): ReactNode {
       <p className="text-soft">{children}</p>
       <div className="mt-2 flex gap-2">
         {action}
-        <Link href="/" className={buttonClass({ tone: "primary" })}>
-          Back to the Hall
-        </Link>
+        {isInHall && (
+          <Link href="/" className={buttonClass({ tone: "primary" })}>
+            Back to the Hall
+          </Link>
+        )}
       </div>
     </div>
   );

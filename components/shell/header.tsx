@@ -1,7 +1,9 @@
 import clsx from "clsx";
 import { usePathname } from "next/navigation";
 import { type ReactNode, use } from "react";
+import { SignOutButton } from "@/components/access/sign-out-button";
 import { type Connection, ConnectionContext } from "@/components/data/data-provider";
+import { useIsInHall, useLogin } from "@/components/hooks/use-login";
 import { useWaiting } from "@/components/hooks/use-waiting";
 import { Badge } from "@/components/ui/badge";
 import { Link } from "@/components/ui/link";
@@ -19,17 +21,19 @@ const CONNECTIONS: Record<Connection, { label: string; dot: string }> = {
 export function Header(): ReactNode {
   const { label, dot } = CONNECTIONS[use(ConnectionContext)];
   const { count } = useWaiting();
+  const login = useLogin();
+  const isInHall = useIsInHall();
   // A guest is about to choose a name of their own, and nothing in the Hall waits for them.
-  const isForGuest = usePathname().startsWith("/join/");
+  const isForGuest = usePathname().startsWith("/join/") || !isInHall;
 
   return (
     <header className="relative flex h-16 items-center gap-0.5 sm:gap-1">
-      <Link href="/" className="mr-auto flex items-center gap-2 rounded-lg">
+      <Brand isLink={isInHall}>
         <Mark />
         <span className="font-serif text-xl font-semibold whitespace-nowrap sm:text-2xl">
           Mycelium Hall
         </span>
-      </Link>
+      </Brand>
       {count > 0 && !isForGuest && (
         <Link href="/#waiting" className="flex rounded-full py-1 whitespace-nowrap">
           <Badge tone="amber">
@@ -39,14 +43,27 @@ export function Header(): ReactNode {
           </Badge>
         </Link>
       )}
-      <p className="flex items-center gap-1.5 px-2 text-xs text-faint" data-testid="connection">
-        <span className={clsx("size-1.5 rounded-full", dot)} />
-        <span className="max-sm:sr-only">{label}</span>
-      </p>
+      {login?.role !== "stranger" && (
+        <p className="flex items-center gap-1.5 px-2 text-xs text-faint" data-testid="connection">
+          <span className={clsx("size-1.5 rounded-full", dot)} />
+          <span className="max-sm:sr-only">{label}</span>
+        </p>
+      )}
       {!isForGuest && <NotificationToggle />}
       <ThemeToggle />
       {!isForGuest && <OwnHandle />}
+      {!isForGuest && login?.needs_token && <SignOutButton />}
     </header>
+  );
+}
+
+function Brand({ isLink, children }: { isLink: boolean; children: ReactNode }): ReactNode {
+  const className = "mr-auto flex items-center gap-2 rounded-lg";
+  if (!isLink) return <p className={className}>{children}</p>;
+  return (
+    <Link href="/" className={className}>
+      {children}
+    </Link>
   );
 }
 

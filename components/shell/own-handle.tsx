@@ -1,4 +1,5 @@
 import { type ReactNode, useState } from "react";
+import { useLogin } from "@/components/hooks/use-login";
 import { useOwnHandle } from "@/components/hooks/use-own-handle";
 import { Avatar } from "@/components/ui/avatar";
 import { DialogButton } from "@/components/ui/dialog-button";
@@ -8,6 +9,15 @@ import { handleField } from "@/lib/operations/fields";
 
 export function OwnHandle(): ReactNode {
   const [handle] = useOwnHandle();
+  const isFixed = useLogin()?.role === "member";
+  if (isFixed) {
+    return (
+      <p className="flex items-center gap-1.5 px-2 text-xs font-medium text-soft">
+        <Avatar handle={handle} size="small" />
+        <span className="max-w-32 truncate max-sm:sr-only">{handle}</span>
+      </p>
+    );
+  }
   return (
     <DialogButton
       tone="quiet"

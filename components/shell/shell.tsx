@@ -1,6 +1,7 @@
 "use client";
 
 import { type ReactNode, use } from "react";
+import { Gate } from "@/components/access/gate";
 import { ConnectionContext } from "@/components/data/data-provider";
 import { Notice } from "@/components/ui/notice";
 import { DemoPlayer } from "./demo-player";
@@ -27,7 +28,9 @@ export function Shell({ children }: { children: ReactNode }): ReactNode {
             </Notice>
           )}
         </div>
-        <DemoPlayer>{children}</DemoPlayer>
+        <DemoPlayer>
+          <Gate>{children}</Gate>
+        </DemoPlayer>
       </main>
       <Footer />
     </div>

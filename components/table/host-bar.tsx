@@ -1,5 +1,6 @@
 import type { ReactNode } from "react";
 import { useHosting } from "@/components/hooks/use-hosting";
+import { useIsGuestIn, useIsOwner } from "@/components/hooks/use-login";
 import { SessionControls } from "@/components/session/controls/session-controls";
 import { Button } from "@/components/ui/button";
 import { CloseTableButton } from "./close-table";
@@ -15,10 +16,11 @@ export function HostBar({
 }): ReactNode {
   const { session, table } = sitting;
   const [isHosting, beginHosting] = useHosting(session.parent_room_name);
+  const [isOwner, isGuest] = [useIsOwner(), useIsGuestIn(session.parent_room_name)];
   const isOver = table.stage === "done";
   const hasVaults = !table.closed && table.seats.some(({ kind }) => kind === "hosted");
 
-  if (isOver && !hasVaults) return null;
+  if (isGuest || (isOver && !(hasVaults && isOwner))) return null;
   if (isInvited && !isHosting) {
     return (
       <Button tone="quiet" size="small" onClick={beginHosting}>

@@ -1,4 +1,5 @@
 import { type ReactNode, useState } from "react";
+import { useIsGuestIn } from "@/components/hooks/use-login";
 import { useViewer } from "@/components/hooks/use-viewer";
 import { Board } from "./board/board";
 import { Caption } from "./caption";
@@ -18,6 +19,7 @@ import type { Sitting } from "./sitting";
 export function Table({ sitting }: { sitting: Sitting }): ReactNode {
   const { session, table } = sitting;
   const viewer = useViewer(session);
+  const isGuest = useIsGuestIn(session.parent_room_name);
   const [step, setStep] = useState(Infinity);
 
   const isOver = table.stage === "done";
@@ -55,7 +57,7 @@ export function Table({ sitting }: { sitting: Sitting }): ReactNode {
             <OwnSeat sitting={sitting} handle={viewer.handle} me={viewer.me} />
           </div>
         )}
-        {table.stage === "join" && (
+        {table.stage === "join" && !isGuest && (
           <InviteCard session={session} isSeated={viewer.handle !== undefined} />
         )}
         <TalkCard sitting={shown} viewer={viewer} isReplay={replayed !== undefined} />

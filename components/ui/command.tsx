@@ -5,7 +5,7 @@ import { useCopy } from "@/components/hooks/use-copy";
 import { Button } from "./button";
 
 interface Props {
-  readonly kind?: "command" | "link" | "code";
+  readonly kind?: "command" | "link" | "token" | "code";
   readonly children: string;
 }
 

@@ -23,6 +23,7 @@ const COMMANDS = new Map<string, Load>([
   ["negotiate", () => import("./commands/negotiate")],
   ["table", () => import("./commands/table")],
   ["alliance", () => import("./commands/alliance")],
+  ["token", () => import("./commands/token")],
   ["config", () => import("./commands/config")],
   ["demo", () => import("./commands/demo")],
   ["mcp", () => import("./commands/mcp")],

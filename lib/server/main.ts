@@ -3,6 +3,7 @@ import { loadSettings } from "@/lib/config/load-settings";
 import { StartError } from "@/lib/errors/start-error";
 import { captureConsole } from "@/lib/log/capture-console";
 import { createLogger } from "@/lib/runtime/logger";
+import { publicUrl } from "@/lib/runtime/public-url";
 import { type RunningServer, serve } from "./serve";
 
 /** This file runs as `.build/server.mjs`. */
@@ -45,6 +46,10 @@ try {
   const { url, hall } = server;
   // In JSON too, a space ends the address for a script that looks for these words.
   logger.announce(`Mycelium Hall is running at ${url} (rooms: ${hall.paths.rooms})`, { url });
+  if (hall.access.needsTokens) {
+    const address = await publicUrl(hall);
+    logger.info(`Sign in at ${address} with what "mycelium token owner" prints.`);
+  }
 } catch (error) {
   fail("Mycelium Hall did not start.", error);
 }

@@ -1,5 +1,6 @@
 import { randomBytes } from "node:crypto";
 import { limitTries } from "@/lib/auth/limit-tries";
+import { requireFreeName } from "@/lib/auth/require-free-name";
 import { HallError } from "@/lib/errors/hall-error";
 import { findName } from "@/lib/negotiation/agenda/names";
 import type { Session } from "@/lib/negotiation/machine/session";
@@ -57,6 +58,7 @@ export async function seatPerson(
     if (byCookie !== undefined) return { stored: before, handle: requireSameName(byCookie, name) };
 
     const handle = chooseHandle(before.session, name);
+    await requireFreeName(tx.db, channel.room.name, handle, caller.grant);
     const cookie = randomBytes(24).toString("base64url");
     const seat = await insertSeat(tx.db, { sessionId: id, handle });
     await tx.db.seat.update({ where: { id: seat.id }, data: { cookieHash: hashKey(cookie) } });

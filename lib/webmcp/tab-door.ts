@@ -1,8 +1,8 @@
 import { createClient } from "@/lib/client/client";
 import type { SeatNotes, SeatStore, ToolDoor } from "@/lib/tools/tool";
 
-/** What the page is about. */
-export type Place = Pick<ToolDoor, "room" | "session">;
+/** What the page is about, and the one name that its login may act as, if it has one. */
+export type Place = Pick<ToolDoor, "room" | "session" | "handle">;
 
 const HANDLE_KEY = "mycelium:agent";
 
@@ -23,7 +23,7 @@ export function openTabDoor(place: Place, onNotice: (notice: string) => void): T
   const client = createClient({ baseUrl: "", identity: { door: "webmcp" }, onNotice });
   return {
     ...place,
-    handle: tabHandle(),
+    handle: place.handle ?? tabHandle(),
     seats,
     call: (operation, input, identity) => client.call(operation, input, { identity }),
   };

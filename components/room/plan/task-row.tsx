@@ -1,5 +1,6 @@
 import clsx from "clsx";
 import { type ReactNode, useState } from "react";
+import { useIsOwner } from "@/components/hooks/use-login";
 import { useOperation } from "@/components/hooks/use-operation";
 import { useOwnHandle } from "@/components/hooks/use-own-handle";
 import { Avatar } from "@/components/ui/avatar";
@@ -11,6 +12,7 @@ import type { Task } from "@/lib/plan/plan";
 
 export function TaskRow({ room, task }: { room: string; task: Task }): ReactNode {
   const [handle] = useOwnHandle();
+  const mayFree = useIsOwner() || task.claimed_by === handle;
   const toggle = useOperation(toggleTask);
   const release = useOperation(releaseTask);
   const [wanted, setWanted] = useState<boolean>();
@@ -42,14 +44,16 @@ export function TaskRow({ room, task }: { room: string; task: Task }): ReactNode
         <p className="ml-auto flex items-center gap-1.5 py-1 text-xs text-soft">
           <Avatar handle={task.claimed_by} size="small" />
           <span>claimed by {task.claimed_by}</span>
-          <Button
-            size="small"
-            aria-label={`Free it from ${task.claimed_by}`}
-            isBusy={release.isPending}
-            onClick={() => release.mutate(target)}
-          >
-            Free it
-          </Button>
+          {mayFree && (
+            <Button
+              size="small"
+              aria-label={`Free it from ${task.claimed_by}`}
+              isBusy={release.isPending}
+              onClick={() => release.mutate(target)}
+            >
+              Free it
+            </Button>
+          )}
         </p>
       )}
       <ErrorNotice error={toggle.error ?? release.error} className="mb-2 w-full" />

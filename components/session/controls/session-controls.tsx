@@ -1,4 +1,5 @@
 import type { ReactNode } from "react";
+import { useIsOwner } from "@/components/hooks/use-login";
 import { useOperation } from "@/components/hooks/use-operation";
 import { useOwnHandle } from "@/components/hooks/use-own-handle";
 import { useTable } from "@/components/hooks/use-table";
@@ -31,12 +32,14 @@ interface Props {
 export function SessionControls({ session, isAtTable }: Props): ReactNode {
   const { display_name: room, stage, round, participants, seats, pending_replies } = session;
   const [ownHandle] = useOwnHandle();
+  const isOwner = useIsOwner();
   const isOnIssues = useTable(room).data?.kind === "issues";
   const advance = useOperation(advanceTable);
-  const moveOn = participants.length > 1 && MOVING_ON[stage];
+  const moveOn = isOwner && participants.length > 1 && MOVING_ON[stage];
   const awaitedPeople = seats.filter(
     ({ is_person, kind, handle }) =>
       is_person &&
+      (isOwner || handle === ownHandle) &&
       kind !== "hosted" &&
       pending_replies.includes(handle) &&
       !(isAtTable && handle === ownHandle),
@@ -48,7 +51,7 @@ export function SessionControls({ session, isAtTable }: Props): ReactNode {
       aria-label="Host’s controls"
       className="flex flex-1 flex-wrap items-center gap-2"
     >
-      {isAtTable && <span className="eyebrow mr-1 text-faint">Host</span>}
+      {isAtTable && isOwner && <span className="eyebrow mr-1 text-faint">Host</span>}
       {isOnIssues &&
         awaitedPeople.map(({ handle }) => (
           <DialogButton
@@ -78,7 +81,7 @@ export function SessionControls({ session, isAtTable }: Props): ReactNode {
           Take a seat
         </DialogButton>
       )}
-      {isOnIssues && session.issues.length > 0 && (
+      {isOwner && isOnIssues && session.issues.length > 0 && (
         <DialogButton
           size="small"
           dialog={(close) => <SettleDialog session={session} onClose={close} />}
@@ -86,7 +89,7 @@ export function SessionControls({ session, isAtTable }: Props): ReactNode {
           Settle
         </DialogButton>
       )}
-      {participants.length + session.waiting_for.length > 0 && (
+      {isOwner && participants.length + session.waiting_for.length > 0 && (
         <DialogButton
           size="small"
           dialog={(close) => <DropDialog session={session} onClose={close} />}

@@ -3,7 +3,7 @@ import { Anchor as AnchorIcon, ShieldCheck } from "lucide-react";
 import type { ReactNode } from "react";
 import { client } from "@/components/data/client";
 import { operationQuery } from "@/components/data/operation-query";
-import { useIsOwner } from "@/components/hooks/use-is-owner";
+import { useIsOwner } from "@/components/hooks/use-login";
 import { useOperation } from "@/components/hooks/use-operation";
 import { Button } from "@/components/ui/button";
 import { DialogButton } from "@/components/ui/dialog-button";

@@ -1,4 +1,5 @@
 import type { ReactNode } from "react";
+import { useIsGuestIn } from "@/components/hooks/use-login";
 import { SessionControls } from "@/components/session/controls/session-controls";
 import { topicOf } from "@/components/session/describe-session";
 import { JoinCommand } from "@/components/session/join-command";
@@ -53,6 +54,7 @@ export function QualityCard({ session, isInList }: Props): ReactNode {
 
 function Records({ session, isInList }: Props): ReactNode {
   const { parent_room_name: room, outcome } = session;
+  if (useIsGuestIn(room)) return null;
   const records = [
     { label: "Plan", key: outcome?.plan_file && keyOfFile(outcome.plan_file) },
     { label: "Decision", key: outcome?.decision_key },

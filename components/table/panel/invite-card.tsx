@@ -55,8 +55,8 @@ export function InviteCard({ session, isSeated }: Props): ReactNode {
               <Command kind="link">{url}</Command>
               {isLocal(url) && (
                 <p className="text-xs text-faint">
-                  This address works on this machine only. For phones, serve the Hall on your
-                  network and set <code className="font-mono">server.public_url</code>.
+                  This address works on this machine only. For phones, start the Hall with{" "}
+                  <code className="font-mono">MYCELIUM_HOST=0.0.0.0</code>.
                 </p>
               )}
             </>

@@ -60,6 +60,9 @@ async function connect(cli: Cli, { client, here, worktrees, changes }: Job): Pro
     changes.length > 0 &&
       !isPortable &&
       "The files name paths on this machine, so anyone on another must run connect again.",
+    cli.env.MYCELIUM_TOKEN
+      ? "Your token is not in these files. Set MYCELIUM_TOKEN wherever you start the client."
+      : null,
     `Next: ${CONNECTORS[client].lastStep}.`,
   ]);
 }

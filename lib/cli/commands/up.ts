@@ -1,5 +1,5 @@
 import type { Command } from "commander";
-import { isLoopback } from "@/lib/auth/mode";
+import { isLoopback, needsTokens } from "@/lib/auth/mode";
 import { loadSettings } from "@/lib/config/load-settings";
 import { action, type Cli } from "../cli";
 import { CliError } from "../errors";
@@ -29,6 +29,8 @@ async function up(cli: Cli, options: { port?: string; foreground?: boolean }): P
   const started = await startHall({ ...cli.env, PORT: port ?? calledPort(cli) });
   cli.show({ ...started, started: true }, [
     `Mycelium Hall is running at ${started.url} (log: ${logFileOf(cli.env)})`,
+    needsTokens(loadSettings(cli.env).server) &&
+      "It asks for tokens. To sign in: mycelium token owner",
     "Next: mycelium connect claude-code|codex|cursor in your project, or: mycelium demo",
   ]);
 }

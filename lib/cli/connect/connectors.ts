@@ -16,7 +16,7 @@ interface Connector {
 }
 
 const HOOK_TIMEOUT_S = 5;
-const PASSED_ON = ["MYCELIUM_AGENT_HANDLE", "MYCELIUM_ROOM"];
+const PASSED_ON = ["MYCELIUM_AGENT_HANDLE", "MYCELIUM_ROOM", "MYCELIUM_TOKEN"];
 
 export const CONNECTORS: Readonly<Record<ClientName, Connector>> = {
   "claude-code": {

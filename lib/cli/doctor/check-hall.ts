@@ -2,9 +2,11 @@ import { ApiError } from "@/lib/client/errors";
 import { getRoom } from "@/lib/rooms/operations";
 import manifest from "@/package.json";
 import type { Cli } from "../cli";
-import { probeHall } from "../server/probe-hall";
+import { askHealth } from "../server/probe-hall";
 import { quote } from "../terminal/format";
+import { findToken } from "../transport/find-token";
 import { describeSearch, type Health } from "../views/describe-search";
+import { checkAccess } from "./check-access";
 import { checkModel } from "./check-model";
 import { checkStellar } from "./check-stellar";
 import { fail, type Finding, ok, warn } from "./finding";
@@ -12,18 +14,15 @@ import { fail, type Finding, ok, warn } from "./finding";
 const RESTART = "mycelium down && mycelium up";
 
 export async function checkHall(cli: Cli): Promise<Finding[]> {
-  const health = await probeHall(cli.url);
+  const { health } = await askHealth(cli.url, findToken(cli.env, cli.url));
   if (!health) {
     const fix = "mycelium up (or set MYCELIUM_API_URL to where it runs)";
     return [fail("server", `No Hall answers at ${cli.url}.`, fix)];
   }
-  return [
-    checkServer(cli.url, health),
-    checkSearch(health),
-    await checkModel(cli),
-    await checkStellar(cli),
-    await checkRoom(cli),
-  ];
+  const access = await checkAccess(cli);
+  const findings = [checkServer(cli.url, health), access ?? [], checkSearch(health)].flat();
+  if (access?.status === "fail") return findings;
+  return [...findings, await checkModel(cli), await checkStellar(cli), await checkRoom(cli)];
 }
 
 function checkServer(url: string, { version, database }: Health): Finding {
@@ -46,6 +45,8 @@ async function checkRoom(cli: Cli): Promise<Finding> {
     return ok("room", (await cli.client.call(getRoom, { room })).name);
   } catch (error) {
     if (!(error instanceof ApiError)) throw error;
-    return fail("room", error.message, `mycelium room create ${quote(room)}`);
+    const fix =
+      error.status === 403 ? "mycelium room use NAME" : `mycelium room create ${quote(room)}`;
+    return fail("room", error.message, fix);
   }
 }

@@ -18,10 +18,7 @@ export async function checkModel(cli: Cli): Promise<Finding> {
     return warn("model", spent, `Wait for midnight UTC, or raise llm.daily_tokens. Then: ${APPLY}`);
   } catch (error) {
     if (!(error instanceof ApiError)) throw error;
-    return warn(
-      "model",
-      `It could not be probed. ${error.message}`,
-      "Run this as the Hall's owner.",
-    );
+    if (error.code === "owner_only") return ok("model", "That is for the Hall's owner to check.");
+    return warn("model", `It could not be probed. ${error.message}`, "mycelium doctor, in a while");
   }
 }

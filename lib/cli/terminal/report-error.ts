@@ -12,6 +12,9 @@ const AWAIT = "Run: mycelium session await";
 const COMMANDS: Readonly<Record<string, string>> = {
   unreachable: "Start it with: mycelium up (or set MYCELIUM_API_URL to where it runs)",
   unexpected_answer: "Check MYCELIUM_API_URL, or run: mycelium doctor",
+  token_required: "Set MYCELIUM_TOKEN to it.",
+  bad_token: "Check MYCELIUM_TOKEN, or run: mycelium doctor",
+  wrong_handle: "Leave out -H, and unset MYCELIUM_AGENT_HANDLE.",
   no_session: "Run: mycelium session join -m <your position>",
   not_seated: "Run: mycelium negotiate status",
   no_open_round: AWAIT,
