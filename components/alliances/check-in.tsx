@@ -1,33 +1,43 @@
 import { useMutation } from "@tanstack/react-query";
 import { Lock, LockOpen } from "lucide-react";
-import type { ReactNode } from "react";
+import { type ReactNode, useEffect, useId } from "react";
 import { client } from "@/components/data/client";
 import { Badge } from "@/components/ui/badge";
 import { Button } from "@/components/ui/button";
 import { ErrorNotice } from "@/components/ui/notice";
 import { Section } from "@/components/ui/section";
 import { TextField } from "@/components/ui/text-field";
-import { leave, type Membership, unlock } from "@/lib/webmcp/tab-alliance";
+import { leave, type Membership, unlock, watchMembership } from "@/lib/webmcp/tab-alliance";
 import { BuilderPrompt } from "./builder-prompt";
 import { useAlliances, useMembership } from "./use-alliances";
 
 /** Where this tab stands with the alliance that it has joined. Nothing, until it joins one. */
 export function CheckIn(): ReactNode {
   const membership = useMembership();
-  return membership && <Joined key={membership.id} membership={membership} />;
+  const id = useId();
+
+  // A step can be taken from far up the page, or by an agent, so it is brought into view.
+  useEffect(() => {
+    const reveal = (): void => document.getElementById(id)?.scrollIntoView({ block: "nearest" });
+    return watchMembership(() => requestAnimationFrame(reveal));
+  }, [id]);
+
+  return membership && <Joined key={membership.id} id={id} membership={membership} />;
 }
 
-function Joined({ membership }: { membership: Membership }): ReactNode {
-  const name = useAlliances().data?.find(({ id }) => id === membership.id)?.name ?? membership.id;
+function Joined({ id, membership }: { id: string; membership: Membership }): ReactNode {
+  const name =
+    useAlliances().data?.find((each) => each.id === membership.id)?.name ?? membership.id;
   const isUnlocked = membership.code !== undefined;
 
   return (
     <Section
       title="The builder prompt"
-      className="animate-arrive"
+      id={id}
+      className="animate-arrive scroll-my-14"
       aside={
         <Button tone="quiet" size="small" onClick={leave}>
-          Leave the alliance
+          Leave
         </Button>
       }
     >

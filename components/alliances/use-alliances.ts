@@ -41,6 +41,7 @@ export function usePrompt(membership: Membership): UseQueryResult<string> {
     queryKey: [unlockPrompt.name, membership],
     queryFn: () => fetchPrompt(client),
     gcTime: 0,
+    refetchInterval,
   });
 }
 

@@ -1,6 +1,6 @@
 import { appendFileSync, readdirSync, readFileSync, symlinkSync } from "node:fs";
 import path from "node:path";
-import { afterAll, beforeAll, expect, test } from "vitest";
+import { afterAll, beforeAll, expect, onTestFinished, test } from "vitest";
 import { applyConfig } from "@/lib/config/operations";
 import { Team } from "@/lib/negotiation/testing/team";
 import { getAllianceCode, listAlliances, unlockPrompt } from "@/lib/node/alliances/operations";
@@ -9,6 +9,7 @@ import { configureStellar } from "@/lib/node/testing/configure-stellar";
 import { HorizonStandIn } from "@/lib/node/testing/horizon-stand-in";
 import { ROOT } from "@/scripts/lib/run.mjs";
 import { enterRoom, Shell } from "../support/cli";
+import { connectOverHttp } from "../support/mcp";
 import { useServer } from "../support/use-server";
 
 const REPORT_SDK = path.join(ROOT, "e2e", "support", "report-stellar-sdk.mjs");
@@ -95,7 +96,7 @@ test("a builder registers, and updates, with nothing but the prompt", async () =
   expect(await shell.ok("mycelium alliance code jam --rotate")).not.toContain(added.code);
 });
 
-test("a decision is anchored and verified from the command line, until its file changes", async () => {
+test("a decision is anchored and verified from the command line and MCP, until its file changes", async () => {
   await configure();
   const { room, shell } = await enterRoom(server);
   const team = new Team(server, room);
@@ -104,13 +105,15 @@ test("a decision is anchored and verified from the command line, until its file 
 
   const { transaction } = await shell.json("mycelium session anchor --json");
   expect([...horizon.transactions.keys()]).toEqual([transaction]);
-  expect(await shell.ok("mycelium session verify")).toContain("The anchor holds.");
+  const file = path.join(server.dataDir, "rooms", room, `${episode_key}.md`);
+  shell.write("copy.md", readFileSync(file));
+  expect(await shell.ok("mycelium session verify copy.md")).toContain("The anchor holds.");
+  const agent = await connectOverHttp(server);
+  onTestFinished(() => agent.client.close());
+  expect(await agent.call("verify_anchor", { room })).toMatchObject({ verified: true });
 
-  appendFileSync(
-    path.join(server.dataDir, "rooms", room, `${episode_key}.md`),
-    "An afterthought\n",
-  );
-  for (const command of ["session verify", "session anchor --verify"]) {
+  appendFileSync(file, "An afterthought\n");
+  for (const command of ["session verify", `session verify ${file}`, "session anchor --verify"]) {
     expect(await shell.run(`mycelium ${command}`)).toMatchObject({
       code: 1,
       stdout: expect.stringContaining("has changed since it was anchored"),

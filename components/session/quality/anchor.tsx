@@ -47,7 +47,7 @@ function Standing({ episode, network, anchor }: Props): ReactNode {
   return (
     <div role="group" aria-label="Stellar anchor" className="grid grid-cols-1 gap-2 text-sm">
       <div className="flex flex-wrap items-center gap-x-3 gap-y-1.5">
-        <p className="flex min-w-48 flex-1 gap-2 text-soft">
+        <p className="flex grow gap-2 text-soft">
           <AnchorIcon className="mt-0.5" />
           <span>{describeAnchor(anchor, network)}</span>
         </p>

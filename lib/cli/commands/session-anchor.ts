@@ -9,9 +9,9 @@ import { action, type Cli } from "../cli";
 import { CliError, EXIT, UsageError } from "../errors";
 import { printAside } from "../terminal/print";
 
-type Question = InputOf<typeof verifyAnchor>;
+export type AnchorQuestion = InputOf<typeof verifyAnchor>;
 
-interface Flags extends Pick<Question, "transaction" | "account"> {
+interface Flags extends Pick<AnchorQuestion, "transaction" | "account"> {
   readonly again?: boolean;
   readonly verify?: boolean;
 }
@@ -59,19 +59,24 @@ async function nameEpisode(cli: Cli, given?: string): Promise<{ room: string; se
 /** For `session verify`, which also works with no anchor, with Stellar off and with no server. */
 export async function verifyIfAnchored(
   cli: Cli,
-  question: Question,
+  question: AnchorQuestion,
 ): Promise<Verification | undefined> {
   try {
     const result = await cli.client.call(verifyAnchor, question);
     return result.reason === "not_anchored" ? undefined : result;
   } catch (error) {
-    if (!(error instanceof ApiError || error instanceof UnreachableError)) throw error;
-    if (error instanceof ApiError && error.code === "horizon_unavailable") throw error;
+    if (!cannotAsk(error)) throw error;
     if (loadSettings(cli.env).stellar.secret_key !== undefined) {
       printAside(`notice: Any anchor was not checked. ${error.message}`);
     }
     return undefined;
   }
+}
+
+/** There is no Hall, or it has Stellar off, or the episode is not among those that it shows us. */
+function cannotAsk(error: unknown): error is Error {
+  if (!(error instanceof ApiError)) return error instanceof UnreachableError;
+  return error.code === "stellar_off" || [401, 403, 404].includes(error.status);
 }
 
 export function describeVerification({ verified, detail }: Verification): string {

@@ -1,3 +1,4 @@
+import { createHash } from "node:crypto";
 import { existsSync, readdirSync, statSync } from "node:fs";
 import { readFile } from "node:fs/promises";
 import path from "node:path";
@@ -9,7 +10,7 @@ import { episodeKey } from "@/lib/negotiation/records/keys";
 import { verifyEpisode } from "@/lib/table/signing/verify-episode";
 import { action, type Cli } from "../cli";
 import { CliError, EXIT } from "../errors";
-import { describeVerification, verifyIfAnchored } from "./session-anchor";
+import { type AnchorQuestion, describeVerification, verifyIfAnchored } from "./session-anchor";
 
 const GOES_ON = /^This goes on in \[the next part\]/m;
 
@@ -17,7 +18,7 @@ interface Episode {
   /** Both are known unless the episode was named by its file. */
   readonly room?: string;
   readonly shortId?: string;
-  readonly readPart: (part: number) => Promise<string>;
+  readonly readPart: (part: number) => Promise<Buffer | string>;
 }
 
 export function addVerify(session: Command): void {
@@ -36,19 +37,27 @@ async function verify(
   const { room, shortId, readPart } =
     (given && findOnDisk(cli, given)) || (await findInHall(cli, given));
   const parts = [await readPart(1)];
-  while (GOES_ON.test(parts.at(-1) ?? "")) parts.push(await readPart(parts.length + 1));
+  while (GOES_ON.test(String(parts.at(-1)))) parts.push(await readPart(parts.length + 1));
 
   const result = await verifyEpisode(parts.join("\n"), { hostKey: flags.hostKey, shortId });
   if (!result.ok) return fail(cli, result);
 
-  const anchor =
-    room && shortId ? await verifyIfAnchored(cli, { room, session: shortId }) : undefined;
+  const anchor = await verifyIfAnchored(
+    cli,
+    room && shortId ? { room, session: shortId } : askAboutCopy(result.session, parts),
+  );
   if (anchor?.verified === false) return fail(cli, { ok: false, problem: anchor.detail, anchor });
   cli.show({ ...result, anchor }, [
     `Verified ${result.session}: ${result.lines} signed line(s), none changed or missing.`,
     `Host key: ${result.host_key}`,
     anchor && describeVerification(anchor),
   ]);
+}
+
+function askAboutCopy(session: string, parts: readonly (Buffer | string)[]): AnchorQuestion {
+  const hash = createHash("sha256");
+  for (const part of parts) hash.update(part);
+  return { room: session.replace(/:session:.*/, ""), session, sha256: hash.digest("hex") };
 }
 
 function fail(cli: Cli, result: { ok: false; problem: string; anchor?: object }): void {
@@ -74,7 +83,7 @@ function findOnDisk(cli: Cli, given: string): Episode | undefined {
 function partsOf(first: string): Episode["readPart"] {
   return async (part) => {
     const file = part === 1 ? first : `${first.replace(/\.md$/, "")}-${part}.md`;
-    if (existsSync(file)) return readFile(file, "utf8");
+    if (existsSync(file)) return readFile(file);
     throw new CliError(`The episode goes on in ${file}, which is missing.`);
   };
 }
