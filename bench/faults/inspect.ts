@@ -2,6 +2,7 @@ import { readdirSync, readFileSync } from "node:fs";
 import path from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Client } from "@/lib/client/client";
+import { unlessMissing } from "@/lib/errors/system-error";
 import { keyOfFile } from "@/lib/memory/key";
 import { parseNote } from "@/lib/memory/note";
 import type { Ledger } from "./ledger";
@@ -36,16 +37,18 @@ export async function inspect(
 ): Promise<Fault[]> {
   const roomDir = path.join(dataDir, "rooms", ROOM);
   const deadline = performance.now() + patienceMs;
-  let onDisk = await inspectDisk(client, roomDir);
-  while (onDisk.length > 0 && performance.now() < deadline) {
+  // A file can go as it is read, while the Hall takes back a batch.
+  const look = (): Promise<Fault[] | undefined> => unlessMissing(inspectDisk(client, roomDir));
+  let onDisk = await look();
+  while (onDisk?.length !== 0 && performance.now() < deadline) {
     await sleep(LOOK_EVERY_MS);
-    onDisk = await inspectDisk(client, roomDir);
+    onDisk = await look();
   }
 
   const contents = await readContents(client);
   const missing = ledger.settle(factsOf(contents));
   return [
-    ...onDisk,
+    ...(onDisk ?? (await inspectDisk(client, roomDir))),
     ...missing.map((detail): Fault => ({ kind: "missing writes", detail })),
     ...inspectOutcomes(contents),
   ];
