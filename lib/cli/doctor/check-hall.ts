@@ -14,7 +14,10 @@ import { fail, type Finding, ok, warn } from "./finding";
 const RESTART = "mycelium down && mycelium up";
 
 export async function checkHall(cli: Cli): Promise<Finding[]> {
-  const { health } = await askHealth(cli.url, findToken(cli.env, cli.url));
+  const { health, outage } = await askHealth(cli.url, findToken(cli.env, cli.url));
+  if (outage) {
+    return [fail("server", outage, "Bring its database back. The server's log has the cause.")];
+  }
   if (!health) {
     const fix = "mycelium up (or set MYCELIUM_API_URL to where it runs)";
     return [fail("server", `No Hall answers at ${cli.url}.`, fix)];
