@@ -1,7 +1,7 @@
 // Installs the package as a user would, outside the checkout, and uses it. It takes minutes.
 // `npm run check:package -- git-global` runs one of the four ways alone.
 import assert from "node:assert/strict";
-import { execFileSync } from "node:child_process";
+import { spawnSync } from "node:child_process";
 import { cpSync, existsSync, mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import os from "node:os";
 import path from "node:path";
@@ -30,7 +30,9 @@ const env = Object.fromEntries(
  */
 function run(cwd, command, ...args) {
   const options = { cwd, env: /** @type {NodeJS.ProcessEnv} */ (env) };
-  return execFileSync(command, args, { ...options, encoding: "utf8", stdio: "pipe" });
+  const { status, stdout, stderr } = spawnSync(command, args, { ...options, encoding: "utf8" });
+  if (status === 0) return stdout;
+  throw new Error(`${command} ${args[0]} failed:\n${stderr.slice(-4000)}`);
 }
 
 function packTarball() {

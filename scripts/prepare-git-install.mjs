@@ -14,7 +14,9 @@ if (isNpmsClone) {
 
 /**
  * Under `--global`, npm installs no dependencies in the clone and links the clone itself into the
- * global folder. It would then unpack through that link, and delete the clone.
+ * global folder. It would then unpack through that link, and delete the clone. The link also
+ * pulls the folder from under any dependency that is being unpacked into it, which is why
+ * package.json bundles one small dependency: npm unpacks such a package first, and alone.
  */
 function undoGlobalLink() {
   const { npm_config_global_prefix: prefix = "", npm_package_name: name = "" } = process.env;
