@@ -2,6 +2,7 @@ import { authorise, type Authorised } from "@/lib/auth/authorise";
 import { keepFeedInReach } from "@/lib/auth/keep-feed";
 import { requireAccess } from "@/lib/auth/require-access";
 import { toHallError } from "@/lib/errors/to-hall-error";
+import { startCallLine } from "@/lib/log/log-call";
 import type { Caller } from "@/lib/operations/caller";
 import type { Operation, OutputOf } from "@/lib/operations/define";
 import type { Feed, Handler } from "@/lib/operations/implement";
@@ -13,19 +14,23 @@ import { handlerNamed } from "./handlers";
 /** The one point that every call passes, whatever its door. It throws only `HallError`. */
 export async function invoke<Op extends Operation>(
   hall: Hall,
-  { name }: Op,
+  operation: Op,
   rawInput: unknown,
   caller: Caller,
 ): Promise<OutputOf<Op>> {
+  const { name } = operation;
+  const logCall = startCallLine(hall.logger, operation, rawInput, caller);
   try {
     const handler = handlerNamed(name);
     const output = hall.access.needsTokens
       ? await runAuthorised(hall, handler, rawInput, caller)
       : await run(hall, handler, { rawInput, caller });
+    logCall({ status: output === undefined ? 204 : (operation.status ?? 200) });
     return output as OutputOf<Op>;
   } catch (error) {
     const refusal = toHallError(error);
     if (refusal.status >= 500 && refusal !== error) hall.logger.error(`${name} failed.`, error);
+    logCall({ status: refusal.status, code: refusal.body.code });
     throw refusal;
   }
 }

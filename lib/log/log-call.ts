@@ -1,0 +1,36 @@
+import type { Caller } from "@/lib/operations/caller";
+import type { Operation } from "@/lib/operations/define";
+import { isRoomName } from "@/lib/rooms/room-name";
+import type { Logger } from "@/lib/runtime/logger";
+
+export interface Ending {
+  readonly status: number;
+  /** The code of a refusal. Its detail may quote the input, and so stays out. */
+  readonly code?: string;
+}
+
+/** Returns what writes the call's line. The path stays out, because an invite's code is in it. */
+export function startCallLine(
+  logger: Logger,
+  operation: Operation,
+  rawInput: unknown,
+  caller: Caller,
+): (ending: Ending) => void {
+  const startedAt = performance.now();
+  return (ending) =>
+    logger.debug?.("call", () => ({
+      operation: operation.name,
+      ...ending,
+      ms: Math.round((performance.now() - startedAt) * 10) / 10,
+      door: caller.door,
+      room: nameIn(rawInput, "room"),
+      handle: caller.grant?.handle ?? caller.handle ?? nameIn(rawInput, "handle"),
+    }));
+}
+
+/** The input may be invalid, so only what has the form of a name is taken from it. */
+function nameIn(input: unknown, field: string): string | undefined {
+  const value = (input as Record<string, unknown> | undefined)?.[field];
+  const [name = ""] = typeof value === "string" ? value.split(":", 1) : [];
+  return isRoomName(name) ? name : undefined;
+}
