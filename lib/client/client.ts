@@ -19,6 +19,8 @@ export interface ClientOptions {
 export interface CallOptions {
   readonly identity?: Partial<Identity>;
   readonly signal?: AbortSignal;
+  /** The body, for an operation that takes an archive. It needs a `fetch` that can stream one. */
+  readonly upload?: AsyncIterable<Uint8Array>;
 }
 
 export interface Client {
@@ -48,7 +50,7 @@ export function createClient(options: ClientOptions): Client {
     }
   };
 
-  const open: Client["open"] = async (operation, input, { identity, signal } = {}) => {
+  const open: Client["open"] = async (operation, input, { identity, signal, upload } = {}) => {
     const { target, body } = toRequest(operation, input);
     const headers = {
       ...identityToHeaders({ door: "rest", ...options.identity, ...identity }),
@@ -56,7 +58,7 @@ export function createClient(options: ClientOptions): Client {
       ...(body !== undefined && { "content-type": "application/json" }),
       ...(options.onNotice && { [NOTICES_HEADER]: "wanted" }),
     };
-    const init = { method: operation.method, headers, body, signal };
+    const init = { method: operation.method, headers, body: (upload ?? body) as BodyInit, signal };
     const response = await reach(send(baseUrl + target, init), signal);
 
     for (const notice of noticesOf(response)) options.onNotice?.(notice);
@@ -73,13 +75,13 @@ export function createClient(options: ClientOptions): Client {
 }
 
 function toRequest(
-  { method, path }: Operation,
+  { method, path, archive }: Operation,
   input: Readonly<Record<string, unknown>>,
 ): { target: string; body?: string } {
   const inPath = pathFieldsOf(path);
   const rest = Object.entries(input).filter(([name]) => !inPath.includes(name));
   const target = fillPathOrRefuse(path, input);
-  if (method !== "GET" && method !== "DELETE") {
+  if (method !== "GET" && method !== "DELETE" && archive !== "upload") {
     return { target, body: JSON.stringify(Object.fromEntries(rest)) };
   }
 

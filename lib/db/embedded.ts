@@ -18,9 +18,7 @@ export async function openEmbedded(
   migrations: readonly Migration[],
   logger: Logger,
 ): Promise<Database> {
-  // Two processes on one PGlite folder lose writes without any error.
-  const unlock = tryLockFolder(paths.state);
-  if (!unlock) throw await alreadyInUse(paths);
+  const unlock = await lockEmbedded(paths);
 
   const keeper = new PgliteKeeper(path.join(paths.state, "db"), migrations, logger);
   await keeper.open().catch((error) => {
@@ -48,10 +46,14 @@ export async function openEmbedded(
   };
 }
 
-async function alreadyInUse(paths: Paths): Promise<StartError> {
+/** Two processes on one PGlite folder lose writes without any error. */
+export async function lockEmbedded(paths: Paths): Promise<() => void> {
+  const unlock = tryLockFolder(paths.state);
+  if (unlock) return unlock;
+
   const other = await readServerRecord(paths.data);
   const where = other ? ` (process ${other.pid}, at ${other.url})` : "";
-  return new StartError(
+  throw new StartError(
     `Another Mycelium Hall is already running on the data folder ${paths.data}${where}. ` +
       "Use that one, stop it, or set MYCELIUM_DATA_DIR to another folder.",
   );

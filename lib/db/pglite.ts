@@ -6,6 +6,7 @@ import { vector } from "@electric-sql/pglite-pgvector";
 import { databaseUnavailable, explainDatabaseError } from "@/lib/errors/database-error";
 import type { HallError } from "@/lib/errors/hall-error";
 import type { SqlSession } from "./database";
+import { checkFolderVersion, noteFolderVersion } from "./folder-version";
 import { migrate, type Migration } from "./migrate";
 import { requireSpace } from "./require-space";
 
@@ -45,18 +46,26 @@ export async function openPglite(
   folder: string,
   migrations: readonly Migration[],
 ): Promise<HaltingPglite> {
-  if (!existsSync(folder)) await initialise(folder);
-  // A kill or a full disk can leave it empty, and PostgreSQL then refuses to start.
-  await rm(path.join(folder, "postmaster.pid"), { force: true });
-
-  const pglite = await start(folder);
+  const pglite = await openUnmigrated(folder, migrations);
   try {
     await migrate(sessionOf(pglite), migrations);
+    await noteFolderVersion(folder, migrations);
   } catch (error) {
     await pglite.close();
     throw error;
   }
   return pglite;
+}
+
+export async function openUnmigrated(
+  folder: string,
+  known: readonly Migration[],
+): Promise<HaltingPglite> {
+  if (existsSync(folder)) await checkFolderVersion(folder, known);
+  else await initialise(folder);
+  // A kill or a full disk can leave it empty, and PostgreSQL then refuses to start.
+  await rm(path.join(folder, "postmaster.pid"), { force: true });
+  return start(folder);
 }
 
 export function sessionOf(pglite: PGlite): SqlSession {

@@ -11,6 +11,9 @@ const BEAT_MS = 1000;
 /** Counted in beats and not timed, so that a pause of this process is not blamed on PostgreSQL. */
 const MAX_SILENT_BEATS = 10;
 
+/** Shared by every running server. A restore takes it for itself alone. */
+export const SERVING_LOCK = "hashtextextended('serving', 0)";
+
 /** By default PostgreSQL keeps the locks of a machine that has vanished for two hours. */
 const NOTICE_A_DEAD_SERVER =
   "SET tcp_keepalives_idle = 10; SET tcp_keepalives_interval = 5; SET tcp_keepalives_count = 3";
@@ -45,6 +48,7 @@ export class PostgresLink {
     try {
       await client.connect();
       await client.query(NOTICE_A_DEAD_SERVER);
+      await client.query(`SELECT pg_advisory_lock_shared(${SERVING_LOCK})`);
       for (const channel of this.channels.keys()) await listenOn(client, channel);
     } catch (error) {
       this.cutSockets();

@@ -36,9 +36,7 @@ export async function openPostgres(
     await migrateInTurn(queryPool, migrations);
   } catch (error) {
     await disconnect();
-    if (error instanceof StartError) throw error;
-    const cause = errorMessage(error) || errorCode(error);
-    throw new StartError(`The PostgreSQL server in DATABASE_URL cannot be used: ${cause}`);
+    throw error instanceof StartError ? error : cannotBeUsed(error);
   }
 
   const prisma = new PrismaClient({
@@ -86,7 +84,12 @@ async function migrateInTurn(pool: pg.Pool, migrations: readonly Migration[]): P
   }
 }
 
-function sessionOf(client: pg.PoolClient): SqlSession {
+export function cannotBeUsed(error: unknown): StartError {
+  const cause = errorMessage(error) || errorCode(error);
+  return new StartError(`The PostgreSQL server in DATABASE_URL cannot be used: ${cause}`);
+}
+
+export function sessionOf(client: pg.ClientBase): SqlSession {
   return {
     exec: async (sql) => void (await client.query(sql)),
     query: async <Row>(sql: string, parameters?: unknown[]) =>

@@ -1,6 +1,6 @@
 import type { IncomingMessage, ServerResponse } from "node:http";
+import { restoreHall } from "@/lib/backup/operations";
 import { HallError } from "@/lib/errors/hall-error";
-import { toHallError } from "@/lib/errors/to-hall-error";
 import type { Operation } from "@/lib/operations/define";
 import { decodePath, matchPath } from "@/lib/operations/path";
 import type { Hall } from "@/lib/runtime/hall";
@@ -9,7 +9,7 @@ import { checkOrigin } from "./check-origin";
 import { HEARTBEAT_MS } from "./event-stream";
 import { stampAddress } from "./peer-address";
 import { checkRequestSize, discardRest } from "./read-body";
-import { API_HEADERS } from "./serve-operation";
+import { turnAway } from "./turn-away";
 
 type Route = Pick<Operation, "method" | "path" | "streams">;
 
@@ -33,10 +33,12 @@ export function admit(hall: Hall, request: IncomingMessage, response: ServerResp
   response.once("finish", () => discardRest(request));
   try {
     checkOrigin(request.headers, hall.settings.server.public_url, hall.access.needsTokens);
-    checkRequestSize(Number(request.headers["content-length"] ?? 0));
     stampAddress(request, hall.settings.server.trusted_proxies);
 
     const [pathname = ""] = (request.url ?? "").split("?", 1);
+    // The owner's archive is read as it comes, and only after the owner has been recognised.
+    const isUpload = request.method === restoreHall.method && pathname === restoreHall.path;
+    if (!isUpload) checkRequestSize(Number(request.headers["content-length"] ?? 0));
     decodePath(pathname);
     if (pathname.startsWith("/api/") || DOORS.some(({ path }) => matchPath(path, pathname))) {
       const route = findRoute(request.method ?? "GET", pathname, response);
@@ -44,9 +46,7 @@ export function admit(hall: Hall, request: IncomingMessage, response: ServerResp
     }
     return true;
   } catch (error) {
-    const { status, body } = toHallError(error);
-    response.writeHead(status, { ...API_HEADERS, "content-type": "application/json" });
-    response.end(JSON.stringify(body));
+    turnAway(response, error);
     return false;
   }
 }

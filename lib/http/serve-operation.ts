@@ -1,3 +1,4 @@
+import type { Download } from "@/lib/backup/operations";
 import { collectNotices } from "@/lib/briefing/collect-notices";
 import { toHallError } from "@/lib/errors/to-hall-error";
 import type { Caller } from "@/lib/operations/caller";
@@ -6,6 +7,7 @@ import { NOTICES_HEADER } from "@/lib/operations/identity-headers";
 import type { Feed } from "@/lib/operations/implement";
 import type { Hall } from "@/lib/runtime/hall";
 import { invoke } from "@/lib/runtime/invoke";
+import { archiveResponse, uploadOf } from "./archive";
 import { cookieSetters } from "./cookies";
 import { eventStream } from "./event-stream";
 import { readBody } from "./read-body";
@@ -27,7 +29,8 @@ export async function serveOperation(
   let response: Response;
   try {
     caller = await readCaller(hall, request, requestSignal, operation.access);
-    const body = await readBody(request);
+    const upload = operation.archive === "upload" ? uploadOf(request) : undefined;
+    const body = upload ? new Uint8Array() : await readBody(request);
     const raw = operation.signedBody && { headers: request.headers, body };
     const input = readInput(operation, request, body);
     const cookies: string[] = [];
@@ -35,6 +38,7 @@ export async function serveOperation(
       ...caller,
       ...cookieSetters(request.headers, hall.settings.server.public_url, cookies),
       raw,
+      upload,
     });
     if (operation.streams) return eventStream(output as Feed, release);
     response = answer(operation, request, output);
@@ -44,7 +48,8 @@ export async function serveOperation(
   }
   release();
 
-  if (caller && response.status !== 429 && request.headers.has(NOTICES_HEADER)) {
+  const hasNotices = response.status !== 429 && !operation.archive;
+  if (caller && hasNotices && request.headers.has(NOTICES_HEADER)) {
     const notices = await collectNotices(hall, caller, operation);
     if (notices.length > 0) {
       response.headers.set(NOTICES_HEADER, encodeURIComponent(JSON.stringify(notices)));
@@ -63,6 +68,7 @@ export function refuse(error: unknown): Response {
 
 function answer(operation: Operation, request: Request, output: unknown): Response {
   if (output === undefined) return new Response(null, { status: 204, headers: API_HEADERS });
+  if (operation.archive === "download") return archiveResponse(output as Download, API_HEADERS);
 
   if (operation.asText && new URL(request.url).searchParams.get("format") === "text") {
     const headers = { ...API_HEADERS, "content-type": "text/plain; charset=utf-8" };

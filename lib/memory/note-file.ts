@@ -79,6 +79,6 @@ function toNoteFile(file: string, bytes: Buffer, stats: fs.Stats): NoteFile | Pr
   return { file, stamp: stampOf(stats), modifiedAt: stats.mtime, bytes, format, note };
 }
 
-function stampOf({ size, mtimeMs, ctimeMs, ino }: fs.Stats): string {
+export function stampOf({ size, mtimeMs, ctimeMs, ino }: fs.Stats): string {
   return `${size}:${mtimeMs}:${ctimeMs}:${ino}`;
 }

@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { ARCHIVE_TYPE } from "@/lib/backup/operations";
 import { errorBodySchema } from "@/lib/errors/hall-error";
 import type { Operation } from "@/lib/operations/define";
 import { pathFieldsOf } from "@/lib/operations/path";
@@ -69,6 +70,8 @@ const SECURITY_SCHEMES = {
   },
 };
 
+const ARCHIVE: Content = { [ARCHIVE_TYPE]: { schema: { type: "string", format: "binary" } } };
+
 const REFUSAL = {
   description: "A refusal, with its cause and the next step.",
   content: { "application/json": { schema: { $ref: "#/components/schemas/Error" } } },
@@ -108,7 +111,7 @@ function describeInput(
 ): Pick<DescribedOperation, "parameters" | "requestBody"> {
   const { properties = {}, required = [] } = toJsonSchema(operation.input, "input");
   const inPath = pathFieldsOf(operation.path);
-  const hasBody = operation.method !== "GET" && operation.method !== "DELETE";
+  const hasBody = operation.method !== "GET" && operation.method !== "DELETE" && !operation.archive;
   const fields = Object.entries(properties as Record<string, JsonSchema>);
   const inBody = fields.filter(([name]) => hasBody && !inPath.includes(name));
 
@@ -121,6 +124,9 @@ function describeInput(
   if (operation.asText) {
     const schema: JsonSchema = { type: "string", enum: ["json", "text"] };
     parameters.push({ name: "format", in: "query", required: false, schema });
+  }
+  if (operation.archive === "upload") {
+    return { parameters, requestBody: { required: true, content: ARCHIVE } };
   }
   if (inBody.length === 0 && !operation.signedBody) return { parameters };
 
@@ -141,10 +147,13 @@ function describeOutput({
   status: given,
   streams,
   asText,
+  archive,
 }: Operation): DescribedOperation["responses"] {
   const status = given ?? 200;
   const empty = { 204: { description: "Done, with nothing to return." } };
   if (output instanceof z.ZodVoid) return empty;
+  if (archive === "download")
+    return { [status]: { description: "The archive.", content: ARCHIVE } };
 
   const schema = toJsonSchema(output, "output");
   if (streams) {

@@ -36,6 +36,8 @@ export interface Caller extends Identity {
   readonly loginCookie?: string;
   /** Has the answer set the cookie of a login, or with no value clear it. */
   readonly setLoginCookie?: (value: string | undefined) => void;
+  /** The body as it arrives, for an operation that takes an archive. */
+  readonly upload?: AsyncIterable<Uint8Array>;
   /** The request as sent, for operations that check a signature over it. */
   readonly raw?: { readonly headers: Headers; readonly body: Uint8Array };
 }

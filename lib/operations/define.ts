@@ -39,6 +39,8 @@ export interface Operation<
   readonly streams?: true;
   /** The body is signed by its sender: it reaches the handler unparsed, as `caller.raw`. */
   readonly signedBody?: true;
+  /** An archive of any size is the answer, or is the body. With the latter, input is in the query. */
+  readonly archive?: "download" | "upload";
   /** The handle that the call acts as, where its input names one. */
   actor?(input: z.output<Input>): string | undefined;
   /** The answer to `?format=text`. */

@@ -51,7 +51,7 @@ export async function findRooms(hall: Hall): Promise<Room[]> {
   return rows.map((row) => toRoom(hall, row)).sort((a, b) => a.name.localeCompare(b.name));
 }
 
-export async function listRoomFolders(hall: Hall): Promise<string[]> {
+export async function listRoomFolders(hall: Pick<Hall, "paths">): Promise<string[]> {
   const entries = (await unlessMissing(readdir(hall.paths.rooms, { withFileTypes: true }))) ?? [];
   const names: string[] = [];
   for (const entry of entries.filter(({ name }) => isRoomName(name))) {
@@ -61,7 +61,7 @@ export async function listRoomFolders(hall: Hall): Promise<string[]> {
   return names;
 }
 
-export function folderOf(hall: Hall, name: string): string {
+export function folderOf(hall: Pick<Hall, "paths">, name: string): string {
   return path.join(hall.paths.rooms, name);
 }
 

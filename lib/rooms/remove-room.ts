@@ -1,6 +1,6 @@
-import { cp, mkdir, mkdtemp, rename, rm } from "node:fs/promises";
+import { mkdir, mkdtemp } from "node:fs/promises";
 import path from "node:path";
-import { errorCode } from "@/lib/errors/system-error";
+import { moveFolder } from "@/lib/files/move-folder";
 import type { Hall } from "@/lib/runtime/hall";
 import { requireRoom, type Room } from "./find-room";
 import { withRoomFiles, withRoomList } from "./room-lock";
@@ -27,12 +27,5 @@ async function moveToTrash(hall: Hall, room: Room): Promise<void> {
   await mkdir(hall.paths.trash, { recursive: true });
   const time = new Date().toISOString().slice(0, 19).replaceAll(":", "");
   const target = path.join(await mkdtemp(path.join(hall.paths.trash, `${time}-`)), room.name);
-  try {
-    await rename(room.dir, target);
-  } catch (error) {
-    // The rooms may be a volume of their own.
-    if (errorCode(error) !== "EXDEV") throw error;
-    await cp(room.dir, target, { recursive: true, verbatimSymlinks: true });
-    await rm(room.dir, { recursive: true });
-  }
+  await moveFolder(room.dir, target);
 }

@@ -33,6 +33,8 @@ export class Hall {
   readonly readSettings: () => Settings;
   /** Replaced by `mycelium config apply`, so read it at the time of use. */
   settings: Settings;
+  /** Closes this Hall, runs `work`, and opens a new one in its place. Only a server can. */
+  whileClosed?: <T>(work: () => Promise<T>) => Promise<T>;
 
   readonly access: AccessService;
   readonly model: LanguageModel;

@@ -1,4 +1,5 @@
 import { authHandlers } from "@/lib/auth/handlers";
+import { backupHandlers } from "@/lib/backup/handlers";
 import { briefingHandlers } from "@/lib/briefing/handlers";
 import { configHandlers } from "@/lib/config/handlers";
 import { graphHandlers } from "@/lib/graph/handlers";
@@ -22,6 +23,7 @@ import { tableHandlers } from "@/lib/table/handlers";
 export const HANDLERS: readonly Handler[] = [
   ...healthHandlers,
   ...configHandlers,
+  ...backupHandlers,
   ...authHandlers,
   ...roomHandlers,
   ...memoryHandlers,

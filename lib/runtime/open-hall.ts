@@ -1,5 +1,6 @@
 import { mkdir } from "node:fs/promises";
 import { needsTokens } from "@/lib/auth/mode";
+import { finishRestore } from "@/lib/backup/finish-restore";
 import { Bus } from "@/lib/bus/bus";
 import { loadSettings } from "@/lib/config/load-settings";
 import { type Environment, type Paths, resolvePaths } from "@/lib/config/paths";
@@ -30,6 +31,7 @@ export async function openHall(appDir: string, env: Environment, log: Logger): P
 
     const bus = new Bus(db, logger);
     const hall = new Hall({ paths, db, bus, logger, readSettings: () => loadSettings(env) });
+    await finishRestore(hall);
     await hall.start();
     return hall;
   } catch (error) {
@@ -37,7 +39,7 @@ export async function openHall(appDir: string, env: Environment, log: Logger): P
   }
 }
 
-async function makeFolders(paths: Paths): Promise<void> {
+export async function makeFolders(paths: Paths): Promise<void> {
   try {
     await mkdir(paths.rooms, { recursive: true });
     // The database holds every seat's private preferences.

@@ -2,15 +2,18 @@ import { createServer, type Server } from "node:http";
 import next from "next";
 import { loadSettings } from "@/lib/config/load-settings";
 import type { Environment } from "@/lib/config/paths";
+import { HallError } from "@/lib/errors/hall-error";
 import { admit } from "@/lib/http/admit";
 import { refuseUnparsed } from "@/lib/http/refuse-unparsed";
 import { connectRoutes } from "@/lib/http/route";
 import { serveOperation } from "@/lib/http/serve-operation";
+import { turnAway } from "@/lib/http/turn-away";
 import type { Hall } from "@/lib/runtime/hall";
 import { handlerNamed } from "@/lib/runtime/handlers";
 import type { Logger } from "@/lib/runtime/logger";
 import { openHall } from "@/lib/runtime/open-hall";
 import { removeServerRecord, writeServerRecord } from "@/lib/runtime/server-record";
+import { HallSlot } from "./hall-slot";
 import { listen } from "./listen";
 
 export interface ServeOptions {
@@ -22,6 +25,7 @@ export interface ServeOptions {
 
 export interface RunningServer {
   readonly url: string;
+  /** As it was at the start. A restore opens another. */
   readonly hall: Hall;
   stop(): Promise<void>;
 }
@@ -34,9 +38,11 @@ const DRAIN_MS = 5000;
 export async function serve({ appDir, env, logger, dev }: ServeOptions): Promise<RunningServer> {
   const address = loadSettings(env).server;
 
-  const hall = await openHall(appDir, env, logger);
+  const open = (): Promise<Hall> => openHall(appDir, env, logger);
+  const slot = new HallSlot(await open(), open);
   const server = createServer({ keepAliveTimeout: KEEP_ALIVE_MS });
   const stop = async (): Promise<void> => {
+    const hall = await slot.settled();
     hall.beginClosing();
     await drain(server);
     await removeServerRecord(hall.paths.data);
@@ -48,24 +54,33 @@ export async function serve({ appDir, env, logger, dev }: ServeOptions): Promise
     await app.prepare();
     const handle = app.getRequestHandler();
     connectRoutes({
-      operation: (name, request) => serveOperation(hall, handlerNamed(name).operation, request),
-      mcp: async (request) => (await import("@/lib/mcp/serve-mcp")).serveMcp(hall, request),
-      a2a: async (request) => (await import("@/lib/a2a/serve-a2a")).serveA2a(hall, request),
+      operation: (name, request) =>
+        serveOperation(slot.hall, handlerNamed(name).operation, request),
+      mcp: async (request) => (await import("@/lib/mcp/serve-mcp")).serveMcp(slot.hall, request),
+      a2a: async (request) => (await import("@/lib/a2a/serve-a2a")).serveA2a(slot.hall, request),
       agentCard: async (request) =>
-        (await import("@/lib/a2a/serve-a2a")).serveAgentCard(hall, request),
+        (await import("@/lib/a2a/serve-a2a")).serveAgentCard(slot.hall, request),
     });
     server.on("clientError", refuseUnparsed);
     server.on("request", (request, response) => {
-      if (admit(hall, request, response)) void handle(request, response);
+      if (slot.isVacant) return turnAway(response, restoring());
+      slot.count(response);
+      if (admit(slot.hall, request, response)) void handle(request, response);
     });
 
     const url = await listen(server, address);
+    const { hall } = slot;
     await writeServerRecord(hall.paths.data, url);
     return { url, hall, stop };
   } catch (error) {
     await stop();
     throw error;
   }
+}
+
+function restoring(): HallError {
+  const detail = "The Hall is being restored from a backup. Try again in a moment.";
+  return new HallError("unavailable", detail, { code: "restoring" });
 }
 
 /** Lets the requests under way finish, for a while. */

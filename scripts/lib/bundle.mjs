@@ -49,7 +49,7 @@ export async function bundleProgram(name, entry) {
 export async function bundleServer() {
   await build({
     ...FOR_NODE,
-    entryPoints: { server: "lib/server/main.ts" },
+    entryPoints: { server: "lib/server/main.ts", offline: "lib/backup/offline.ts" },
     packages: "external",
     splitting: true,
     chunkNames: "server-chunks/[name]-[hash]",
@@ -83,8 +83,6 @@ export async function bundleCli() {
     outdir: ".build/cli",
     splitting: true,
     banner: { js: PROVIDE_REQUIRE },
-    // write-file-atomic salts its temporary names with it, and an ES module has none.
-    define: { __filename: "import.meta.url" },
   });
 }
 

@@ -40,9 +40,11 @@ export async function tryInstalled(command, dataDir, outerEnv) {
     await servesPages(url);
     await searchesByMeaning(mycelium, url);
     negotiates(mycelium);
+    mycelium("backup hall.tar.gz");
   } finally {
     mycelium("down");
   }
+  assert.match(mycelium("restore hall.tar.gz --force"), /1 room/);
   const log = readFileSync(path.join(dataDir, "hall", "server.log"), "utf8");
   assert.doesNotMatch(log, /"level":"(warn|error)"/);
 }

@@ -1,4 +1,5 @@
-import type { IncomingMessage } from "node:http";
+import type { ClientRequest, IncomingMessage } from "node:http";
+import type { Readable } from "node:stream";
 
 /**
  * As much of `fetch` as the client uses, on node:http. The real one takes longer to load than a
@@ -15,10 +16,22 @@ export function nodeFetch(url: string, init: RequestInit): Promise<Response> {
     agent: false,
   };
   return new Promise((resolve, reject) => {
-    request(url, options, (answer) => resolve(new Answer(answer) as unknown as Response))
-      .on("error", reject)
-      .end(init.body);
+    const outgoing = request(url, options, (answer) =>
+      resolve(new Answer(answer) as unknown as Response),
+    ).on("error", reject);
+    if (typeof init.body === "object") upload(init.body as unknown as Readable, outgoing);
+    else outgoing.end(init.body);
   });
+}
+
+function upload(body: Readable, outgoing: ClientRequest): void {
+  // A server that closes after an early refusal would break the pipe before that had been read.
+  outgoing.setHeader("connection", "keep-alive");
+  outgoing.on("response", (answer) => {
+    body.unpipe().destroy();
+    answer.on("end", () => outgoing.destroy());
+  });
+  body.on("error", (error) => outgoing.destroy(error)).pipe(outgoing);
 }
 
 class Answer {

@@ -1,0 +1,4 @@
+import { restoreHall } from "@/lib/backup/operations";
+import { route } from "@/lib/http/route";
+
+export const POST = route(restoreHall);

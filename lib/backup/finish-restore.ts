@@ -1,0 +1,50 @@
+import { setImmediate } from "node:timers/promises";
+import { isProblem, readNoteFile } from "@/lib/memory/note-file";
+import { findRooms, type Room } from "@/lib/rooms/find-room";
+import type { Hall } from "@/lib/runtime/hall";
+import { countTerms, replacePostings } from "@/lib/search/postings";
+import { readRestoreMark, writeRestoreMark } from "./restore-mark";
+import { borrowStore } from "./store";
+import { RoomsSwap } from "./swap-rooms";
+
+const MEMORIES_AT_A_TIME = 200;
+
+/** Does what a restore, or a crash during one, has left to do. It comes before the services start. */
+export async function finishRestore(hall: Hall): Promise<void> {
+  const { sql } = borrowStore(hall.db);
+  const swap = new RoomsSwap(hall.paths);
+  if (!swap.isUnsettled && (await readRestoreMark(sql)) === undefined) return;
+
+  await hall.db.withLock("restore", async () => {
+    const restoreId = await readRestoreMark(sql);
+    await swap.settle(restoreId);
+    if (restoreId === undefined) return;
+
+    hall.logger.info("Rebuilding the search index after a restore.");
+    await hall.db.prisma.memory.updateMany({ data: { isEmbedded: false } });
+    for (const room of await findRooms(hall)) await rebuildIndex(hall, room);
+    await writeRestoreMark(sql, undefined);
+  });
+}
+
+/** A file that differs from its row is left to the room's first scan, which makes it a new version. */
+async function rebuildIndex({ db: { prisma } }: Hall, room: Room): Promise<void> {
+  for (let after = 0; ; await setImmediate()) {
+    const rows = await prisma.memory.findMany({
+      where: { roomId: room.id, serial: { gt: after } },
+      select: { serial: true, key: true, file: true },
+      orderBy: { serial: "asc" },
+      take: MEMORIES_AT_A_TIME,
+    });
+    const last = rows.at(-1);
+    if (!last) return;
+    after = last.serial;
+
+    const counted = rows.flatMap((row) => {
+      const source = readNoteFile(room.dir, row.file);
+      if (!source || isProblem(source)) return [];
+      return { row, terms: countTerms(row.key, source.note), isNew: false };
+    });
+    await replacePostings(prisma, room, counted);
+  }
+}
