@@ -2,7 +2,7 @@ import { readFileSync, rmSync } from "node:fs";
 import { request } from "node:http";
 import os from "node:os";
 import path from "node:path";
-import { expect, test } from "vitest";
+import { beforeAll, expect, test } from "vitest";
 import { ownerTokenFile } from "@/lib/auth/token-format";
 import { Shell } from "../support/cli";
 import { useServer } from "../support/use-server";
@@ -14,9 +14,10 @@ const ownersShell = () => new Shell(server.url, { MYCELIUM_DATA_DIR: server.data
 const asOwner = (method: string, target: string, body?: object) =>
   server.request(method, target, body, { authorization: `Bearer ${ownerToken()}` });
 
+beforeAll(() => asOwner("POST", "/api/rooms", { name: "shop" }));
+
 test("an agent elsewhere works by a token from the owner's CLI, until it is revoked", async () => {
   const owner = ownersShell();
-  await asOwner("POST", "/api/rooms", { name: "shop" });
   const token = (await owner.ok("mycelium token create --handle ada -r shop --room docs")).trim();
   const agent = new Shell(server.url, { MYCELIUM_TOKEN: token, MYCELIUM_ROOM: "shop" });
   const { main: cwd } = agent.makeProject();

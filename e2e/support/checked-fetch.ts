@@ -10,12 +10,22 @@ export async function checkedFetch(url: string, init: RequestInit = {}): Promise
   const { origin, pathname } = new URL(url);
   if (!pathname.startsWith("/api/")) return fetch(url, init);
 
-  const document = (published ??= await (await fetch(`${origin}/api/openapi.json`)).json());
+  const document = (published ??= await readDocument(origin, new Headers(init.headers)));
   const response = await fetch(url, init);
   const method = init.method ?? "GET";
   const problem = await findProblem(document, findOperation(document, method, pathname), response);
   if (problem) throw new Error(`${method} ${pathname} (${response.status}): ${problem}`);
   return response;
+}
+
+/** Where the Hall asks for tokens, a file's first call must carry one. */
+async function readDocument(origin: string, sent: Headers): Promise<OpenApiDocument> {
+  const authorization = sent.get("authorization");
+  const response = await fetch(`${origin}/api/openapi.json`, {
+    headers: authorization ? { authorization } : {},
+  });
+  if (response.ok) return response.json();
+  throw new Error(`The OpenAPI document was refused: ${await response.text()}`);
 }
 
 export async function findProblem(
