@@ -1,5 +1,6 @@
 import { writeFileSync } from "node:fs";
 import path from "node:path";
+import { Keypair } from "@stellar/stellar-sdk";
 import { afterAll, beforeAll, expect, test } from "vitest";
 import { readOwnerToken } from "@/lib/auth/token-format";
 import { openStore } from "@/lib/backup/store";
@@ -9,16 +10,19 @@ import { migrate, readMigrations } from "@/lib/db/migrate";
 import { fails, useModelStandIn } from "@/lib/model/testing/stand-in";
 import { NEEDS } from "@/lib/table/testing/party";
 import { makeDataFolder } from "@/lib/testing/data-folder";
+import { launchServer } from "@/scripts/lib/launch-server.mjs";
 import { ROOT } from "@/scripts/lib/run.mjs";
 import { TestServer } from "../support/test-server";
 
 const TEXT = "words-that-a-user-wrote";
 const MODEL_KEY = "key-of-the-model";
 const WEBHOOK_SECRET = "secret-of-the-webhook";
+const STELLAR_SECRET = Keypair.random().secret();
 
 const model = useModelStandIn({
   LLM_API_KEY: MODEL_KEY,
   MYCELIUM_GITHUB_WEBHOOK_SECRET: WEBHOOK_SECRET,
+  MYCELIUM_STELLAR_SECRET_KEY: STELLAR_SECRET,
   MYCELIUM_AUTH: "token",
   MYCELIUM_LOG_LEVEL: "debug",
 });
@@ -34,6 +38,7 @@ beforeAll(async () => {
   await migrate(sql, migrations);
   await sql.exec("ALTER TABLE messages ADD CHECK (sender <> 'unlucky' OR content::int > 0)");
   await close();
+  model.env.MYCELIUM_STELLAR_HORIZON_URL = model.env.LLM_BASE_URL;
   await server.start();
 });
 afterAll(() => server.dispose());
@@ -76,11 +81,27 @@ test("the log has a line for each call, and no secret or text of a user's", asyn
   const seat = await call(`invites/${code}`, { name: "guest" }, "");
   const cookies = [login, seat.headers.get("set-cookie")!].map((line) => /=([^;]+)/.exec(line)![1]);
 
+  // The log does name files, so these reach it.
+  for (const secret of [WEBHOOK_SECRET, STELLAR_SECRET, token, seat_key]) {
+    writeFileSync(path.join(server.dataDir, "rooms/party", `${secret} x.md`), "---\na: *b\n---\n");
+  }
+
+  await expect.poll(() => server.output.match(/\(hidden\) x\.md/g)?.length).toBe(4);
   await expect.poll(() => server.output).toContain("broken.md");
   await expect.poll(() => server.output).toContain("agenda fell back");
   await server.stop();
 
-  const secrets = [TEXT, MODEL_KEY, WEBHOOK_SECRET, owner, token, wrongToken, seat_key, code];
+  const secrets = [
+    TEXT,
+    MODEL_KEY,
+    WEBHOOK_SECRET,
+    STELLAR_SECRET,
+    owner,
+    token,
+    wrongToken,
+    seat_key,
+    code,
+  ];
   expect(
     [...secrets, ...cookies].filter((secret) => !secret || server.output.includes(secret)),
   ).toEqual([]);
@@ -101,4 +122,13 @@ test("the log has a line for each call, and no secret or text of a user's", asyn
     { ...common, status: 500 },
   ]);
   expect(JSON.stringify(posts[3])).toContain("22P02");
+});
+
+test("a start that cannot use its PostgreSQL says so without the password", async () => {
+  const DATABASE_URL = `postgres://hall:password-of-the-database@${new URL(model.env.LLM_BASE_URL).host}/hall`;
+
+  const failure = await launchServer({ ...server.folder.env, DATABASE_URL }).catch(String);
+
+  expect(failure).toContain("DATABASE_URL cannot be used");
+  expect(failure).not.toContain("password-of-the-database");
 });

@@ -1,6 +1,7 @@
 import type { Download } from "@/lib/backup/operations";
 import { collectNotices } from "@/lib/briefing/collect-notices";
 import { toHallError } from "@/lib/errors/to-hall-error";
+import { type LogCall, startCallLine } from "@/lib/log/log-call";
 import type { Caller } from "@/lib/operations/caller";
 import type { Operation } from "@/lib/operations/define";
 import { NOTICES_HEADER } from "@/lib/operations/identity-headers";
@@ -27,6 +28,8 @@ export async function serveOperation(
   const { release } = requestSignal;
   let caller: Caller | undefined;
   let response: Response;
+  // `invoke` logs every call that gets as far as it.
+  let logRefusal: LogCall | undefined = startCallLine(hall.logger, operation, {}, { door: "rest" });
   try {
     caller = await readCaller(hall, request, requestSignal, operation.access);
     const upload = operation.archive === "upload" ? uploadOf(request) : undefined;
@@ -34,6 +37,7 @@ export async function serveOperation(
     const raw = operation.signedBody && { headers: request.headers, body };
     const input = readInput(operation, request, body);
     const cookies: string[] = [];
+    logRefusal = undefined;
     const output = await invoke(hall, operation, input, {
       ...caller,
       ...cookieSetters(request.headers, hall.settings.server.public_url, cookies),
@@ -45,6 +49,7 @@ export async function serveOperation(
     for (const cookie of cookies) response.headers.append("set-cookie", cookie);
   } catch (error) {
     response = refuse(error);
+    logRefusal?.({ status: response.status, code: toHallError(error).body.code });
   }
   release();
 

@@ -3,19 +3,21 @@ import type { Operation } from "@/lib/operations/define";
 import { isRoomName } from "@/lib/rooms/room-name";
 import type { Logger } from "@/lib/runtime/logger";
 
-export interface Ending {
+interface Ending {
   readonly status: number;
   /** The code of a refusal. Its detail may quote the input, and so stays out. */
   readonly code?: string;
 }
+
+export type LogCall = (ending: Ending) => void;
 
 /** Returns what writes the call's line. The path stays out, because an invite's code is in it. */
 export function startCallLine(
   logger: Logger,
   operation: Operation,
   rawInput: unknown,
-  caller: Caller,
-): (ending: Ending) => void {
+  caller: Pick<Caller, "door" | "handle" | "grant">,
+): LogCall {
   const startedAt = performance.now();
   return (ending) =>
     logger.debug?.("call", () => ({
