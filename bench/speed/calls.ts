@@ -1,0 +1,94 @@
+import { AGENTS, declareAgents, ROOM_PATH } from "./fill-room";
+import type { Measure, Stage } from "./stage";
+import { compare, inParallel, timed } from "./timing";
+import { Writer } from "./writer";
+
+/** Every call names an agent, as a real one does, and so pays for its sighting. */
+export type Call = (stage: Stage, turn: number) => Promise<unknown>;
+
+const CLIENTS = 16;
+const BURST = 10 * CLIENTS;
+
+const writer = new Writer(3);
+
+function get(path: string): Call {
+  return ({ hall }, turn) => hall.send("GET", path, undefined, AGENTS[turn % 5]);
+}
+
+/** A prime stride reaches every note in turn. */
+function keyAt({ noteCount }: Stage, turn: number): string {
+  return Writer.key((turn * 7919) % noteCount);
+}
+
+function write(keyOf: (stage: Stage, turn: number) => string): Call {
+  return (stage, turn) => {
+    const item = { key: keyOf(stage, turn), value: writer.note(), created_by: AGENTS[0] };
+    return stage.hall.send("POST", `${ROOM_PATH}/memory`, { items: [item] }, AGENTS[0]);
+  };
+}
+
+export const readMemory: Call = (stage, turn) =>
+  get(`${ROOM_PATH}/memory/${keyAt(stage, turn)}`)(stage, turn);
+export const listMemories = get(`${ROOM_PATH}/memory?limit=50`);
+export const listMessages = get(`${ROOM_PATH}/messages?limit=50`);
+export const readLedger = get(`${ROOM_PATH}/messages?status=open`);
+export const readBriefing = get(`${ROOM_PATH}/agent-context?handle=${AGENTS[0]}`);
+export const readPresence = get("/api/presences");
+export const reviseMemory = write(keyAt);
+
+export const postMessage: Call = ({ hall }, turn) =>
+  hall.send("POST", `${ROOM_PATH}/messages`, {
+    sender_handle: AGENTS[turn % 5],
+    content: writer.sentence(),
+  });
+
+export const search: Call = ({ hall }) =>
+  hall.send("POST", `${ROOM_PATH}/memory/search`, { query: writer.query() }, AGENTS[0]);
+
+function measure(name: string, target: number, growth: number, call: Call, turns = 100): Measure {
+  return {
+    name,
+    baseline: "empty route",
+    target,
+    growth,
+    async take(stage) {
+      await declareAgents(stage.hall);
+      const work = (turn: number): Promise<number> => timed(() => call(stage, turn));
+      return compare(work, stage.emptyRoute, { blocks: 9, turns });
+    },
+  };
+}
+
+export const READS: readonly Measure[] = [
+  measure("Read a memory", 2.5, 1, readMemory),
+  measure("List 50 memories", 8, 1.5, listMemories),
+  measure("The latest 50 messages", 8, 1.5, listMessages),
+  measure("The open ledger", 8, 1.5, readLedger),
+  measure("The briefing", 8, 1.5, readBriefing),
+  measure("Presence with 50 agents", 8, 1.5, readPresence),
+  measure("Hybrid search", 8, 2.5, search, 50),
+];
+
+/** After the reads, and few enough that they leave the room near its size. */
+export const WRITES: readonly Measure[] = [
+  measure("Write over a memory", 10, 1.5, reviseMemory, 20),
+  measure(
+    "Write a new memory",
+    10,
+    1.5,
+    write(({ noteCount }, turn) => Writer.key(noteCount + turn)),
+    10,
+  ),
+  measure("Post a message", 4, 1, postMessage, 50),
+  {
+    name: `Post from ${CLIENTS} clients, per message`,
+    baseline: "empty route",
+    target: 3,
+    growth: 1,
+    take(stage) {
+      const burst = (): Promise<void> => inParallel(BURST, CLIENTS, (at) => postMessage(stage, at));
+      const work = async (): Promise<number> => (await timed(burst)) / BURST;
+      return compare(work, stage.emptyRoute, { blocks: 7, turns: 1 });
+    },
+  },
+];

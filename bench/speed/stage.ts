@@ -1,0 +1,63 @@
+import { mkdtemp, rm } from "node:fs/promises";
+import os from "node:os";
+import path from "node:path";
+import { type LaunchedServer, launchServer } from "@/scripts/lib/launch-server.mjs";
+import { Connection } from "./connection";
+import { awaitQuiet, placeRoom, postHistory, ROOM, writeNotes } from "./fill-room";
+import type { Figure, Sampler } from "./timing";
+
+export interface Measure {
+  readonly name: string;
+  /** What it is compared with. */
+  readonly baseline: string;
+  /** The most that the ratio should be at the usual size. */
+  readonly target: number;
+  /** The most that it should grow at ten times the size; absent where only the usual size counts. */
+  readonly growth?: number;
+  /** Milliseconds unless given. */
+  readonly unit?: string;
+  take(stage: Stage): Promise<Figure>;
+}
+
+const USUAL_NOTES = 500;
+const USUAL_MESSAGES = 5000;
+
+/** A production server on the embedded database, with one room of some multiple of the usual size. */
+export class Stage {
+  server!: LaunchedServer;
+  hall!: Connection;
+  readonly noteCount: number;
+
+  constructor(
+    readonly dataDir: string,
+    readonly scale: number,
+    readonly emptyRoute: Sampler,
+  ) {
+    this.noteCount = USUAL_NOTES * scale;
+  }
+
+  static async build(scale: number, emptyRoute: Sampler): Promise<Stage> {
+    const stage = new Stage(await mkdtemp(path.join(os.tmpdir(), "mycelium-")), scale, emptyRoute);
+    await stage.start();
+    placeRoom(stage.dataDir, ROOM, writeNotes(stage.noteCount, 1));
+    await awaitQuiet(stage.hall);
+    await postHistory(stage.hall, USUAL_MESSAGES * scale);
+    await awaitQuiet(stage.hall);
+    return stage;
+  }
+
+  async start(): Promise<void> {
+    this.server = await launchServer({ MYCELIUM_DATA_DIR: this.dataDir });
+    this.hall = new Connection(this.server.url);
+  }
+
+  async stop(): Promise<void> {
+    this.hall.close();
+    await this.server.stop();
+  }
+
+  async remove(): Promise<void> {
+    await this.stop();
+    await rm(this.dataDir, { recursive: true, force: true });
+  }
+}
