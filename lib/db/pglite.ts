@@ -1,13 +1,14 @@
 import { existsSync } from "node:fs";
 import { rename, rm } from "node:fs/promises";
 import path from "node:path";
-import { type ExecProtocolOptions, PGlite } from "@electric-sql/pglite";
+import type { ExecProtocolOptions, PGlite } from "@electric-sql/pglite";
 import { vector } from "@electric-sql/pglite-pgvector";
 import { databaseUnavailable, explainDatabaseError } from "@/lib/errors/database-error";
 import type { HallError } from "@/lib/errors/hall-error";
 import type { SqlSession } from "./database";
 import { checkFolderVersion, noteFolderVersion } from "./folder-version";
 import { migrate, type Migration } from "./migrate";
+import { PreparingPglite } from "./preparing-pglite";
 import { requireSpace } from "./require-space";
 
 const ENDS_POSTGRES = new Set(["FATAL", "PANIC"]);
@@ -16,7 +17,7 @@ const ENDS_POSTGRES = new Set(["FATAL", "PANIC"]);
  * PostgreSQL aborts when it cannot write its log, as on a full disk. PGlite does not notice, and
  * its next query would spin for ever and take the whole process with it.
  */
-export class HaltingPglite extends PGlite {
+export class HaltingPglite extends PreparingPglite {
   /** Once set, the instance is of no more use. */
   declare haltedBy?: HallError;
 

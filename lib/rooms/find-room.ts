@@ -1,4 +1,5 @@
-import { readdir, stat } from "node:fs/promises";
+import { statSync } from "node:fs";
+import { readdir } from "node:fs/promises";
 import path from "node:path";
 import type { Room as RoomRow } from "@/lib/db/generated/client";
 import { HallError } from "@/lib/errors/hall-error";
@@ -30,7 +31,7 @@ export async function requireRoom(hall: Hall, name: string): Promise<Room> {
 export async function findRoom(hall: Hall, name: string): Promise<Room | undefined> {
   if (!isRoomName(name)) return undefined;
   const row = await hall.db.prisma.room.findUnique({ where: { name } });
-  if (row && (await isFolder(folderOf(hall, name)))) return toRoom(hall, row);
+  if (row && isFolder(folderOf(hall, name))) return toRoom(hall, row);
 
   // Either its folder has just appeared, or the disk spells the name in another Unicode form.
   const rooms = await findRooms(hall);
@@ -55,7 +56,7 @@ export async function listRoomFolders(hall: Pick<Hall, "paths">): Promise<string
   const entries = (await unlessMissing(readdir(hall.paths.rooms, { withFileTypes: true }))) ?? [];
   const names: string[] = [];
   for (const entry of entries.filter(({ name }) => isRoomName(name))) {
-    const isLinked = entry.isSymbolicLink() && (await isFolder(folderOf(hall, entry.name)));
+    const isLinked = entry.isSymbolicLink() && isFolder(folderOf(hall, entry.name));
     if (entry.isDirectory() || isLinked) names.push(entry.name);
   }
   return names;
@@ -78,9 +79,11 @@ async function adoptFolders(hall: Hall): Promise<void> {
   });
 }
 
-function isFolder(folder: string): Promise<boolean> {
-  return stat(folder).then(
-    (stats) => stats.isDirectory(),
-    () => false,
-  );
+/** Every call asks, and a trip to the thread pool would cost it more than the answer does. */
+function isFolder(folder: string): boolean {
+  try {
+    return statSync(folder).isDirectory();
+  } catch {
+    return false;
+  }
 }

@@ -8,5 +8,5 @@ export function toVectorText(vector: Float32Array): string {
 
 /** Of a passage and a query. Both have unit length, so the inner product is the cosine. */
 export function cosineTo(vector: Float32Array): Prisma.Sql {
-  return Prisma.sql`-(embedding <#> ${toVectorText(vector)}::text::vector)`;
+  return Prisma.sql`-(embedding <#> ${toVectorText(vector)}::vector)`;
 }
