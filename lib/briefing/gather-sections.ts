@@ -72,12 +72,9 @@ async function sessionLines(hall: Hall, room: Room, { handle, door }: Reader): P
   const asks = handle === undefined ? [] : await findAsks(hall, { handle, room: room.name });
   if (asks.length > 0) return asks.map((ask) => describeAsk(ask, door));
 
-  const [live] = await listHistory(hall, {
-    parent_room: room.name,
-    state: "live",
-    limit: 1,
-    offset: 0,
-  });
+  const [live] = await hall.db.remember(["sessions"], `live session ${room.id}`, () =>
+    listHistory(hall, { parent_room: room.name, state: "live", limit: 1, offset: 0 }),
+  );
   if (!live) return [];
   const session = `A session${live.topic ? ` on “${live.topic}”` : ""}`;
   if (handle !== undefined && live.participants.includes(handle)) {
@@ -154,9 +151,13 @@ async function latest(
   prefix: string,
   limit: number,
 ): Promise<Section> {
-  const memories = await findMemories(hall, room, { prefix, limit });
-  const total = memories.length < limit ? memories.length : await countMemories(hall, room, prefix);
-  return listed(heading, memories.map(describeMemory), total);
+  await hall.memory.awaitFirstScan(room);
+  return hall.db.remember(["memories"], `latest ${room.id} ${prefix} ${limit}`, async () => {
+    const memories = await findMemories(hall, room, { prefix, limit });
+    const total =
+      memories.length < limit ? memories.length : await countMemories(hall, room, prefix);
+    return listed(heading, memories.map(describeMemory), total);
+  });
 }
 
 function describeMemory({ key, title, content_text }: MemoryView): string {

@@ -16,8 +16,14 @@ export async function tellMessages(
   grant: Grant | undefined,
 ): Promise<string[]> {
   const { inbox, message } = hall.db.prisma;
-  const head = (await message.findFirst({ orderBy: { seq: "desc" }, select: { seq: true } }))?.seq;
-  const toldUntil = (await inbox.findUnique({ where: { agentId } }))?.toldUntil ?? 0n;
+  const newest = await hall.db.remember(["messages"], "newest message", () =>
+    message.findFirst({ orderBy: { seq: "desc" }, select: { seq: true } }),
+  );
+  const told = await hall.db.remember(["inboxes"], `inbox ${agentId}`, () =>
+    inbox.findUnique({ where: { agentId } }),
+  );
+  const head = newest?.seq;
+  const toldUntil = told?.toldUntil ?? 0n;
   if (head === undefined || head <= toldUntil) return [];
 
   const candidates = await message.findMany({

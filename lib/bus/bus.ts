@@ -1,6 +1,7 @@
 import type { Database, Queries } from "@/lib/db/database";
+import type { Prisma } from "@/lib/db/generated/client";
 import type { Logger } from "@/lib/runtime/logger";
-import { appendEntries, LOG_CHANNEL, readEntries, readHead } from "./log";
+import { appendEntries, appendWith, LOG_CHANNEL, readEntries, readHead } from "./log";
 import { type LogEntry, type LogFilter, matches, type NewLogEntry } from "./log-entry";
 
 export interface Transaction {
@@ -51,6 +52,19 @@ export class Bus {
     return result;
   }
 
+  /** `transact` for a change of one statement, at a fraction of the cost on the embedded database. */
+  async commit(change: Prisma.Sql, entry: NewLogEntry): Promise<void> {
+    if (this.database.kind === "postgres") {
+      return this.transact(async (tx) => {
+        await tx.db.$executeRaw(change);
+        tx.publish(entry);
+      });
+    }
+    const stored = await appendWith(this.database, change, entry);
+    if (stored.id === this.delivered + 1) this.deliver(stored);
+    else this.catchUp();
+  }
+
   /** For news that no row records. */
   async publish(entry: NewLogEntry): Promise<void> {
     await this.transact(async (tx) => tx.publish(entry));
@@ -84,13 +98,15 @@ export class Bus {
   }
 
   private async deliverNewEntries(): Promise<void> {
-    const { entries, hasMore } = await readEntries(this.database.prisma, {}, this.delivered);
-    for (const entry of entries) {
-      this.delivered = entry.id;
-      for (const { filter, listener } of this.subscriptions) {
-        if (matches(entry, filter)) listener(entry);
-      }
-    }
+    const { entries, hasMore } = await readEntries(this.database, {}, this.delivered);
+    for (const entry of entries) if (entry.id > this.delivered) this.deliver(entry);
     if (hasMore) this.catchUp();
+  }
+
+  private deliver(entry: LogEntry): void {
+    this.delivered = entry.id;
+    for (const { filter, listener } of this.subscriptions) {
+      if (matches(entry, filter)) listener(entry);
+    }
   }
 }

@@ -43,7 +43,7 @@ export async function* follow(
 
   const takeStored = async (): Promise<LogEntry[]> => {
     isBehind = false;
-    const { entries, hasMore } = await readEntries(bus.database.prisma, filter, cursor);
+    const { entries, hasMore } = await readEntries(bus.database, filter, cursor);
     isBehind ||= hasMore;
     return entries;
   };

@@ -1,4 +1,5 @@
 import type { Database, Queries } from "@/lib/db/database";
+import { Prisma } from "@/lib/db/generated/client";
 import type { LogEntry, LogFilter, NewLogEntry } from "./log-entry";
 
 export const LOG_CHANNEL = "mycelium_log";
@@ -20,13 +21,33 @@ export async function appendEntries(
       SELECT pg_advisory_xact_lock(hashtextextended(${LOG_CHANNEL}, 0)),
              pg_notify(${LOG_CHANNEL}, '')`;
   }
-  await db.logEntry.createMany({
-    data: entries.map(({ item, audience = [], ...entry }) => ({
-      ...entry,
-      audience: [...audience],
-      data: JSON.stringify(item),
-    })),
-  });
+  const rows = JSON.stringify(
+    entries.map((entry) => ({ ...toStored(entry), expiresAt: entry.expiresAt })),
+  );
+  await db.$executeRaw`
+    INSERT INTO log_entries (room, session_id, audience, data, expires_at)
+    SELECT * FROM json_to_recordset(${rows}::text::json)
+      AS entry(room text, "sessionId" uuid, audience text[], data text, "expiresAt" timestamptz)`;
+}
+
+/** A change and its entry as one statement, which needs no transaction. For PGlite alone. */
+export async function appendWith(
+  db: Database,
+  change: Prisma.Sql,
+  entry: NewLogEntry,
+): Promise<LogEntry> {
+  const stored = toStored(entry);
+  const { room, sessionId, audience, data } = stored;
+  const [row] = await db.query<{ id: number }>(Prisma.sql`
+    WITH change AS (${change})
+    INSERT INTO log_entries (room, session_id, audience, data, expires_at)
+    VALUES (${room}, ${sessionId}, ${audience}, ${data}, ${entry.expiresAt})
+    RETURNING id::float8`);
+  return { ...stored, id: row?.id ?? 0 };
+}
+
+function toStored({ room, sessionId, audience = [], item }: NewLogEntry): Omit<LogEntry, "id"> {
+  return { room: room ?? null, sessionId: sessionId ?? null, audience, data: JSON.stringify(item) };
 }
 
 /** The id of the newest entry. */
@@ -37,24 +58,19 @@ export async function readHead(db: Queries): Promise<number> {
 
 /** One page of the unexpired entries that follow `after`. */
 export async function readEntries(
-  db: Queries,
+  db: Database,
   { room, sessionId, handle }: LogFilter,
   after: number,
 ): Promise<{ entries: LogEntry[]; hasMore: boolean }> {
-  const rows = await db.logEntry.findMany({
-    where: {
-      id: { gt: after },
-      room,
-      sessionId,
-      audience: handle === undefined ? undefined : { has: handle },
-      OR: [{ expiresAt: null }, { expiresAt: { gt: new Date() } }],
-    },
-    omit: { expiresAt: true },
-    orderBy: { id: "asc" },
-    take: PAGE_SIZE,
-  });
-  return {
-    entries: rows.map((row) => ({ ...row, id: Number(row.id) })),
-    hasMore: rows.length === PAGE_SIZE,
-  };
+  const conditions = [
+    Prisma.sql`id > ${after} AND (expires_at IS NULL OR expires_at > ${new Date()})`,
+    room !== undefined && Prisma.sql`room = ${room}`,
+    sessionId !== undefined && Prisma.sql`session_id = ${sessionId}`,
+    handle !== undefined && Prisma.sql`${handle} = ANY (audience)`,
+  ];
+  const entries = await db.query<LogEntry>(Prisma.sql`
+    SELECT id::float8, room, session_id AS "sessionId", audience, data
+    FROM log_entries WHERE ${Prisma.join(conditions.filter(Boolean), " AND ")}
+    ORDER BY log_entries.id LIMIT ${PAGE_SIZE}`);
+  return { entries, hasMore: entries.length === PAGE_SIZE };
 }

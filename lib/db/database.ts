@@ -14,6 +14,17 @@ export interface Database {
   readonly kind: "embedded" | "postgres";
   readonly prisma: PrismaClient;
   /**
+   * One statement, outside any transaction, for the paths that agents take most: Prisma's own work
+   * costs several times what a small query does. Cast a `bigint` result, which the drivers differ on.
+   */
+  query<Row>(sql: Prisma.Sql): Promise<Row[]>;
+  /**
+   * What `read` gave for this key, if none of `tables` has been written since. Callers share it, so
+   * it must not be changed, nor depend on the time. On PostgreSQL, where other servers write too,
+   * it is read every time.
+   */
+  remember<T>(tables: readonly string[], key: string, read: () => Promise<T>): Promise<T>;
+  /**
    * Runs `work` while nobody else, on any server, holds the lock of that name. It is not
    * re-entrant. Take it outside a transaction, never inside one. `signal` ends a wait for another
    * server.

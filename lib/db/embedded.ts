@@ -34,6 +34,8 @@ export async function openEmbedded(
   return {
     kind: "embedded",
     prisma,
+    query: async ({ text, values }) => sessionOf(await keeper.running()).query(text, values),
+    remember: async (tables, key, read) => (await keeper.running()).remember(tables, key, read),
     withLock: (name, work) => mutex.run(name, work),
     // No other server can share this database, so there is nobody to hear from.
     listen: async () => {},

@@ -1,4 +1,3 @@
-import type { PGlite } from "@electric-sql/pglite";
 import { errorMessage } from "@/lib/errors/system-error";
 import type { Logger } from "@/lib/runtime/logger";
 import type { Migration } from "./migrate";
@@ -25,7 +24,7 @@ export class PgliteKeeper {
   }
 
   /** Throws the cause of a halt for as long as that lasts. */
-  async running(): Promise<PGlite> {
+  async running(): Promise<HaltingPglite> {
     if (this.pglite?.haltedBy) {
       await (this.reopening ??= this.reopen().finally(() => (this.reopening = undefined)));
     }

@@ -51,6 +51,7 @@ export async function openPglite(
   try {
     await migrate(sessionOf(pglite), migrations);
     await noteFolderVersion(folder, migrations);
+    await pglite.learnTables();
   } catch (error) {
     await pglite.close();
     throw error;

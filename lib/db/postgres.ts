@@ -47,6 +47,8 @@ export async function openPostgres(
   return {
     kind: "postgres",
     prisma,
+    query: async ({ text, values }) => (await queryPool.query(text, values)).rows,
+    remember: (_tables, _key, read) => read(),
     withLock: (name, work, signal) => locks.hold(name, work, signal),
     listen: (channel, onSignal) => link.listen(channel, onSignal),
     // The server has its own autovacuum.

@@ -11,7 +11,7 @@ const DUE_TABLES = `
  * every table for a small one.
  */
 export async function vacuumDueTables(sql: SqlSession): Promise<void> {
-  await sql.exec("SELECT pg_stat_force_next_flush()");
+  await sql.query("SELECT pg_stat_force_next_flush()");
   for (const { name } of await sql.query<{ name: string }>(DUE_TABLES)) {
     await sql.exec(`VACUUM (ANALYZE) ${name}`);
     await setImmediate();

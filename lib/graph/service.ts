@@ -77,6 +77,9 @@ export class GraphService implements Service {
   }
 
   private async runRound(): Promise<void> {
+    // Search comes first, and the two would only share the same cores.
+    if (this.hall.search.isEmbedding) return this.rounds.runAfter(GATHER_MS);
+
     const changed = new Set(this.changed);
     this.changed.clear();
     const rooms = await findRooms(this.hall);

@@ -1,8 +1,9 @@
-import type { Prisma } from "@/lib/db/generated/client";
+import { Prisma } from "@/lib/db/generated/client";
 import { HallError } from "@/lib/errors/hall-error";
 import type { Room } from "@/lib/rooms/find-room";
 import type { Hall } from "@/lib/runtime/hall";
 import type { MemoryView } from "./memory";
+import { selectMemories } from "./memory-rows";
 import { type Problem, readStamp } from "./note-file";
 import { presentMemory } from "./present-memory";
 import { syncFiles, withMemoryFiles } from "./sync-files";
@@ -20,12 +21,11 @@ export async function findMemories(
   { prefix, limit, offset }: MemoryQuery,
 ): Promise<MemoryView[]> {
   await hall.memory.awaitFirstScan(room);
-  const rows = await hall.db.prisma.memory.findMany({
-    where: withPrefix(room, prefix),
-    orderBy: [{ updatedAt: "desc" }, { serial: "desc" }],
-    take: limit,
-    skip: offset,
-  });
+  const rows = await selectMemories(
+    hall.db,
+    Prisma.sql`room_id = ${room.id} ${prefix ? Prisma.sql`AND starts_with(key, ${prefix})` : Prisma.empty}
+      ORDER BY updated_at DESC, serial DESC LIMIT ${limit ?? null} OFFSET ${offset ?? 0}`,
+  );
   return rows.map((row) => presentMemory(room, row));
 }
 
@@ -68,9 +68,10 @@ async function lookUp(
   room: Room,
   key: string,
 ): Promise<{ memory?: MemoryView; problem?: Problem }> {
-  const indexed = await hall.db.prisma.memory.findUnique({
-    where: { roomId_key: { roomId: room.id, key } },
-  });
+  const [indexed] = await selectMemories(
+    hall.db,
+    Prisma.sql`room_id = ${room.id} AND key = ${key}`,
+  );
   if (indexed && indexed.stamp === readStamp(room.dir, indexed.file)) {
     return { memory: presentMemory(room, indexed) };
   }

@@ -1,4 +1,3 @@
-import { setTimeout } from "node:timers/promises";
 import type { Room } from "@/lib/rooms/find-room";
 import type { Hall } from "@/lib/runtime/hall";
 import type { Problem } from "./note-file";
@@ -19,10 +18,9 @@ export interface IndexOptions {
 }
 
 /** The embedded database holds up every request for as long as one step takes. */
-const STEP_MS = 15;
-const MIN_STEP_FILES = 4;
+const STEP_MS = { busy: 4, idle: 20 };
+const MIN_STEP_FILES = 2;
 const MAX_STEP_FILES = 64;
-const PAUSE_MS = 1;
 const PROGRESS_EVERY_MS = 500;
 const PROGRESS_LIFETIME_MS = 10_000;
 
@@ -43,9 +41,12 @@ export async function indexTargets(
     signal.throwIfAborted();
     onProgress(total - done);
     const step = targets.slice(done, done + size);
-    const startedAt = performance.now();
-    await indexStep(hall, room, step, tally);
-    size = nextSize(size, performance.now() - startedAt);
+    size = await hall.pacer.step(async () => {
+      const startedAt = performance.now();
+      await indexStep(hall, room, step, tally);
+      const wantedMs = STEP_MS[hall.pacer.isBusy ? "busy" : "idle"];
+      return nextSize(size, wantedMs / (performance.now() - startedAt));
+    });
     done += step.length;
     if (done === total) break;
 
@@ -54,7 +55,6 @@ export async function indexTargets(
       isAnnounced = true;
       announcedAt = performance.now();
     }
-    await setTimeout(PAUSE_MS);
   }
   if (isAnnounced && total > 0) await announce(hall, room, total, total);
   return tally;
@@ -71,8 +71,8 @@ async function indexStep(hall: Hall, room: Room, step: Target[], tally: Tally): 
   tally.problems.push(...problems);
 }
 
-function nextSize(size: number, tookMs: number): number {
-  const fitting = Math.min(2 * size, Math.floor((size * STEP_MS) / tookMs));
+function nextSize(size: number, factor: number): number {
+  const fitting = Math.floor(size * Math.min(2, factor));
   return Math.max(MIN_STEP_FILES, Math.min(MAX_STEP_FILES, fitting));
 }
 

@@ -1,13 +1,20 @@
-import type { Memory } from "@/lib/db/generated/client";
+import { type Memory, Prisma } from "@/lib/db/generated/client";
 import type { Room } from "@/lib/rooms/find-room";
 import type { Hall } from "@/lib/runtime/hall";
 import { listFolder } from "./list-folder";
+import { selectMemories } from "./memory-rows";
 import { readStamp } from "./note-file";
 import { type Current, syncFiles, withMemoryFiles } from "./sync-files";
 
 /** The memories directly in a small top-level folder, as its files are now. */
-export async function readFolder(hall: Hall, room: Room, folder: string): Promise<Memory[]> {
-  const rows = await hall.db.prisma.memory.findMany({ where: { roomId: room.id, folder } });
+export async function readFolder(
+  hall: Hall,
+  room: Room,
+  folder: string,
+): Promise<readonly Memory[]> {
+  const rows = await hall.db.remember(["memories"], `folder ${room.id} ${folder}`, () =>
+    selectMemories(hall.db, Prisma.sql`room_id = ${room.id} AND folder = ${folder}`),
+  );
   const isFresh =
     listFolder(room.dir, folder).files.size === rows.length &&
     rows.every(({ file, stamp }) => readStamp(room.dir, file) === stamp);

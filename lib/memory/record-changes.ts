@@ -32,7 +32,7 @@ export async function recordChanges(
     hall.logger.warn(`${room.name}: the frontmatter of ${file} is not valid YAML.`);
   }
   hall.memory.noticeChanges(changes.length);
-  hall.search.noticeChanges(room);
+  hall.search.noticeChanges(changes.length);
   return rows;
 }
 

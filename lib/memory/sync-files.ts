@@ -1,10 +1,11 @@
 import { existsSync } from "node:fs";
-import type { Memory } from "@/lib/db/generated/client";
+import { type Memory, Prisma } from "@/lib/db/generated/client";
 import { HallError } from "@/lib/errors/hall-error";
 import type { Room } from "@/lib/rooms/find-room";
 import { withRoomFiles } from "@/lib/rooms/room-lock";
 import type { Hall } from "@/lib/runtime/hall";
 import { KeyLocator } from "./key-locator";
+import { selectMemories } from "./memory-rows";
 import { isProblem, type NoteFile, type Problem, readNoteFile } from "./note-file";
 import { recordChanges } from "./record-changes";
 import { undoUnfinishedBatch } from "./replace-files";
@@ -55,9 +56,11 @@ export async function syncFiles(
   targets: readonly Target[],
   locator = new KeyLocator(room.dir),
 ): Promise<Synced> {
-  const known = await hall.db.prisma.memory.findMany({
-    where: { roomId: room.id, key: { in: targets.map(({ key }) => key) } },
-  });
+  const keys = targets.map(({ key }) => key);
+  const known = await selectMemories(
+    hall.db,
+    Prisma.sql`room_id = ${room.id} AND key = ANY (${keys})`,
+  );
   const rows = new Map(known.map((row) => [row.key, row]));
   const sources = new Map<string, NoteFile>();
   const changes: MemoryChange[] = [];

@@ -3,7 +3,7 @@ import type { Message as MessageRow } from "@/lib/db/generated/client";
 import { HallError } from "@/lib/errors/hall-error";
 import type { Channel } from "@/lib/rooms/channel";
 import type { Hall } from "@/lib/runtime/hall";
-import { visibleIn } from "./find-messages";
+import { unexpired } from "./find-messages";
 import type { EventStatus, Message } from "./message";
 import { publishMessage, toMessage } from "./record-message";
 
@@ -48,5 +48,6 @@ async function findByPrefix(db: Queries, channel: Channel, prefix: string): Prom
 
   const gte = prefix + LOWEST_ID.slice(prefix.length);
   const lte = prefix + HIGHEST_ID.slice(prefix.length);
-  return db.message.findMany({ where: { ...visibleIn(channel), id: { gte, lte } }, take: 2 });
+  const where = { roomId: channel.room.id, sessionId: channel.sessionId, id: { gte, lte } };
+  return db.message.findMany({ where: { ...where, ...unexpired() }, take: 2 });
 }

@@ -1,6 +1,7 @@
 import { randomUUID } from "node:crypto";
-import type { Transaction } from "@/lib/bus/bus";
-import type { Message as MessageRow } from "@/lib/db/generated/client";
+import type { Bus, Transaction } from "@/lib/bus/bus";
+import type { NewLogEntry } from "@/lib/bus/log-entry";
+import { type Message as MessageRow, Prisma } from "@/lib/db/generated/client";
 import type { Channel } from "@/lib/rooms/channel";
 import type { EventStatus, Message } from "./message";
 
@@ -18,15 +19,46 @@ export interface NewMessage {
 
 type StoredMessage = Omit<MessageRow, "seq">;
 
+export type ShownMessage = Pick<
+  MessageRow,
+  | "id"
+  | "channel"
+  | "sender"
+  | "recipient"
+  | "type"
+  | "content"
+  | "metadata"
+  | "status"
+  | "createdAt"
+>;
+
 /** Stores a message and puts it on the streams, with the rest of the transaction. */
 export async function recordMessage(
   tx: Transaction,
   channel: Channel,
   message: NewMessage,
 ): Promise<Message> {
+  const row = toRow(channel, message);
+  await tx.db.$executeRaw(insertion(row));
+  return publishMessage(tx, channel, row, message.audience);
+}
+
+/** The same, where the message is the whole change. */
+export async function commitMessage(
+  bus: Bus,
+  channel: Channel,
+  message: NewMessage,
+): Promise<Message> {
+  const row = toRow(channel, message);
+  const entry = toEntry(channel, row, message.audience);
+  await bus.commit(insertion(row), entry);
+  return entry.item;
+}
+
+function toRow(channel: Channel, message: NewMessage): StoredMessage {
   const createdAt = new Date();
   const ttlSeconds = message.event?.ttlSeconds;
-  const row: StoredMessage = {
+  return {
     id: randomUUID(),
     roomId: channel.room.id,
     sessionId: channel.sessionId ?? null,
@@ -43,8 +75,19 @@ export async function recordMessage(
     expiresAt: ttlSeconds ? new Date(createdAt.getTime() + ttlSeconds * 1000) : null,
     createdAt,
   };
-  await tx.db.message.createMany({ data: row });
-  return publishMessage(tx, channel, row, message.audience);
+}
+
+function insertion(row: StoredMessage): Prisma.Sql {
+  return Prisma.sql`
+    INSERT INTO messages (
+      id, room_id, session_id, channel, sender, recipient, type, content, metadata, kind, status,
+      idempotency_key, request_hash, expires_at, created_at
+    ) VALUES (
+      ${row.id}, ${row.roomId}, ${row.sessionId}, ${row.channel}, ${row.sender}, ${row.recipient},
+      ${row.type}, ${row.content}, ${row.metadata}, ${row.kind}, ${row.status},
+      ${row.idempotencyKey}, ${row.requestHash}, ${row.expiresAt?.toISOString() ?? null},
+      ${row.createdAt.toISOString()}
+    )`;
 }
 
 export function publishMessage(
@@ -53,18 +96,26 @@ export function publishMessage(
   row: StoredMessage,
   audience?: readonly string[],
 ): Message {
-  const item = toMessage(row);
-  tx.publish({
+  const entry = toEntry(channel, row, audience);
+  tx.publish(entry);
+  return entry.item;
+}
+
+function toEntry(
+  channel: Channel,
+  row: StoredMessage,
+  audience?: readonly string[],
+): NewLogEntry & { item: Message } {
+  return {
     room: channel.room.name,
     sessionId: row.sessionId ?? undefined,
     expiresAt: row.expiresAt ?? undefined,
     audience,
-    item,
-  });
-  return item;
+    item: toMessage(row),
+  };
 }
 
-export function toMessage(row: StoredMessage): Message {
+export function toMessage(row: ShownMessage): Message {
   const metadata = row.metadata === null ? null : (JSON.parse(row.metadata) as Message["metadata"]);
   return {
     id: row.id,

@@ -7,7 +7,7 @@ import type { Channel } from "@/lib/rooms/channel";
 import type { Hall } from "@/lib/runtime/hall";
 import { eventMetadataSchema, LEDGER_KINDS, MEDIATOR_HANDLE, type Message } from "./message";
 import type { postMessage } from "./operations";
-import { type NewMessage, recordMessage, toMessage } from "./record-message";
+import { commitMessage, type NewMessage, toMessage } from "./record-message";
 
 export type Draft = Omit<ParsedInputOf<typeof postMessage>, "room">;
 
@@ -28,7 +28,7 @@ export async function sendMessage(
   const message = checkDraft(draft);
   const store = async (idempotency?: NewMessage["idempotency"]): Promise<Message> => {
     await beforeStoring?.();
-    return hall.bus.transact((tx) => recordMessage(tx, channel, { ...message, idempotency }));
+    return commitMessage(hall.bus, channel, { ...message, idempotency });
   };
   if (key === undefined) return store();
 

@@ -1,4 +1,4 @@
-import { type Grant, namesInReach } from "@/lib/auth/grant";
+import { type Grant, reachesRoom } from "@/lib/auth/grant";
 import type { Ask } from "@/lib/briefing/operations";
 import { sessionChannel } from "@/lib/rooms/channel";
 import { folderOf } from "@/lib/rooms/find-room";
@@ -9,23 +9,29 @@ export async function findAsks(
   hall: Hall,
   { handle, room, grant }: { handle: string; room?: string; grant?: Grant },
 ): Promise<Ask[]> {
-  const rows = await hall.db.prisma.session.findMany({
-    where: {
-      isLive: true,
-      room: { name: room ?? namesInReach(grant) },
-      OR: [{ awaitsJoin: { has: handle } }, { awaitsReply: { has: handle } }],
-    },
-    select: {
-      id: true,
-      shortId: true,
-      topic: true,
-      round: true,
-      stage: true,
-      awaitsJoin: true,
-      room: true,
-    },
-    orderBy: { createdAt: "asc" },
-  });
+  const live = await hall.db.remember(["sessions", "rooms"], "live sessions", () =>
+    hall.db.prisma.session.findMany({
+      where: { isLive: true },
+      select: {
+        id: true,
+        shortId: true,
+        topic: true,
+        round: true,
+        stage: true,
+        awaitsJoin: true,
+        awaitsReply: true,
+        room: true,
+      },
+      orderBy: { createdAt: "asc" },
+    }),
+  );
+  const rows = live
+    .filter((row) => row.awaitsJoin.includes(handle) || row.awaitsReply.includes(handle))
+    // The room is read in a query of its own, by which time it may have been deleted.
+    .filter((row) => row.room !== null)
+    .filter((row) =>
+      room === undefined ? reachesRoom(grant, row.room.name) : row.room.name === room,
+    );
   return rows.map((row) => ({
     room: row.room.name,
     session: sessionChannel({ ...row.room, dir: folderOf(hall, row.room.name) }, row).name,

@@ -1,4 +1,4 @@
-import type { Claim } from "@/lib/db/generated/client";
+import { type Claim, Prisma } from "@/lib/db/generated/client";
 import type { Room } from "@/lib/rooms/find-room";
 import type { Hall } from "@/lib/runtime/hall";
 import { announcePlan } from "./announce-plan";
@@ -12,21 +12,35 @@ export interface ClaimedTask {
 }
 
 export async function findLiveClaims(hall: Hall, room: Room): Promise<Claim[]> {
-  return hall.db.prisma.claim.findMany({
-    where: { roomId: room.id, line: { not: null }, expiresAt: { gt: new Date() } },
-  });
+  const claims = await hall.db.remember(["claims"], `claims ${room.id}`, () =>
+    hall.db.prisma.claim.findMany({ where: { roomId: room.id, line: { not: null } } }),
+  );
+  return claims.filter(isLive);
 }
 
 /** The live claims of every room, the latest taken first. */
 export async function findClaimedTasks(hall: Hall): Promise<ClaimedTask[]> {
-  const rows = await hall.db.prisma.$queryRaw<
-    { room: string; handle: string; slug: string; line: number; text: string }[]
-  >`
-    SELECT rooms.name AS room, handle, slug, line, text
-    FROM claims JOIN rooms ON rooms.id = claims.room_id
-    WHERE line IS NOT NULL AND expires_at > ${new Date().toISOString()}::timestamptz
-    ORDER BY claims.id DESC`;
-  return rows.map(({ slug, line, ...claim }) => ({ ...claim, id: taskId({ slug, line }) }));
+  const rows = await hall.db.remember(["claims", "rooms"], "claimed tasks", () =>
+    hall.db.query<
+      Pick<Claim, "handle" | "slug" | "text" | "expiresAt"> & { room: string; line: number }
+    >(Prisma.sql`
+      SELECT rooms.name AS room, handle, slug, line, text, expires_at AS "expiresAt"
+      FROM claims JOIN rooms ON rooms.id = claims.room_id
+      WHERE line IS NOT NULL
+      ORDER BY claims.id DESC`),
+  );
+  return rows
+    .filter(isLive)
+    .map(({ room, handle, text, slug, line }) => ({
+      room,
+      handle,
+      text,
+      id: taskId({ slug, line }),
+    }));
+}
+
+function isLive({ expiresAt }: Pick<Claim, "expiresAt">): boolean {
+  return expiresAt.getTime() > Date.now();
 }
 
 /** Gives each of a holder's live claims its full time again. A lapsed one stays lapsed. */

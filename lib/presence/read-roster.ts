@@ -36,9 +36,8 @@ async function withTasks(
   grant: Grant | undefined,
 ): Promise<Presence[]> {
   if (presences.length === 0) return presences;
-  const missions = await hall.db.prisma.mission.findMany({
-    where: { agentId: { in: presences.map((presence) => presence.agent_id) } },
-  });
+  const { db } = hall;
+  const missions = await db.remember(["missions"], "missions", () => db.prisma.mission.findMany());
   const claims = (await findClaimedTasks(hall)).filter(({ room }) => reachesRoom(grant, room));
   return presences.map((presence) => ({
     ...presence,

@@ -52,7 +52,10 @@ export class PresenceService implements Service {
   /** The agents seen within the TTL. */
   trails(now: Date): Promise<Trail[]> {
     return this.mutex.runExclusive(async () => {
-      const rows = (await this.hall.db.prisma.presence.findMany()) as Trail[];
+      const { db } = this.hall;
+      const rows = (await db.remember(["presences"], "trails", () =>
+        db.prisma.presence.findMany(),
+      )) as Trail[];
       const trails = new Map(rows.map((row) => [row.agentId, row]));
       for (const sighting of [...this.unwritten.values()].flat()) {
         const { agentId } = sighting;

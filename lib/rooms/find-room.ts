@@ -30,7 +30,9 @@ export async function requireRoom(hall: Hall, name: string): Promise<Room> {
 
 export async function findRoom(hall: Hall, name: string): Promise<Room | undefined> {
   if (!isRoomName(name)) return undefined;
-  const row = await hall.db.prisma.room.findUnique({ where: { name } });
+  const row = await hall.db.remember(["rooms"], `room ${name}`, () =>
+    hall.db.prisma.room.findUnique({ where: { name } }),
+  );
   if (row && isFolder(folderOf(hall, name))) return toRoom(hall, row);
 
   // Either its folder has just appeared, or the disk spells the name in another Unicode form.

@@ -13,6 +13,7 @@ import { ClaimRenewer } from "@/lib/presence/claim-renewer";
 import { PresenceService } from "@/lib/presence/service";
 import { SearchService } from "@/lib/search/service";
 import type { Logger } from "./logger";
+import { Pacer } from "./pacer";
 import type { Service } from "./service";
 import { Sweeper } from "./sweeper";
 
@@ -37,6 +38,7 @@ export class Hall {
   whileClosed?: <T>(work: () => Promise<T>) => Promise<T>;
 
   readonly access: AccessService;
+  readonly pacer: Pacer;
   readonly model: LanguageModel;
   readonly search: SearchService;
   readonly memory: MemoryService;
@@ -59,6 +61,7 @@ export class Hall {
     setMaxListeners(0, this.closing);
 
     this.access = new AccessService(this);
+    this.pacer = new Pacer(this.db.kind === "embedded");
     this.model = new LanguageModel(this);
     this.search = new SearchService(this);
     this.memory = new MemoryService(this);

@@ -56,6 +56,8 @@ async function run(
 ): Promise<unknown> {
   const input = await checkInput(hall, handler, rawInput, caller);
   checkParsed?.(input);
+  // A health check, which is open, must not slow the work that it asks about.
+  if (handler.operation.access !== "open") hall.pacer.noteCall();
   const onSuccess = noteActivity(hall, handler.operation, input, caller);
   const output = await handler.handle(hall, input, caller);
   onSuccess();

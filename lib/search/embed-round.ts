@@ -1,17 +1,21 @@
+import { Prisma } from "@/lib/db/generated/client";
 import type { Hall } from "@/lib/runtime/hall";
 import type { ModelProcess } from "./model/model-process";
-import { hashPassage, type Passable, splitPassages } from "./passages";
-import { type Progress, storePassages } from "./store-passages";
+import { hashPassage, MAX_PASSAGE_LENGTH, type Passable, splitPassages } from "./passages";
+import { type EmbeddedPassage, type Progress, storePassages } from "./store-passages";
 import { toVectorText } from "./vector";
 
 interface Job extends Progress {
   readonly passages: { hash: string; text: string }[];
 }
 
-type Waiting = Passable & { serial: number; hash: string; passages: { hash: string }[] };
+type Waiting = Passable & { serial: number; hash: string; known: string[] };
 
-const PASSAGES_PER_ROUND = 24;
-const TERMS_PER_ROUND = 100 * PASSAGES_PER_ROUND;
+/** About half a second of the model's time. */
+const CHARACTERS_PER_ROUND = 24 * MAX_PASSAGE_LENGTH;
+const TERMS_PER_ROUND = 2400;
+const NOTES_PER_ROUND = 96;
+const NOTES_PER_STEP = { busy: 3, idle: 12 };
 
 /**
  * Embeds some of what is waiting, the newest first, and says whether there was any. A long note
@@ -24,66 +28,67 @@ export async function embedRound(
 ): Promise<boolean> {
   return hall.db.withLock("embedding", async () => {
     const jobs = await findJobs(hall, roomId);
-    const embedded = await Promise.all(
-      jobs.flatMap(({ serial, passages }) =>
-        passages.map(async ({ hash, text }) => {
-          const vector = await model.embed(text, false);
-          return { serial, hash, embedding: vector && toVectorText(vector) };
-        }),
-      ),
-    );
-    if (jobs.length === 0 || embedded.some(({ embedding }) => !embedding)) return false;
+    // All are sent at once, so that the model works on while the first are stored.
+    const queue = jobs.map((job) => ({ job, embedding: embed(model, job) }));
+    while (queue.length > 0) {
+      const step = queue.splice(0, NOTES_PER_STEP[hall.pacer.isBusy ? "busy" : "idle"]);
+      const embedded = (await Promise.all(step.map(({ embedding }) => embedding))).flat();
+      if (embedded.some(({ embedding }) => !embedding)) return false;
 
-    await storePassages(hall, jobs, embedded);
-    return true;
+      const progress = step.map(({ job }) => job);
+      const store = (): Promise<void> => storePassages(hall, progress, embedded);
+      // A search that waits for this round should not wait for rests as well.
+      await (roomId === undefined ? hall.pacer.step(store) : store());
+    }
+    return jobs.length > 0;
   });
+}
+
+function embed(model: ModelProcess, { serial, passages }: Job): Promise<EmbeddedPassage[]> {
+  return Promise.all(
+    passages.map(async ({ hash, text }) => {
+      const vector = await model.embed(text, false);
+      return { serial, hash, embedding: vector && toVectorText(vector) };
+    }),
+  );
 }
 
 async function findJobs(hall: Hall, roomId: string | undefined): Promise<Job[]> {
   const jobs: Job[] = [];
-  let space = PASSAGES_PER_ROUND;
-  for (const { serial, hash, passages: known, ...note } of await findWaiting(hall, roomId)) {
-    if (space === 0) break;
+  let space = CHARACTERS_PER_ROUND;
+  for (const { serial, hash, known, ...note } of await findWaiting(hall, roomId)) {
+    if (space <= 0) break;
     const texts = new Map(
       splitPassages(note).map((passage) => [hashPassage(passage), passage.text]),
     );
     const hashes = [...texts.keys()];
-    for (const passage of known) texts.delete(passage.hash);
+    for (const stored of known) texts.delete(stored);
 
-    const passages = [...texts].slice(0, space).map(([hash, text]) => ({ hash, text }));
-    jobs.push({ serial, hash, passages, complete: texts.size <= space ? hashes : undefined });
-    space -= passages.length;
+    const passages: Job["passages"] = [];
+    for (const [hash, text] of texts) {
+      if (space <= 0) break;
+      passages.push({ hash, text });
+      space -= text.length;
+    }
+    const complete = passages.length === texts.size ? hashes : undefined;
+    jobs.push({ serial, hash, passages, complete });
   }
   return jobs;
 }
 
 /** Sizes come first, so that a queue of long notes is not read whole for every round. */
-async function findWaiting(hall: Hall, roomId: string | undefined): Promise<Waiting[]> {
-  const orderBy = [{ updatedAt: "desc" }, { serial: "desc" }] as const;
-  const newest = await hall.db.prisma.memory.findMany({
-    where: { isEmbedded: false, roomId },
-    select: { serial: true, termCount: true },
-    orderBy: [...orderBy],
-    take: PASSAGES_PER_ROUND,
-  });
-
-  const serials: number[] = [];
-  let terms = 0;
-  for (const { serial, termCount } of newest) {
-    if (terms < TERMS_PER_ROUND) serials.push(serial);
-    terms += termCount;
-  }
-  if (serials.length === 0) return [];
-  return hall.db.prisma.memory.findMany({
-    where: { serial: { in: serials } },
-    select: {
-      serial: true,
-      hash: true,
-      key: true,
-      title: true,
-      body: true,
-      passages: { select: { hash: true } },
-    },
-    orderBy: [...orderBy],
-  });
+function findWaiting(hall: Hall, roomId: string | undefined): Promise<Waiting[]> {
+  const inRoom = roomId === undefined ? Prisma.empty : Prisma.sql`AND room_id = ${roomId}`;
+  const limit = hall.pacer.isBusy ? NOTES_PER_ROUND / 4 : NOTES_PER_ROUND;
+  return hall.db.query<Waiting>(Prisma.sql`
+    SELECT serial, hash, key, title, body,
+           ARRAY(SELECT hash FROM passages WHERE serial = newest.serial) AS known
+    FROM (
+      SELECT serial, hash, key, title, body, updated_at,
+             sum(term_count) OVER (ORDER BY updated_at DESC, serial DESC) - term_count AS terms_before
+      FROM memories WHERE NOT is_embedded ${inRoom}
+      ORDER BY updated_at DESC, serial DESC LIMIT ${limit}
+    ) AS newest
+    WHERE terms_before < ${TERMS_PER_ROUND}
+    ORDER BY updated_at DESC, serial DESC`);
 }

@@ -1,4 +1,5 @@
-import type { Queries } from "@/lib/db/database";
+import type { Database } from "@/lib/db/database";
+import { Prisma } from "@/lib/db/generated/client";
 import type { Corpus } from "./corpus";
 import type { Query } from "./query";
 import { inScope, type Scope } from "./scope";
@@ -14,7 +15,7 @@ const B = 0.75;
 
 /** The best `limit` by BM25, with the room as the corpus. */
 export async function rankByKeyword(
-  db: Queries,
+  db: Database,
   scope: Scope,
   query: Query,
   { size, averageLength }: Corpus,
@@ -23,7 +24,7 @@ export async function rankByKeyword(
   const { terms, isLiteral } = query;
   if (terms.size === 0) return findPhrase(db, scope, query.text, limit);
 
-  return db.$queryRaw<KeywordHit[]>`
+  return db.query<KeywordHit>(Prisma.sql`
     SELECT serial,
            count(*) = ${terms.size} AS "hasEveryTerm",
            sum(
@@ -39,12 +40,12 @@ export async function rankByKeyword(
     WHERE ${inScope(scope)}
     GROUP BY serial
     ORDER BY ${isLiteral} AND count(*) = ${terms.size} DESC, score DESC, serial DESC
-    LIMIT ${limit}`;
+    LIMIT ${limit}`);
 }
 
 /** Stop words and punctuation have no postings, so a query of nothing else is looked for as typed. */
 async function findPhrase(
-  db: Queries,
+  db: Database,
   scope: Scope,
   phrase: string,
   limit: number,
@@ -54,10 +55,10 @@ async function findPhrase(
     .toWellFormed()
     .replace(/[!-/:-@[-`{-~]/g, "\\$&");
   const pattern = `${/^\w/.test(phrase) ? "\\m" : ""}${escaped}${/\w$/.test(phrase) ? "\\M" : ""}`;
-  return db.$queryRaw<KeywordHit[]>`
+  return db.query<KeywordHit>(Prisma.sql`
     SELECT serial, true AS "hasEveryTerm", 1::float8 AS score
     FROM memories
     WHERE room_id = ${scope.roomId}::uuid AND ${inScope(scope)} AND body ~* ${pattern}
     ORDER BY updated_at DESC, serial DESC
-    LIMIT ${limit}`;
+    LIMIT ${limit}`);
 }

@@ -1,8 +1,10 @@
+import { Prisma } from "@/lib/db/generated/client";
+import { selectMemories } from "@/lib/memory/memory-rows";
 import { presentMemory } from "@/lib/memory/present-memory";
 import type { OutputOf, ParsedInputOf } from "@/lib/operations/define";
 import type { Room } from "@/lib/rooms/find-room";
 import type { Hall } from "@/lib/runtime/hall";
-import type { Corpus } from "./corpus";
+import { type Corpus, readCorpus } from "./corpus";
 import { fuse, type Ranked } from "./fuse";
 import type { searchMemories, SearchMode, SearchResult } from "./operations";
 import { MAX_PASSAGE_LENGTH } from "./passages";
@@ -28,18 +30,18 @@ export async function searchRoom(
   request: Request,
 ): Promise<OutputOf<typeof searchMemories>> {
   const { limit, min_similarity: floor } = request;
-  const { prisma } = hall.db;
+  const { db } = hall;
   const scope = { roomId: room.id, prefix: request.prefix, tags: request.tags_filter };
   const query = parseQuery(request.query);
   const wantsMeaning = request.mode !== "keyword";
 
   await hall.memory.awaitFirstScan(room);
-  const corpus = await (wantsMeaning ? hall.search.catchUp(room) : hall.search.corpusOf(room));
+  const corpus = await (wantsMeaning ? hall.search.catchUp(room) : readCorpus(db, room));
   // A keyword search reports cosines where it can, but never waits for the model.
   const embedding =
     wantsMeaning || hall.search.model.isLoaded ? hall.search.embed(query.text) : undefined;
   const findHits = (): Promise<KeywordHit[]> =>
-    rankByKeyword(prisma, scope, query, corpus, wantsMeaning || floor ? KEYWORD_CANDIDATES : limit);
+    rankByKeyword(db, scope, query, corpus, wantsMeaning || floor ? KEYWORD_CANDIDATES : limit);
 
   let hits = request.mode === "semantic" ? undefined : await findHits();
   const vector = await embedding;
@@ -48,7 +50,7 @@ export async function searchRoom(
 
   const serials = hits.map(({ serial }) => serial);
   const others = mode === "keyword" ? 0 : limit;
-  const similarities = vector && (await rankByMeaning(prisma, scope, vector, serials, others));
+  const similarities = vector && (await rankByMeaning(db, scope, vector, serials, others));
   const ranked = fuse(mode, query.isLiteral, hits, similarities ?? new Map())
     .filter(({ similarity }) => similarity === null || similarity >= (floor ?? -1))
     .slice(0, limit);
@@ -64,12 +66,12 @@ async function presentResults(
   ranked: readonly Ranked[],
   { query, mode, vector }: Search,
 ): Promise<SearchResult[]> {
-  const { prisma } = hall.db;
+  const { db } = hall;
   const serials = ranked.map(({ serial }) => serial);
-  const rows = await prisma.memory.findMany({ where: { serial: { in: serials } } });
+  const rows = await selectMemories(db, Prisma.sql`serial = ANY (${serials})`);
   const long = rows.filter(({ body }) => body.length > MAX_PASSAGE_LENGTH).map((row) => row.serial);
   const similarities =
-    vector && mode !== "keyword" ? await comparePassages(prisma, vector, long) : new Map();
+    vector && mode !== "keyword" ? await comparePassages(db, vector, long) : new Map();
 
   return ranked.flatMap(({ serial, score, similarity }) => {
     const row = rows.find((candidate) => candidate.serial === serial);

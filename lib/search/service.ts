@@ -12,7 +12,7 @@ export interface SearchStatus extends ModelStatus {
   readonly index_pending: number;
 }
 
-/** Lets a burst of writes share a round. A search does not wait for it. */
+/** Lets a burst of single writes share a round. A search does not wait for it. */
 const GATHER_MS = 200;
 /** A search waits for a backlog up to this size, and for what was just written in any case. */
 const SMALL_BACKLOG = 200;
@@ -23,8 +23,9 @@ const MAX_QUERY_LENGTH = 4000;
 /** Owns the embedding model, and gives every memory its vectors in the background. */
 export class SearchService implements Service {
   readonly model: Model;
+  /** Whether the last round found anything to embed. */
+  isEmbedding = false;
   private readonly rounds: BackgroundJob;
-  private readonly corpora = new Map<string, Promise<Corpus>>();
   /** A room that a search is waiting for, which goes ahead of the others. */
   private wantedRoomId: string | undefined;
   private poll: NodeJS.Timeout | undefined;
@@ -62,30 +63,15 @@ export class SearchService implements Service {
   }
 
   /** To be called once a change to a room's memories has committed. */
-  noticeChanges(room: Room): void {
-    this.corpora.delete(room.id);
-    this.rounds.runAfter(GATHER_MS);
-  }
-
-  async corpusOf(room: Room): Promise<Corpus> {
-    const reading = this.corpora.get(room.id) ?? readCorpus(this.hall.db.prisma, room);
-    this.corpora.set(room.id, reading);
-    let isLasting = false;
-    try {
-      const corpus = await reading;
-      // On PostgreSQL another server may change the room unnoticed.
-      isLasting = corpus.waiting === 0 && this.hall.db.kind === "embedded";
-      return corpus;
-    } finally {
-      if (!isLasting) this.corpora.delete(room.id);
-    }
+  noticeChanges(count: number): void {
+    this.rounds.runAfter(count > 1 ? 0 : GATHER_MS);
   }
 
   /** Waits, within reason, until what a search of the room should find has its vectors. */
   async catchUp(room: Room): Promise<Corpus> {
     const deadline = performance.now() + CATCH_UP_LIMIT_MS;
     for (;;) {
-      const corpus = await this.corpusOf(room);
+      const corpus = await readCorpus(this.hall.db, room);
       const awaited = corpus.waiting <= SMALL_BACKLOG ? corpus.waiting : corpus.justWritten;
       const isOver = performance.now() > deadline || this.hall.closing.aborted;
       if (awaited === 0 || isOver || !(await this.model.whenLoaded())) return corpus;
@@ -106,8 +92,8 @@ export class SearchService implements Service {
     if (!this.model.isLoaded && (await this.countWaiting()) === 0) return;
 
     const model = this.model.ifLoaded();
-    if (!model) return;
-    const hasWorked = await embedRound(this.hall, model, roomId);
-    if (hasWorked || roomId !== undefined) this.rounds.runAfter(0);
+    if (!model) return void (this.isEmbedding = false);
+    this.isEmbedding = await embedRound(this.hall, model, roomId);
+    if (this.isEmbedding || roomId !== undefined) this.rounds.runAfter(0);
   }
 }

@@ -1,3 +1,4 @@
+import { Prisma } from "@/lib/db/generated/client";
 import type { Hall } from "@/lib/runtime/hall";
 
 export interface Progress {
@@ -8,7 +9,7 @@ export interface Progress {
   readonly complete?: readonly string[];
 }
 
-interface EmbeddedPassage {
+export interface EmbeddedPassage {
   readonly serial: number;
   readonly hash: string;
   readonly embedding?: string;
@@ -27,7 +28,7 @@ export async function storePassages(
   const finished = progress.flatMap(({ serial, hash, complete }) =>
     complete ? { serial, hash, complete } : [],
   );
-  await hall.db.prisma.$executeRaw`
+  await hall.db.query(Prisma.sql`
     WITH memory AS (
       SELECT serial, room_id, hash FROM memories
       WHERE serial = ANY (${serials}::int[]) FOR UPDATE SKIP LOCKED
@@ -47,5 +48,5 @@ export async function storePassages(
         AND passages.serial = finished.serial AND passages.hash <> ALL (complete)
     )
     UPDATE memories SET is_embedded = true
-    WHERE serial = ANY (ARRAY(SELECT serial FROM finished))`;
+    WHERE serial = ANY (ARRAY(SELECT serial FROM finished))`);
 }

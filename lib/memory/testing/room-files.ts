@@ -43,7 +43,7 @@ export async function indexed(app: TestHall, room: Pick<Room, "name">) {
 export async function published(app: TestHall, room: Room, type: string) {
   const items = [];
   for (let after = 0, hasMore = true; hasMore;) {
-    const page = await readEntries(app.hall.db.prisma, { room: room.name }, after);
+    const page = await readEntries(app.hall.db, { room: room.name }, after);
     items.push(...page.entries.map(({ data }) => JSON.parse(data)));
     [after, hasMore] = [page.entries.at(-1)?.id ?? 0, page.hasMore];
   }

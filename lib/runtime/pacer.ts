@@ -1,0 +1,38 @@
+import { setImmediate, setTimeout } from "node:timers/promises";
+
+const BUSY_FOR_MS = 1000;
+/** While calls are coming, work in the background takes at most a third of the time. */
+const REST_RATIO = 2;
+const LONGEST_REST_MS = 200;
+
+/** The embedded database runs on the thread that answers calls, so background work gives way. */
+export class Pacer {
+  private calledAt = -Infinity;
+  private freeAt = 0;
+
+  constructor(private readonly sharesThread: boolean) {}
+
+  /** While this holds, steps should be as short as they can be. */
+  get isBusy(): boolean {
+    return this.sharesThread && performance.now() - this.calledAt < BUSY_FOR_MS;
+  }
+
+  noteCall(): void {
+    this.calledAt = performance.now();
+  }
+
+  /** Runs one step and then rests. The rests of all jobs add up, so together they keep the ratio. */
+  async step<T>(work: () => Promise<T>): Promise<T> {
+    const startedAt = performance.now();
+    const result = await work();
+    const now = performance.now();
+    if (this.isBusy) {
+      const rest = Math.min(LONGEST_REST_MS, REST_RATIO * (now - startedAt));
+      this.freeAt = Math.max(now, this.freeAt) + rest;
+      await setTimeout(this.freeAt - now);
+    } else {
+      await setImmediate();
+    }
+    return result;
+  }
+}
