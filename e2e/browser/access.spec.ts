@@ -110,7 +110,7 @@ test("the owner signs in and gives out a token, whose page ends when it is revok
 
   await member.goto("/rooms/shop");
   await signIn(member, token);
-  await member.getByRole("textbox", { name: /message/i }).fill("Hello from the train");
+  await member.getByLabel("Write to the room").fill("Hello from the train");
   await button(member, "Send").click();
   await expect(region(member, "Activity")).toContainText(/ada.*Hello from the train/);
   await expect(member.getByRole("button", { name: /Delete this room|Drop a seat/ })).toHaveCount(0);

@@ -22,6 +22,7 @@ interface Props {
 
 export function QualityCard({ session, isInList }: Props): ReactNode {
   const { parent_room_name: room, metrics, active } = session;
+  const isGuest = useIsGuestIn(room);
   const topic = topicOf(session);
 
   return (
@@ -45,8 +46,8 @@ export function QualityCard({ session, isInList }: Props): ReactNode {
       </div>
       <div className="grid gap-2.5 border-t border-line px-5 py-3 empty:hidden @3xl:px-7">
         {active && isInList && <SessionControls session={session} />}
-        {(!active || isInList) && <Records session={session} isInList={isInList} />}
-        {!active && <Anchor room={room} session={session.short_id} />}
+        {(!active || isInList) && !isGuest && <Records session={session} isInList={isInList} />}
+        {!active && !isGuest && <Anchor room={room} session={session.short_id} />}
       </div>
     </article>
   );
@@ -54,7 +55,6 @@ export function QualityCard({ session, isInList }: Props): ReactNode {
 
 function Records({ session, isInList }: Props): ReactNode {
   const { parent_room_name: room, outcome } = session;
-  if (useIsGuestIn(room)) return null;
   const records = [
     { label: "Plan", key: outcome?.plan_file && keyOfFile(outcome.plan_file) },
     { label: "Decision", key: outcome?.decision_key },

@@ -20,18 +20,25 @@ export function sampleInput(operation: Operation, samples: Samples, also = ""): 
     );
     return Object.fromEntries(wanted.map(({ name, field, at }) => [name, build(field, at)]));
   };
-  return build(toJsonSchema(operation.input, "input"), "") as Samples;
+  return build(schemaOf(operation), "") as Samples;
 }
 
 /** The path of every field of an operation's input that takes text. */
-export function textFields({ input }: Operation): string[] {
+export function textFields(operation: Operation): string[] {
   const walk = (schema: JsonSchema, path: string): string[] => {
     const plain = firstChoice(schema);
     if (plain.type === "array") return walk(plain.items as JsonSchema, path);
     if (plain.type === "string") return plain.enum || plain.const ? [] : [path];
     return fieldsOf(plain, path).flatMap(({ field, at }) => walk(field, at));
   };
-  return walk(toJsonSchema(input, "input"), "");
+  return walk(schemaOf(operation), "");
+}
+
+const schemas = new Map<Operation, JsonSchema>();
+
+function schemaOf(operation: Operation): JsonSchema {
+  if (!schemas.has(operation)) schemas.set(operation, toJsonSchema(operation.input, "input"));
+  return schemas.get(operation)!;
 }
 
 function firstChoice(schema: JsonSchema = {}): JsonSchema {
