@@ -22,6 +22,8 @@ const config = {
   skipTrailingSlashRedirect: true,
   // `npm test` checks types, and a first start need not wait for that.
   typescript: { ignoreBuildErrors: true },
+  // Each route loads at its first call, so a start does not wait for all hundred.
+  experimental: { preloadEntriesOnStart: false },
   turbopack: { root: import.meta.dirname },
   headers: async () => [
     {

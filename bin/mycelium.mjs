@@ -33,7 +33,7 @@ function isFresh() {
 }
 
 async function buildIfStale() {
-  if (!existsSync(path.join(BUILD, "cli", "main.mjs"))) rmSync(STAMP, { force: true });
+  if (!existsSync(path.join(BUILD, "cli", "main.cjs"))) rmSync(STAMP, { force: true });
   if (isFresh()) return;
   const { prepare } = await import("../scripts/lib/prepare.mjs");
   await prepare({ pages: false });
@@ -47,5 +47,6 @@ if (args[0] === "hook" && !args.includes("--help") && !args.includes("-h")) {
 } else {
   // An installed package comes built and without its source.
   if (existsSync(path.join(ROOT, "lib"))) await buildIfStale();
-  await import(new URL("../.build/cli/main.mjs", import.meta.url).href);
+  const { loadCli } = await import("./load-cli.mjs");
+  await loadCli().run(args);
 }

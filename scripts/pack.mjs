@@ -4,7 +4,7 @@ import { prepare } from "./lib/prepare.mjs";
 import { ROOT } from "./lib/run.mjs";
 
 // A build leaves earlier chunks for whatever is still running. A package must not carry them.
-for (const stale of [".stamp", "cli", "server-chunks"]) {
+for (const stale of [".stamp", "server-chunks"]) {
   rmSync(path.join(ROOT, ".build", stale), { recursive: true, force: true });
 }
 await prepare();

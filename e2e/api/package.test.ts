@@ -26,7 +26,7 @@ async function findImports() {
   const { metafile } = await build({
     absWorkingDir: ROOT,
     entryPoints: [
-      ...["server.mjs", "offline.mjs", "hook.cjs", "cli/main.mjs"].map((file) => `.build/${file}`),
+      ...["server.mjs", "offline.mjs", "hook.cjs", "cli/main.cjs"].map((file) => `.build/${file}`),
       ...workers.map((file) => `.build/${path.basename(file, ".ts")}.mjs`),
       "scripts/start.mjs",
     ],

@@ -2,16 +2,22 @@ import { errorCode } from "@/lib/errors/system-error";
 import { createProgram } from "./program";
 import { reportError } from "./terminal/report-error";
 
-// A reader such as `head` may leave before the output ends.
-process.stdout.on("error", (error) => {
-  if (errorCode(error) !== "EPIPE") throw error;
-  process.exit();
-});
+export async function run(args: readonly string[]): Promise<void> {
+  // A reader such as `head` may leave before the output ends.
+  process.stdout.on("error", (error) => {
+    if (errorCode(error) !== "EPIPE") throw error;
+    process.exit();
+  });
 
-const args = process.argv.slice(2);
-try {
-  const program = await createProgram(args[0]);
-  await program.parseAsync(args, { from: "user" });
-} catch (error) {
-  process.exitCode = reportError(error, args.includes("--json"));
+  try {
+    const program = await createProgram(args[0]);
+    await program.parseAsync(args, { from: "user" });
+  } catch (error) {
+    process.exitCode = reportError(error, args.includes("--json"));
+  }
+}
+
+/** Loads every command, so that what each runs at its start is in the kept bytecode. */
+export async function warmUp(): Promise<void> {
+  await createProgram();
 }

@@ -1,11 +1,19 @@
 import { closeSync, mkdirSync, openSync } from "node:fs";
 import path from "node:path";
 import { waitForLock } from "fs-native-extensions";
-import { bundleCli, bundleHook, bundleServer, bundleWorkers, findNextInputs } from "./bundle.mjs";
 import { ROOT, runTool, say } from "./run.mjs";
 import { filesIn, whenStale } from "./stamp.mjs";
 
-const TOOLING = ["package-lock.json", "package.json", "tsconfig.json", "scripts/lib/bundle.mjs"];
+const TOOLING = [
+  "package-lock.json",
+  "package.json",
+  "tsconfig.json",
+  "scripts/lib/bundle.mjs",
+  "bin/load-cli.mjs",
+];
+
+/** A start with nothing to build should not wait for the bundler to load. */
+const loadBundler = () => import("./bundle.mjs");
 
 /**
  * Builds whatever is stale. Two starts at once take turns.
@@ -37,7 +45,8 @@ function buildPrograms() {
   const sources = filesIn("lib", ...TOOLING).filter((file) => !file.includes(".test."));
   return whenStale(".build/.stamp", sources, async () => {
     say("Building the server and the command line");
-    // Earlier chunks stay, because a server or a command that is running may yet load them.
+    const { bundleCli, bundleHook, bundleServer, bundleWorkers } = await loadBundler();
+    // Earlier chunks stay, because a server that is running may yet load them.
     await Promise.all([bundleServer(), bundleWorkers(), bundleCli(), bundleHook()]);
   });
 }
@@ -51,8 +60,9 @@ async function buildPages() {
     "postcss.config.mjs",
     ...TOOLING,
   );
-  await whenStale(".next/.stamp", [...sources, ...(await findNextInputs())], () => {
+  await whenStale(".next/.stamp", sources, async () => {
     say("Building the pages (under a minute)");
     runTool("next/dist/bin/next", ["build"], { env: { NODE_ENV: "production" }, quiet: true });
+    return (await loadBundler()).findNextInputs();
   });
 }

@@ -1,5 +1,7 @@
+import { rmSync } from "node:fs";
 import path from "node:path";
 import { build } from "esbuild";
+import { loadCli } from "../../bin/load-cli.mjs";
 import { ROOT } from "./run.mjs";
 import { filesIn } from "./stamp.mjs";
 
@@ -75,15 +77,23 @@ export async function bundleInlined(entryPoints) {
   });
 }
 
-/** In chunks with its packages inlined, so that a command loads only what it uses. */
+/** One script, in which a command starts only what it uses. `bin/load-cli.mjs` runs it. */
 export async function bundleCli() {
+  rmSync(path.join(ROOT, ".build", "cli"), { recursive: true, force: true });
   await build({
     ...FOR_NODE,
     entryPoints: ["lib/cli/main.ts"],
     outdir: ".build/cli",
-    splitting: true,
-    banner: { js: PROVIDE_REQUIRE },
+    format: "cjs",
+    outExtension: { ".js": ".cjs" },
+    minifyWhitespace: true,
+    sourcemap: false,
+    define: { "import.meta.url": "bundleUrl" },
+    supported: { "dynamic-import": false },
   });
+  const cli = loadCli();
+  await cli.warmUp();
+  cli.keepBytecode();
 }
 
 /** One small CommonJS file, which Node loads fastest. The packages that it may need stay outside. */

@@ -18,19 +18,30 @@ export function filesIn(...paths) {
 
 /**
  * Runs `make` unless the stamp in its output folder says that it last ran on these same inputs.
+ * `make` may resolve to further files that it read, which count as inputs from then on.
  * @param {string} stamp
  * @param {string[]} inputs
- * @param {() => unknown} make
+ * @param {() => Promise<string[] | void> | void} make
  */
 export async function whenStale(stamp, inputs, make) {
-  const hash = createHash("sha256");
-  for (const file of inputs.toSorted())
-    hash.update(file).update(readFileSync(path.join(ROOT, file)));
-  const digest = hash.digest("hex");
-
   const stampFile = path.join(ROOT, stamp);
-  if (existsSync(stampFile) && readFileSync(stampFile, "utf8") === digest) return;
+  const [digest, ...alsoRead] = existsSync(stampFile)
+    ? readFileSync(stampFile, "utf8").split("\n")
+    : [];
+  const before = digestOf(inputs);
+  if (digest === before + digestOf(alsoRead)) return;
+
   rmSync(stampFile, { force: true });
-  await make();
-  writeFileSync(stampFile, digest);
+  const read = (await make()) ?? [];
+  writeFileSync(stampFile, [before + digestOf(read), ...read].join("\n"));
+}
+
+/** @param {string[]} files */
+function digestOf(files) {
+  const hash = createHash("sha256");
+  for (const file of files.toSorted()) {
+    const absolute = path.join(ROOT, file);
+    if (existsSync(absolute)) hash.update(file).update(readFileSync(absolute));
+  }
+  return hash.digest("hex");
 }

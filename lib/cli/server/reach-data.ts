@@ -1,10 +1,9 @@
 import path from "node:path";
-import { pathToFileURL } from "node:url";
 import { loadSettings } from "@/lib/config/load-settings";
 import { dataDirOf } from "@/lib/config/paths";
 import { ApiError } from "@/lib/client/errors";
 import type { HallError } from "@/lib/errors/hall-error";
-import { APP_DIR } from "../app-dir";
+import { APP_DIR, importProgram } from "../app-dir";
 import type { Cli } from "../cli";
 import { CliError } from "../errors";
 import { findOwnHall } from "./find-own-hall";
@@ -30,9 +29,9 @@ export function describePlace({ env, url }: Cli, served: boolean): string {
 
 /** That code is built with the server, so its errors are of other classes than ours. */
 export async function withoutServer<T>(work: (offline: Offline) => Promise<T>): Promise<T> {
-  const program = pathToFileURL(path.join(APP_DIR, ".build", "offline.mjs"));
+  const program = path.join(APP_DIR, ".build", "offline.mjs");
   try {
-    return await work((await import(program.href)) as Offline);
+    return await work((await importProgram(program)) as Offline);
   } catch (error) {
     const { name, message, status, body } = error as Omit<HallError, "name"> & { name: string };
     if (name === "HallError") throw new ApiError(status, body);

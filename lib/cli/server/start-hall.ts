@@ -2,13 +2,12 @@ import { spawn } from "node:child_process";
 import { closeSync, mkdirSync, openSync, readFileSync } from "node:fs";
 import path from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
-import { pathToFileURL } from "node:url";
 import { dataDirOf, type Environment } from "@/lib/config/paths";
 import { requireSpace } from "@/lib/db/require-space";
 import { explainStartFailure } from "@/lib/errors/explain-start-failure";
 import { toReadable } from "@/lib/log/readable-line";
 import { readServerRecords, type ServerRecord } from "@/lib/runtime/read-server-records";
-import { APP_DIR } from "../app-dir";
+import { APP_DIR, importProgram } from "../app-dir";
 import { CliError } from "../errors";
 import { printAside } from "../terminal/print";
 
@@ -22,7 +21,7 @@ export function logFileOf(env: Environment): string {
 /** Makes this process the server, so that a service manager's signals reach it. */
 export async function becomeHall(port: string | undefined): Promise<void> {
   if (port) process.env.PORT = port;
-  await import(pathToFileURL(START_SCRIPT).href);
+  await importProgram(START_SCRIPT);
 }
 
 /** Starts a server that outlives this command, and relays its log until it listens. */
