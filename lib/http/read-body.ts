@@ -16,13 +16,18 @@ export async function readBody(request: Request): Promise<Uint8Array> {
   const reader = request.body?.getReader();
   let bytes = 0;
   while (reader) {
-    const { done, value } = await reader.read();
+    const { done, value } = await reader.read().catch(refuseCutOff);
     if (done) break;
     bytes += value.length;
     checkRequestSize(bytes);
     chunks.push(value);
   }
   return Buffer.concat(chunks);
+}
+
+/** The sender has gone, which is no fault of the Hall's. */
+function refuseCutOff(): never {
+  throw new HallError("invalid", "The body was cut off before its end. Send it again.");
 }
 
 /**

@@ -20,6 +20,8 @@ export const newAllianceSchema = z.object({
     .describe("Its own site. It is shown as a link, and never called."),
   ends_at: z.iso
     .datetime({ offset: true, error: "must be a time such as 2030-05-17T18:00:00Z" })
+    // The database does not give every year back as it was sent.
+    .refine((time) => time >= "1970" && time < "9999", "must be in the years 1970 to 9998")
     .optional()
     .describe("After this it cannot be joined, and its pool stays as it is."),
 });
