@@ -30,9 +30,7 @@ export function Header(): ReactNode {
     <header className="relative flex h-16 items-center gap-0.5 sm:gap-1">
       <Brand isLink={isInHall}>
         <Mark />
-        <span className="font-serif text-xl font-semibold whitespace-nowrap sm:text-2xl">
-          Mycelium Hall
-        </span>
+        <span className="truncate font-serif text-xl font-semibold sm:text-2xl">Mycelium Hall</span>
       </Brand>
       {count > 0 && !isForGuest && (
         <Link href="/#waiting" className="flex rounded-full py-1 whitespace-nowrap">
@@ -58,7 +56,7 @@ export function Header(): ReactNode {
 }
 
 function Brand({ isLink, children }: { isLink: boolean; children: ReactNode }): ReactNode {
-  const className = "mr-auto flex items-center gap-2 rounded-lg";
+  const className = "mr-auto flex min-w-0 items-center gap-2 rounded-lg";
   if (!isLink) return <p className={className}>{children}</p>;
   return (
     <Link href="/" className={className}>

@@ -286,6 +286,7 @@ describe("what happens in another room", () => {
         visitor.follow(streamAgent, { handle: "reader", last_event_id: 0 }),
       ]);
     const [limited, unlimited] = [await follow(reader), await follow(control)];
+    await expect.poll(limited[0].text).toContain('"presence_changed","agent_id":"colleague"');
     const last = await openPlace(`${home.room}-b`);
     const later = await follow(await owner.admit("reader", home.room, last.room));
 
@@ -302,7 +303,6 @@ describe("what happens in another room", () => {
     await expect.poll(limited[0].text).toContain("The end");
     for (const { text } of unlimited) expect(text()).toContain(SECRET);
     for (const { text } of [...limited, ...later]) expect(text()).not.toContain(SECRET);
-    expect(limited[0].text()).toContain('"presence_changed","agent_id":"colleague"');
   });
 });
 
