@@ -4,7 +4,7 @@ import { existsSync, mkdirSync, realpathSync, unlinkSync } from "node:fs";
 import path from "node:path";
 import { ROOT } from "./lib/run.mjs";
 
-const isNpmsClone = /[\\/]_cacache[\\/]tmp[\\/]git-clone[^\\/]*$/.test(ROOT);
+const isNpmsClone = /cacache[\\/]tmp[\\/]git-clone[^\\/]*$/.test(ROOT);
 
 if (isNpmsClone) {
   // npm installs the clone's dependencies, which runs this once, and then runs it again to pack.
