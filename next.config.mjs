@@ -24,6 +24,8 @@ const config = {
   typescript: { ignoreBuildErrors: true },
   // Each route loads at its first call, so a start does not wait for all hundred.
   experimental: { preloadEntriesOnStart: false },
+  // An installed package must not write to its own folder, so pages are cached in memory alone.
+  experimental: { isrFlushToDisk: false },
   turbopack: { root: import.meta.dirname },
   headers: async () => [
     {
