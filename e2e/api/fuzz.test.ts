@@ -40,6 +40,7 @@ const server = useServer({
   MYCELIUM_AUTH: "token",
   MYCELIUM_AUTH_CALLS_PER_MINUTE: "0",
   MYCELIUM_TALK_PAUSE_S: "0",
+  MYCELIUM_TRUSTED_PROXIES: "127.0.0.1",
 });
 
 const horizon = new HorizonStandIn();

@@ -97,6 +97,8 @@ export class Fuzzer {
     const headers = {
       "content-type": "application/json",
       accept: "application/json, text/event-stream",
+      // Wrong codes from one address would soon shut it out, and later calls with it.
+      "x-forwarded-for": `2001:db8:${(this.draws % 0xffff).toString(16)}::1`,
       ...identity,
       ...(flaw === "header" && this.draw(wrongHeader)),
     };
