@@ -1,5 +1,5 @@
 import { parseArgs } from "node:util";
-import { z } from "zod";
+import * as z from "zod";
 import { errorMessage } from "@/lib/errors/system-error";
 import { parseInput } from "@/lib/operations/parse-input";
 import { makeDataFolder, POSTGRES_URL } from "@/lib/testing/data-folder";

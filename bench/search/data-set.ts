@@ -1,7 +1,7 @@
 import fs from "node:fs";
 import path from "node:path";
 import { gunzipSync } from "node:zlib";
-import { z } from "zod";
+import * as z from "zod";
 
 const id = z.union([z.string(), z.number()]).transform(String);
 const documentSchema = z.object({ id, title: z.string().nullish(), text: z.string() });

@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { HallError } from "@/lib/errors/hall-error";
 import { getSession } from "@/lib/negotiation/operations";
 import { channelField } from "@/lib/operations/fields";

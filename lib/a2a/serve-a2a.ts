@@ -8,7 +8,7 @@ import {
   ServerCallContext,
   validateVersion,
 } from "@a2a-js/sdk/server";
-import { z } from "zod";
+import * as z from "zod";
 import { API_HEADERS } from "@/lib/http/serve-operation";
 import { serveRpc } from "@/lib/http/serve-rpc";
 import { parseInput } from "@/lib/operations/parse-input";

@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { defineOperation } from "@/lib/operations/define";
 import { otherHandleField, singleLine, timestampField } from "@/lib/operations/fields";
 import { roomNameSchema } from "@/lib/rooms/room-name";

@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { namesCaller } from "@/lib/operations/fields";
 
 type Reader = (value: unknown) => unknown[];

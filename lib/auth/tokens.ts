@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import type { Token } from "@/lib/db/generated/client";
 import { HallError } from "@/lib/errors/hall-error";
 import { MEDIATOR_HANDLE } from "@/lib/messages/message";

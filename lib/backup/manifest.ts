@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { findStranger, type Migration } from "@/lib/db/migrate";
 import { HallError } from "@/lib/errors/hall-error";
 import { isRoomName } from "@/lib/rooms/room-name";

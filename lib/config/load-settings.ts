@@ -1,4 +1,4 @@
-import type { z } from "zod";
+import type * as z from "zod";
 import { StartError } from "@/lib/errors/start-error";
 import { configFileOf, readConfigFile, type Table, writeConfigFile } from "./config-file";
 import type { Environment } from "./paths";

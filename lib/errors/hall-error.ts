@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 
 export const STATUS_BY_KIND = {
   unauthorized: 401,

@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { HallError } from "@/lib/errors/hall-error";
 import type { Operation } from "@/lib/operations/define";
 import { decodeUtf8, parseJson } from "@/lib/operations/parse-json";

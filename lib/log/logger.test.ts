@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { expect, test, vi } from "vitest";
 import { parse } from "yaml";
-import { z } from "zod";
+import * as z from "zod";
 import { settingsSchema } from "@/lib/config/settings";
 import { createLogger } from "@/lib/runtime/logger";
 

@@ -6,7 +6,7 @@ import {
   isJSONRPCRequest,
   ListToolsRequestSchema,
 } from "@modelcontextprotocol/sdk/types.js";
-import { z } from "zod";
+import * as z from "zod";
 import { serveRpc } from "@/lib/http/serve-rpc";
 import type { Hall } from "@/lib/runtime/hall";
 import { createMcpServer } from "./create-server";

@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 
 const MAX_KEY_LENGTH = 500;
 /** File systems allow 255; the rest is for the extension and a temporary file's suffix. */

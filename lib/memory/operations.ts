@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { LIMITS } from "@/lib/config/limits";
 import { defineOperation } from "@/lib/operations/define";
 import {

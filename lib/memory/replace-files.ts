@@ -2,7 +2,7 @@ import { createHash } from "node:crypto";
 import fs from "node:fs/promises";
 import { existsSync, renameSync } from "node:fs";
 import path from "node:path";
-import { z } from "zod";
+import * as z from "zod";
 import { discardDrafts, keepAsDraft, writeDraft, writeWhole } from "@/lib/files/write-whole";
 import { removeFile, syncFolders } from "./durable";
 import { findKeyFault, folderOf } from "./key";

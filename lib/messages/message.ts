@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { singleLine, timestampField } from "@/lib/operations/fields";
 
 /** The name that the mediator signs with, which nobody else may take. */

@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { changeSchema } from "@/lib/bus/log-entry";
 import { LIMITS } from "@/lib/config/limits";
 import { defineOperation } from "@/lib/operations/define";

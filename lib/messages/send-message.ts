@@ -1,5 +1,5 @@
 import { createHash } from "node:crypto";
-import { z } from "zod";
+import * as z from "zod";
 import { HallError } from "@/lib/errors/hall-error";
 import type { ParsedInputOf } from "@/lib/operations/define";
 import { parseInput } from "@/lib/operations/parse-input";

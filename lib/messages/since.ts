@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 
 /** As seconds this is the year 5138, and as milliseconds 1973. */
 const FIRST_EPOCH_MS = 1e11;

@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { errorMessage } from "@/lib/errors/system-error";
 
 /** `refused` and `nonsense` are about one prompt. The others pass with time or with a setting. */

@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { isNamedIn, termsOf } from "@/lib/graph/terms";
 import { findIssue, pairsInOrder } from "@/lib/negotiation/agenda/agenda";
 import { APPROACH } from "@/lib/negotiation/agenda/derive-agenda";

@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { findName } from "@/lib/negotiation/agenda/names";
 import type { Finding } from "@/lib/negotiation/machine/prose";
 import type { Session } from "@/lib/negotiation/machine/session";

@@ -1,5 +1,5 @@
 import { afterEach, describe, expect, it } from "vitest";
-import { z } from "zod";
+import * as z from "zod";
 import type { Settings } from "@/lib/config/settings";
 import { describeEdges } from "@/lib/graph/describe-edge";
 import { getGraph, rebuildGraph } from "@/lib/graph/operations";

@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { expect, it } from "vitest";
-import { z } from "zod";
+import * as z from "zod";
 import { readAnswer } from "./read-answer";
 
 const schema = z.object({ items: z.array(z.object({ a: z.string(), b: z.string().optional() })) });

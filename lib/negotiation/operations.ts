@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { LIMITS } from "@/lib/config/limits";
 import { messagePageSchema, messageQueryFields } from "@/lib/messages/operations";
 import { defineOperation } from "@/lib/operations/define";

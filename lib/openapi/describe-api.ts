@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { ARCHIVE_TYPE } from "@/lib/backup/operations";
 import { errorBodySchema } from "@/lib/errors/hall-error";
 import type { Operation } from "@/lib/operations/define";

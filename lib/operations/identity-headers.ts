@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import type { Identity } from "./caller";
 import { handleField, singleLine } from "./fields";
 import { parseInput } from "./parse-input";

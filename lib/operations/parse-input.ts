@@ -1,4 +1,4 @@
-import type { z } from "zod";
+import type * as z from "zod";
 import { LIMITS } from "@/lib/config/limits";
 import { HallError } from "@/lib/errors/hall-error";
 

@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { defineOperation } from "@/lib/operations/define";
 import { handleField } from "@/lib/operations/fields";
 import { overviewSchema } from "./overview";

@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { sessionSummarySchema } from "@/lib/negotiation/schemas/session";
 import { timestampField } from "@/lib/operations/fields";
 import { roomSchema } from "@/lib/rooms/operations";

@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { keyField } from "@/lib/memory/key";
 import { defineOperation } from "@/lib/operations/define";
 import { handleField, roomField, singleLine } from "@/lib/operations/fields";

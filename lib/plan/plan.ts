@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { folderOf, nameOf } from "@/lib/memory/key";
 import { timestampField } from "@/lib/operations/fields";
 

@@ -1,5 +1,5 @@
 import { randomUUID } from "node:crypto";
-import { z } from "zod";
+import * as z from "zod";
 import { type Grant, requireOwnHandle } from "@/lib/auth/grant";
 import type { Mission } from "@/lib/db/generated/client";
 import { HallError } from "@/lib/errors/hall-error";

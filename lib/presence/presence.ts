@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 
 export const presenceSchema = z.object({
   agent_id: z.string(),

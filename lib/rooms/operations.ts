@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { defineOperation } from "@/lib/operations/define";
 import { roomField, timestampField } from "@/lib/operations/fields";
 import { roomNameSchema } from "./room-name";

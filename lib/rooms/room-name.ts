@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 
 const MAX_CHARACTERS = 100;
 /** Most file systems take 255 bytes for a name, which 100 Chinese characters exceed. */

@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { memorySchema } from "@/lib/memory/memory";
 import { prefixField, tagsField } from "@/lib/memory/operations";
 import { defineOperation } from "@/lib/operations/define";

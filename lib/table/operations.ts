@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { defineOperation } from "@/lib/operations/define";
 import { channelField, handleField, otherHandleField, singleLine } from "@/lib/operations/fields";
 import { briefSchema, meSchema } from "./schemas/brief";

@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { HallError } from "@/lib/errors/hall-error";
 import { handleField, roomField } from "@/lib/operations/fields";
 

@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { describeEdges, nameOf } from "@/lib/graph/describe-edge";
 import { queryGraph } from "@/lib/graph/operations";
 import { nextOffset, offsetField, PAGE_SIZE, whoAndWhere } from "./fields";

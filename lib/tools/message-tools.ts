@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { waitForMessage } from "@/lib/client/wait-for-message";
 import { eventMetadataSchema, eventOf, LEDGER_KINDS, type Message } from "@/lib/messages/message";
 import { listMessages, postMessage, setEventStatus } from "@/lib/messages/operations";

@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import * as operations from "@/lib/plan/operations";
 import type { Task } from "@/lib/plan/plan";
 import { needed, nextOffset, offsetField, PAGE_SIZE, whoAndWhere } from "./fields";

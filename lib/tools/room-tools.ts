@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { getBriefing } from "@/lib/briefing/operations";
 import { describeSignal, explainCollision } from "@/lib/presence/describe-collision";
 import { handshake, listPresences } from "@/lib/presence/operations";

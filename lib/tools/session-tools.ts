@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { listAsks } from "@/lib/briefing/operations";
 import * as operations from "@/lib/negotiation/operations";
 import { issueField } from "@/lib/negotiation/schemas/offer";

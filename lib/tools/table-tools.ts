@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import * as operations from "@/lib/table/operations";
 import type { TableView } from "@/lib/table/schemas/table";
 import type { TalkView } from "@/lib/table/schemas/talk";

@@ -1,4 +1,4 @@
-import type { z } from "zod";
+import type * as z from "zod";
 import type { Identity, Workplace } from "@/lib/operations/caller";
 import type { InputOf, Operation, OutputOf } from "@/lib/operations/define";
 

@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { createClient } from "@/lib/client/client";
 import { allianceField, codeField } from "@/lib/node/alliances/alliance";
 import { listNodes, poolQueryField } from "@/lib/node/pool/operations";

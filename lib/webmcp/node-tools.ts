@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { PROTOCOL } from "@/lib/node/protocol";
 import { defineTool, type Tool } from "@/lib/tools/tool";
 import { readMembership } from "./tab-alliance";

@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import type { Client } from "@/lib/client/client";
 import { ApiError } from "@/lib/client/errors";
 import { HallError } from "@/lib/errors/hall-error";

@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 
 export const precedentSchema = z.object({
   kind: z.enum(["failure", "decision"]),

@@ -1,5 +1,5 @@
 import path from "node:path";
-import { z } from "zod";
+import * as z from "zod";
 import { provenanceSchema } from "@/lib/messages/message";
 import { clip, oneLine } from "@/lib/negotiation/views/one-line";
 import { concept, type Facts, type Statement } from "../facts";

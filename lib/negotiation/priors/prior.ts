@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { fourDecimals, mean } from "../quality/measure-quality";
 
 const share = z.number().min(0).max(1);

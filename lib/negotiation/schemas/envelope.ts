@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { MEDIATOR_HANDLE } from "@/lib/messages/message";
 import { otherHandleField, singleLine } from "@/lib/operations/fields";
 

@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { LIMITS } from "@/lib/config/limits";
 import { sourceSchema } from "@/lib/model/stage";
 import { singleLine } from "@/lib/operations/fields";

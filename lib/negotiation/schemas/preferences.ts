@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { LIMITS } from "@/lib/config/limits";
 import { singleLine } from "@/lib/operations/fields";
 import { byIssue, issueField, MAX_OPTION_LENGTH, optionsField } from "./offer";

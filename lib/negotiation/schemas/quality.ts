@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 
 const metricsSchema = z.object({
   mpc: z.number().describe("The mean of the reporters' last confidence."),

@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { otherHandleField, singleLine, timestampField } from "@/lib/operations/fields";
 import { allowNewField, offerField, offerSchema } from "./offer";
 

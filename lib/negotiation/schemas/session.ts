@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { timestampField } from "@/lib/operations/fields";
 import { stageSchema } from "@/lib/table/schemas/table";
 import { agendaFields, offerSchema } from "./offer";

@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { precedentSchema } from "@/lib/graph/precedents/precedent";
 import { timestampField } from "@/lib/operations/fields";
 import { planSchema, stageSchema, tableSchema } from "@/lib/table/schemas/table";

@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { singleLine, timestampField } from "@/lib/operations/fields";
 
 export const allianceField = singleLine(100).describe("The alliance's id.");

@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { singleLine, withinBytes } from "@/lib/operations/fields";
 import { isWebAddress } from "../alliances/alliance";
 import { NODE_LIMITS, PROTOCOL } from "../protocol";

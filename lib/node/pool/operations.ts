@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { defineOperation } from "@/lib/operations/define";
 import { pageFields, timestampField } from "@/lib/operations/fields";
 import { allianceField, codeField } from "../alliances/alliance";

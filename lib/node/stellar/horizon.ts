@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { HallError } from "@/lib/errors/hall-error";
 
 const READ_TIMEOUT_MS = 15_000;

@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { defineOperation } from "@/lib/operations/define";
 import { roomField, singleLine } from "@/lib/operations/fields";
 import { accountField, anchorSchema, hashField, verificationSchema } from "./anchor";

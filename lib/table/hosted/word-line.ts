@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { activeHandles, titleOf } from "@/lib/negotiation/machine/select";
 import type { Session } from "@/lib/negotiation/machine/session";
 import type { StoredSession } from "@/lib/negotiation/store/stored-session";

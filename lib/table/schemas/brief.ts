@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { LIMITS } from "@/lib/config/limits";
 import { preferencesSchema } from "@/lib/negotiation/schemas/preferences";
 import { singleLine, timestampField } from "@/lib/operations/fields";

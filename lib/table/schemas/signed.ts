@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { timestampField, withinBytes } from "@/lib/operations/fields";
 import { intentSchema, lineTextField } from "./talk";
 

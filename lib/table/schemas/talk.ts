@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { timestampField } from "@/lib/operations/fields";
 
 export const MAX_LINE_LENGTH = 280;
