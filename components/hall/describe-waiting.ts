@@ -1,6 +1,6 @@
 import { roomHref, sessionHref } from "@/components/ui/hrefs";
-import { listOf } from "@/components/ui/wording";
 import type { WaitingItem } from "@/lib/overview/overview";
+import { listOf } from "@/lib/text/list-of";
 
 const HEADLINES: Record<WaitingItem["kind"], (who: string) => string> = {
   turn: (who) => `A session awaits ${who}`,

@@ -4,8 +4,8 @@ import { useOperation } from "@/components/hooks/use-operation";
 import { Button } from "@/components/ui/button";
 import { ErrorNotice } from "@/components/ui/notice";
 import { TextField } from "@/components/ui/text-field";
-import { listOf } from "@/components/ui/wording";
 import { acceptInvite } from "@/lib/table/operations";
+import { listOf } from "@/lib/text/list-of";
 
 export function NameForm({ code, expected }: { code: string; expected: string[] }): ReactNode {
   const accept = useOperation(acceptInvite);

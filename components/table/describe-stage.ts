@@ -1,5 +1,6 @@
 import { standingOf } from "@/components/session/describe-session";
-import { countOf, listOf } from "@/components/ui/wording";
+import { countOf } from "@/components/ui/wording";
+import { listOf } from "@/lib/text/list-of";
 import type { Sitting } from "./sitting";
 
 const MOST_NAMED = 4;

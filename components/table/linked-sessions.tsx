@@ -2,8 +2,8 @@ import { useRouter } from "next/navigation";
 import { type ReactNode, useEffect, useState } from "react";
 import { channelHref } from "@/components/ui/hrefs";
 import { Link } from "@/components/ui/link";
-import { listOf } from "@/components/ui/wording";
 import type { TableView } from "@/lib/table/schemas/table";
+import { listOf } from "@/lib/text/list-of";
 
 /** A change moves the Table to a linked session. A page that is open at the time goes with it. */
 export function LinkedSessions({ table }: { table: TableView }): ReactNode {

@@ -5,8 +5,9 @@ import { Avatar } from "@/components/ui/avatar";
 import { Badge } from "@/components/ui/badge";
 import { HoldButton } from "@/components/ui/hold-button";
 import { Meter } from "@/components/ui/meter";
-import { formatMinutes, listOf } from "@/components/ui/wording";
+import { formatMinutes } from "@/components/ui/wording";
 import type { Plan, TableView } from "@/lib/table/schemas/table";
+import { listOf } from "@/lib/text/list-of";
 
 interface Props {
   readonly plan: Plan;

@@ -19,10 +19,6 @@ export function countOf(count: number, one: string, many = `${one}s`): string {
   return `${formatNumber(count)} ${count === 1 ? one : many}`;
 }
 
-export function listOf(names: readonly string[]): string {
-  return new Intl.ListFormat("en-GB").format(names);
-}
-
 /** `source_event` as `source event`. */
 export function spaced(name: string): string {
   return name.replaceAll("_", " ");

@@ -1,6 +1,6 @@
 import type { Queries } from "@/lib/db/database";
 import { HallError } from "@/lib/errors/hall-error";
-import { findName } from "@/lib/negotiation/agenda/names";
+import { findName } from "@/lib/text/names";
 import { type Grant, mayActAs } from "./grant";
 
 /** Keeps a guest from sitting, speaking and being given tasks as one of the room's members. */

@@ -1,10 +1,10 @@
 import { mayActAs } from "@/lib/auth/grant";
 import { findAsks } from "@/lib/negotiation/find-asks";
-import { clip } from "@/lib/negotiation/views/one-line";
 import type { Caller } from "@/lib/operations/caller";
 import type { Operation } from "@/lib/operations/define";
 import { tellCollisions } from "@/lib/presence/tell-collisions";
 import type { Hall } from "@/lib/runtime/hall";
+import { clip } from "@/lib/text/one-line";
 import { describeAsk } from "./describe-ask";
 import { tellMessages } from "./tell-messages";
 

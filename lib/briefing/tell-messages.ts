@@ -1,9 +1,9 @@
 import { type Grant, namesInReach } from "@/lib/auth/grant";
 import { unexpired } from "@/lib/messages/find-messages";
 import { postedTypeSchema } from "@/lib/messages/message";
-import { clip, oneLine } from "@/lib/negotiation/views/one-line";
 import { mentions } from "@/lib/plan/mentions";
 import type { Hall } from "@/lib/runtime/hall";
+import { clip, oneLine } from "@/lib/text/one-line";
 
 /** An agent that has been away for longer than this many messages has the briefing for the rest. */
 const LOOK_BACK = 500n;

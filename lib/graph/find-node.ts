@@ -1,5 +1,5 @@
 import { HallError } from "@/lib/errors/hall-error";
-import { findNearMiss } from "@/lib/negotiation/agenda/names";
+import { findNearMiss } from "@/lib/text/names";
 import type { GraphNode } from "./graph";
 import { agentId, conceptId } from "./node-ids";
 import type { Graph } from "./room-graph";

@@ -1,4 +1,4 @@
-import { DEFAULT_FORMAT, encodeText, withUnixLineEnds } from "./encoding";
+import { DEFAULT_FORMAT, encodeText, withUnixLineEnds } from "@/lib/text/encoding";
 import { joinFrontmatter } from "./frontmatter";
 import type { Slot } from "./save-files";
 import { changeYaml } from "./yaml-block";

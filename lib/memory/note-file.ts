@@ -2,7 +2,7 @@ import fs from "node:fs";
 import path from "node:path";
 import { formatBytes, LIMITS } from "@/lib/config/limits";
 import { errorCode, errorMessage } from "@/lib/errors/system-error";
-import { decodeText, type TextFormat } from "./encoding";
+import { decodeText, type TextFormat } from "@/lib/text/encoding";
 import { type Note, parseNote } from "./note";
 
 // Reads are synchronous throughout: for files of this size a trip to the thread pool costs more.

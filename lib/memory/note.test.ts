@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { parse } from "yaml";
-import { decodeText, encodeText } from "./encoding";
+import { decodeText, encodeText } from "@/lib/text/encoding";
 import { joinFrontmatter, splitFrontmatter } from "./frontmatter";
 import { parseNote } from "./note";
 import { SAVED_AS } from "./testing/room-files";

@@ -1,8 +1,8 @@
 import { HallError } from "@/lib/errors/hall-error";
 import type { Room } from "@/lib/rooms/find-room";
 import type { Hall } from "@/lib/runtime/hall";
+import { encodeText, withUnixLineEnds } from "@/lib/text/encoding";
 import { composeFile } from "./compose-file";
-import { encodeText, withUnixLineEnds } from "./encoding";
 import { splitFrontmatter } from "./frontmatter";
 import { findKeyFault } from "./key";
 import type { MemoryView } from "./memory";

@@ -2,12 +2,12 @@ import * as z from "zod";
 import { isNamedIn, termsOf } from "@/lib/graph/terms";
 import { findIssue, pairsInOrder } from "@/lib/negotiation/agenda/agenda";
 import { APPROACH } from "@/lib/negotiation/agenda/derive-agenda";
-import { findName, foldName } from "@/lib/negotiation/agenda/names";
 import { activeHandles, titleOf } from "@/lib/negotiation/machine/select";
 import type { Session } from "@/lib/negotiation/machine/session";
 import type { Step } from "@/lib/negotiation/records/compile-plan";
 import type { Room } from "@/lib/rooms/find-room";
 import type { Hall } from "@/lib/runtime/hall";
+import { findName, foldName } from "@/lib/text/names";
 
 const MAX_STEPS_PER_ISSUE = 3;
 

@@ -1,11 +1,11 @@
 import * as z from "zod";
-import { findName } from "@/lib/negotiation/agenda/names";
 import type { Finding } from "@/lib/negotiation/machine/prose";
 import type { Session } from "@/lib/negotiation/machine/session";
-import { clip } from "@/lib/negotiation/views/one-line";
 import type { Room } from "@/lib/rooms/find-room";
 import type { Hall } from "@/lib/runtime/hall";
 import { isNamedIn } from "@/lib/graph/terms";
+import { findName } from "@/lib/text/names";
+import { clip } from "@/lib/text/one-line";
 
 const MAX_STATEMENT_LENGTH = 1500;
 

@@ -2,11 +2,11 @@ import { isOutage, toHallError } from "@/lib/errors/to-hall-error";
 import { findPrecedents } from "@/lib/graph/precedents/find-precedents";
 import { readPlan } from "@/lib/plan/read-plan";
 import type { Hall } from "@/lib/runtime/hall";
+import { clip } from "@/lib/text/one-line";
 import { adoptOffer } from "./machine/offers";
 import { activeHandles, settledOffer, titleOf } from "./machine/select";
 import { findPrior } from "./priors/find-prior";
 import type { Backdrop, StoredSession } from "./store/stored-session";
-import { clip } from "./views/one-line";
 
 /** Every seat's model reads these in every round, so a long plan must not flood the tick. */
 const MAX_TASKS = 50;

@@ -1,8 +1,8 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
-import { decodeText } from "@/lib/memory/encoding";
 import { parseNote } from "@/lib/memory/note";
 import { SAVED_AS } from "@/lib/memory/testing/room-files";
+import { decodeText } from "@/lib/text/encoding";
 import { appendTask, findTasks } from "./checklist";
 import { isOpenTo } from "./mentions";
 import { setBox } from "./set-box";

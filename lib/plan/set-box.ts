@@ -1,5 +1,5 @@
-import { encodeCharacter, findCharacter } from "@/lib/memory/encoding";
 import type { NoteFile } from "@/lib/memory/note-file";
+import { encodeCharacter, findCharacter } from "@/lib/text/encoding";
 import { findTasks } from "./checklist";
 
 /**

@@ -1,12 +1,11 @@
+import { listOf } from "@/lib/text/list-of";
 import { type Collision, placeName, type Presence } from "./presence";
 
 const PATHS_SHOWN = 3;
 
-const list = (items: readonly string[]): string => new Intl.ListFormat("en-GB").format(items);
-
 /** Who and where, in a sentence. */
 export function describeCollision(collision: Collision): string {
-  const agents = list(collision.agent_ids);
+  const agents = listOf(collision.agent_ids);
   const project = placeName(collision.brain_root);
   if (collision.reason === "declared_overlap") {
     return `${agents} are in separate worktrees of ${project}, but both touch ${somePaths(collision.paths)}.`;
@@ -41,7 +40,7 @@ export function explainCollision(collision: Collision, presences: readonly Prese
 function somePaths(paths: readonly string[] = []): string {
   const more = paths.length - PATHS_SHOWN;
   return (
-    list([...paths.slice(0, PATHS_SHOWN), ...(more > 0 ? [`${more} more`] : [])]) ||
+    listOf([...paths.slice(0, PATHS_SHOWN), ...(more > 0 ? [`${more} more`] : [])]) ||
     "the same files"
   );
 }

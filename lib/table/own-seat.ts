@@ -1,7 +1,6 @@
 import type { Transaction } from "@/lib/bus/bus";
 import type { Queries } from "@/lib/db/database";
 import { HallError } from "@/lib/errors/hall-error";
-import { findName } from "@/lib/negotiation/agenda/names";
 import type { Session } from "@/lib/negotiation/machine/session";
 import { checkPreferences } from "@/lib/negotiation/own-preferences";
 import { applyEvent, publishChange, withSessions } from "@/lib/negotiation/store/change-session";
@@ -11,6 +10,7 @@ import type { StoredSession } from "@/lib/negotiation/store/stored-session";
 import type { Caller } from "@/lib/operations/caller";
 import type { Channel } from "@/lib/rooms/channel";
 import type { Hall } from "@/lib/runtime/hall";
+import { findName } from "@/lib/text/names";
 import { findAgreement, requireNotClosed } from "./change-table";
 import { toSentence } from "./hosted/sentence";
 import { changeableNeeds } from "./machine/changing";

@@ -1,6 +1,7 @@
 import { splitList } from "@/components/ui/split-list";
 import type { MemoryView } from "@/lib/memory/memory";
 import type { MemoryItem } from "@/lib/memory/operations";
+import { parseObject } from "@/lib/text/parse-object";
 
 export interface Draft {
   readonly text: string;
@@ -29,12 +30,4 @@ export function toItem({ text, tags, base }: Draft, key: string, author: string)
     tags: tags === undefined ? undefined : splitList(tags),
     ...(base ? { base_hash: base.hash } : { base_version: 0 }),
   };
-}
-
-function parseObject(text: string): Record<string, unknown> | undefined {
-  try {
-    return text.trimStart().startsWith("{") ? JSON.parse(text) : undefined;
-  } catch {
-    return undefined;
-  }
 }

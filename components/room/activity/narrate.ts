@@ -1,4 +1,4 @@
-import { countOf, listOf, spaced } from "@/components/ui/wording";
+import { countOf, spaced } from "@/components/ui/wording";
 import { MEDIATOR_HANDLE, type Message } from "@/lib/messages/message";
 import type { OfferView } from "@/lib/negotiation/schemas/offer";
 import type { Consensus } from "@/lib/negotiation/schemas/outcome";
@@ -6,6 +6,7 @@ import type { Action, Answer } from "@/lib/negotiation/schemas/reply";
 import type { SeatView } from "@/lib/negotiation/schemas/session";
 import type { Tick } from "@/lib/negotiation/schemas/tick";
 import type { LineView } from "@/lib/table/schemas/talk";
+import { listOf } from "@/lib/text/list-of";
 import { narrateLine } from "./narrate-line";
 
 /** A coordination message in words. */

@@ -1,7 +1,7 @@
 import { CornerDownRight } from "lucide-react";
 import type { ReactNode } from "react";
-import { listOf } from "@/components/ui/wording";
 import type { SessionDetail } from "@/lib/negotiation/schemas/session";
+import { listOf } from "@/lib/text/list-of";
 
 /** Who gave way to whom, among the seats that still count as having gone along. */
 export function Deferrals({ session }: { session: SessionDetail }): ReactNode {

@@ -2,8 +2,8 @@ import clsx from "clsx";
 import type { ReactNode } from "react";
 import { type Standing, standingOf } from "@/components/session/describe-session";
 import { Ago, TimeLeft } from "@/components/ui/time";
-import { listOf } from "@/components/ui/wording";
 import type { SessionSummary } from "@/lib/negotiation/schemas/session";
+import { listOf } from "@/lib/text/list-of";
 
 export function VerdictBand({ session }: { session: SessionSummary }): ReactNode {
   const standing = standingOf(session);

@@ -4,8 +4,9 @@ import { topicOf } from "@/components/session/describe-session";
 import { pairsOf } from "@/components/session/offer";
 import type { Sitting } from "@/components/table/sitting";
 import { Avatar } from "@/components/ui/avatar";
-import { countOf, listOf } from "@/components/ui/wording";
+import { countOf } from "@/components/ui/wording";
 import type { TableView } from "@/lib/table/schemas/table";
+import { listOf } from "@/lib/text/list-of";
 
 /** The grids under the Table list them all. */
 const MOST_ROWS = 6;

@@ -2,7 +2,7 @@ import { lstatSync, mkdirSync, readFileSync, rmdirSync, rmSync } from "node:fs";
 import path from "node:path";
 import { errorCode, errorMessage } from "@/lib/errors/system-error";
 import { writeWhole } from "@/lib/files/write-whole";
-import { decodeText, DEFAULT_FORMAT, encodeText, type TextFormat } from "@/lib/memory/encoding";
+import { decodeText, DEFAULT_FORMAT, encodeText, type TextFormat } from "@/lib/text/encoding";
 import { CliError } from "../errors";
 import type { SettingFile } from "./setting-file";
 

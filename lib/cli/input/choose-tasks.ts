@@ -1,5 +1,5 @@
-import { oneLine } from "@/lib/negotiation/views/one-line";
 import type { Task } from "@/lib/plan/plan";
+import { oneLine } from "@/lib/text/one-line";
 import { printable } from "../terminal/print";
 
 /** Asks the person at the terminal. Ctrl-C chooses none. */

@@ -17,7 +17,7 @@ export async function textOrInput(argument: string | undefined, what: string): P
 /** A file in whatever encoding it was saved, or standard input for `-`. */
 export async function readText(file: string): Promise<string> {
   const name = file === STANDARD_INPUT ? "Standard input" : file;
-  const { decodeText } = await import("@/lib/memory/encoding");
+  const { decodeText } = await import("@/lib/text/encoding");
   const decoded = decodeText(await readBytes(file, name));
   if (!decoded) throw new CliError(`${name} is not text.`);
   return decoded.text;

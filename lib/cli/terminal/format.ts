@@ -1,4 +1,4 @@
-import { clip, oneLine } from "@/lib/negotiation/views/one-line";
+import { clip, oneLine } from "@/lib/text/one-line";
 
 const UNITS = [
   ["d", 86_400],

@@ -2,7 +2,7 @@ import { eventOf, type Message } from "@/lib/messages/message";
 import type { Consensus } from "@/lib/negotiation/schemas/outcome";
 import type { Answer } from "@/lib/negotiation/schemas/reply";
 import type { Tick } from "@/lib/negotiation/schemas/tick";
-import { oneLine } from "@/lib/negotiation/views/one-line";
+import { oneLine } from "@/lib/text/one-line";
 import { describeAnswer, describeOffer, describeOutcome } from "./describe-session";
 
 /** Enough of an id for the Hall to find the message by. */

@@ -1,5 +1,5 @@
-import { oneLine } from "@/lib/negotiation/views/one-line";
 import type { Plan, Task } from "@/lib/plan/plan";
+import { oneLine } from "@/lib/text/one-line";
 
 export function titleChip({ title }: Pick<Plan, "title">): string | null {
   return title && `[ ${oneLine(title)} ]`;

@@ -4,7 +4,7 @@ import type { OutcomeView } from "@/lib/negotiation/schemas/outcome";
 import type { Metrics } from "@/lib/negotiation/schemas/quality";
 import type { Answer } from "@/lib/negotiation/schemas/reply";
 import type { NegotiationStatus, RoundView } from "@/lib/negotiation/schemas/session";
-import { oneLine } from "@/lib/negotiation/views/one-line";
+import { oneLine } from "@/lib/text/one-line";
 import { duration } from "../terminal/format";
 
 /** What a status and a session's detail have in common. */

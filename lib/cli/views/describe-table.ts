@@ -1,7 +1,7 @@
-import { oneLine } from "@/lib/negotiation/views/one-line";
 import type { TableView } from "@/lib/table/schemas/table";
 import type { Stop, TalkView } from "@/lib/table/schemas/talk";
 import { describeLine, describeNeeds, describePlans } from "@/lib/table/views/as-text";
+import { oneLine } from "@/lib/text/one-line";
 
 export function describeTable(table: TableView): string[] {
   const { session, stage, seats, shared_slots: slots, waiting_for: awaited } = table;

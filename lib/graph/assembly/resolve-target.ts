@@ -1,5 +1,5 @@
 import path from "node:path";
-import { clip, oneLine } from "@/lib/negotiation/views/one-line";
+import { clip, oneLine } from "@/lib/text/one-line";
 import type { ReadSource, Target } from "../facts";
 import type { GraphNode } from "../graph";
 import { agentId, conceptId } from "../node-ids";

@@ -1,5 +1,5 @@
 import { createHash } from "node:crypto";
-import { clip } from "@/lib/negotiation/views/one-line";
+import { clip } from "@/lib/text/one-line";
 import { concept, type Statement } from "../facts";
 import { isMediatorRecord } from "../rules/mediator-record";
 import type { Material } from "../rules/read-facts";

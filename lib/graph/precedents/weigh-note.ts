@@ -1,6 +1,6 @@
 import type { Choice, Issue } from "@/lib/negotiation/mediator/situation";
-import { findName } from "@/lib/negotiation/agenda/names";
-import { clip, oneLine } from "@/lib/negotiation/views/one-line";
+import { findName } from "@/lib/text/names";
+import { clip, oneLine } from "@/lib/text/one-line";
 import { termsOf } from "../terms";
 import type { Precedent } from "./precedent";
 import { type EarlierNote, type Gist, readGist } from "./read-gist";

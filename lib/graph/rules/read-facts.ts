@@ -1,7 +1,7 @@
 import path from "node:path";
 import * as z from "zod";
 import { provenanceSchema } from "@/lib/messages/message";
-import { clip, oneLine } from "@/lib/negotiation/views/one-line";
+import { clip, oneLine } from "@/lib/text/one-line";
 import { concept, type Facts, type Statement } from "../facts";
 import { readAgreement } from "./read-agreement";
 import { readBlocks } from "./read-blocks";

@@ -1,7 +1,7 @@
 import { LIMITS } from "@/lib/config/limits";
 import { HallError } from "@/lib/errors/hall-error";
+import { findName, foldName } from "@/lib/text/names";
 import type { Issue, Offer } from "../mediator/situation";
-import { findName, foldName } from "./names";
 
 export type Agenda = readonly Issue[];
 

@@ -1,6 +1,6 @@
+import { clip, oneLine } from "@/lib/text/one-line";
 import type { Offer } from "../mediator/situation";
 import { MAX_OPTION_LENGTH } from "../schemas/offer";
-import { clip, oneLine } from "../views/one-line";
 import { addPair, type Agenda, findPair, isWithinLimits, type Pair } from "./agenda";
 import { readPairs } from "./read-pairs";
 

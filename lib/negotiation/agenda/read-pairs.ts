@@ -1,5 +1,5 @@
+import { oneLine } from "@/lib/text/one-line";
 import { MAX_ISSUE_LENGTH, MAX_OPTION_LENGTH } from "../schemas/offer";
-import { oneLine } from "../views/one-line";
 import type { Pair } from "./agenda";
 
 /** A key starts a word, which leaves out query strings and `--flag=value`. */

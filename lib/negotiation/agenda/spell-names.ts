@@ -1,7 +1,7 @@
 import { HallError } from "@/lib/errors/hall-error";
+import { findName, findNearMiss } from "@/lib/text/names";
 import type { Issue, Offer } from "../mediator/situation";
 import { type Agenda, findIssue, issueNames, type Pair, requireDistinct } from "./agenda";
-import { findName, findNearMiss } from "./names";
 
 /** What becomes of a name that the agenda lacks. */
 export type NewNames = "refused" | "unless_near_miss" | "allowed";

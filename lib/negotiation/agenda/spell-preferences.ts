@@ -1,7 +1,7 @@
+import { findName } from "@/lib/text/names";
 import type { Issue, Preferences } from "../mediator/situation";
 import type { DeclaredPreferences } from "../schemas/preferences";
 import { type Agenda, findIssue } from "./agenda";
-import { findName } from "./names";
 import { spellIssue, spellOption } from "./spell-names";
 
 /** Preferences in the agenda's spelling. What the agenda lacks is left out, never added to it. */

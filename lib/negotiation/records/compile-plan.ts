@@ -1,7 +1,7 @@
 import { appendTask, findTasks, toTaskText } from "@/lib/plan/checklist";
 import { planKey } from "@/lib/plan/plan";
+import { findName, foldName } from "@/lib/text/names";
 import type { Pair } from "../agenda/agenda";
-import { findName, foldName } from "../agenda/names";
 import { plain } from "./markdown";
 
 export const TASKS_KEY = planKey("tasks");

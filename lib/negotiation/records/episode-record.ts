@@ -2,13 +2,13 @@ import { LIMITS } from "@/lib/config/limits";
 import { readableRow, receiptRow, signedRow } from "@/lib/table/signing/transcript";
 import type { SignedLines } from "@/lib/table/store/signers";
 import { tableSections } from "@/lib/table/views/record";
+import { listOf } from "@/lib/text/list-of";
 import { formatOffer } from "../agenda/agenda";
 import { episodeEnvelopes } from "../l9/envelopes";
 import { outcomeOf, titleOf } from "../machine/select";
 import type { Round, Session } from "../machine/session";
 import type { StoredSession } from "../store/stored-session";
 import { describeOutcome } from "../views/describe-outcome";
-import { listNames } from "../views/one-line";
 import { decisionKey, episodeKey } from "./keys";
 import { formatTime, link, plain, section, toJsonLine } from "./markdown";
 import { describeAnswer, describeSeat, qualitySection } from "./passages";
@@ -84,7 +84,7 @@ function describeRound(session: Session, round: Round): string[] {
     `## Round ${round.number}`,
     `**${plain(round.proposer)}** tabled ${plain(formatOffer(session.agenda, round.offer))}`,
     round.answers.map((answer) => describeAnswer(session, answer)).join("\n"),
-    round.silent.length > 0 ? `No answer came from ${plain(listNames(round.silent))}.` : undefined,
+    round.silent.length > 0 ? `No answer came from ${plain(listOf(round.silent))}.` : undefined,
   );
 }
 

@@ -1,5 +1,5 @@
 import path from "node:path";
-import { oneLine } from "../views/one-line";
+import { oneLine } from "@/lib/text/one-line";
 
 /** Someone's words as inline text, unable to open a link, a tag, a box or a table cell. */
 export function plain(text: string): string {

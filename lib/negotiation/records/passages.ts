@@ -1,9 +1,9 @@
+import { clip } from "@/lib/text/one-line";
 import { formatOffer } from "../agenda/agenda";
 import type { Seat, Session } from "../machine/session";
 import { qualityOf } from "../quality/measure-quality";
 import type { Verdict } from "../schemas/quality";
 import type { Action, Answer } from "../schemas/reply";
-import { clip } from "../views/one-line";
 import { plain, section, table } from "./markdown";
 
 /** The envelopes in the episode have every word. */

@@ -5,12 +5,12 @@ import {
   describeOffer,
   describePlans,
 } from "@/lib/table/views/as-text";
+import { oneLine } from "@/lib/text/one-line";
 import { describeQuality } from "../quality/verdict";
 import type { OfferView } from "../schemas/offer";
 import type { Consensus } from "../schemas/outcome";
 import type { Action } from "../schemas/reply";
 import type { AwaitResult, TalkTurn, Tick, Waiting } from "../schemas/tick";
-import { oneLine } from "./one-line";
 
 const MEANING: Record<Action, string> = {
   accept: "agree to the offer as it stands",

@@ -1,9 +1,10 @@
 import { describeEnding } from "@/lib/table/views/describe-ending";
+import { listOf } from "@/lib/text/list-of";
+import { oneLine } from "@/lib/text/one-line";
 import { formatOffer } from "../agenda/agenda";
 import { activeHandles, outcomeOf, votesOf } from "../machine/select";
 import type { Round, Session } from "../machine/session";
 import type { Offer } from "../mediator/situation";
-import { listNames, oneLine } from "./one-line";
 
 export interface Closest {
   readonly offer: Offer;
@@ -39,7 +40,7 @@ export function describeOutcome(session: Session): string {
     return describeEnding(session) ?? describeReason(session);
   const { offer, acceptedBy, refusedBy } = closest;
   const accepted = `${acceptedBy.length} of ${activeHandles(session).length} accepted`;
-  const refused = refusedBy.length > 0 ? `, and ${listNames(refusedBy)} refused` : "";
+  const refused = refusedBy.length > 0 ? `, and ${listOf(refusedBy)} refused` : "";
   return `${describeReason(session)} The closest offer was ${formatOffer(session.agenda, offer)}: ${accepted}${refused}.`;
 }
 
@@ -50,17 +51,17 @@ function describeReason(session: Session): string {
   const quoted = note ? `: "${oneLine(note)}".` : ".";
   switch (reason) {
     case "agreed":
-      return `${listNames(handles)} agreed in round ${rounds}.`;
+      return `${listOf(handles)} agreed in round ${rounds}.`;
     case "decided":
       return "The owner decided this. The seats did not reach a consensus.";
     case "budget_exhausted":
       return `No offer suited every seat by round ${rounds}, the last.`;
     case "silent":
-      return `Two rounds in a row ran out, the last with no answer from ${listNames(session.rounds.at(-1)?.silent ?? [])}.`;
+      return `Two rounds in a row ran out, the last with no answer from ${listOf(session.rounds.at(-1)?.silent ?? [])}.`;
     case "walked_away":
       return `${by} walked away${rounds > 0 ? ` in round ${rounds}` : ""}${quoted}`;
     case "no_overlap":
-      return `What the seats declared rules out every offer. In conflict: ${listNames(conflicts)}.`;
+      return `What the seats declared rules out every offer. In conflict: ${listOf(conflicts)}.`;
     case "not_enough_agents":
       return `A session needs two seats, and this one had ${handles[0] ? `only ${handles[0]}` : "none"}.`;
     case "aborted":

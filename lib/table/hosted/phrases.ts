@@ -1,4 +1,5 @@
-import { clip } from "@/lib/negotiation/views/one-line";
+import { listOf } from "@/lib/text/list-of";
+import { clip } from "@/lib/text/one-line";
 
 /** Three titles of this length, and the words around them, fit in a line. */
 const LONGEST_TITLE = 64;
@@ -10,9 +11,7 @@ function name(need: string): string {
 
 function list(needs: readonly string[]): string {
   const names = needs.slice(0, MOST_TITLES).map(name);
-  return new Intl.ListFormat("en-GB").format(
-    needs.length > MOST_TITLES ? [...names, "more"] : names,
-  );
+  return listOf(needs.length > MOST_TITLES ? [...names, "more"] : names);
 }
 
 /** A hosted agent's words when there is no model. They name needs, and never a reason or a number. */

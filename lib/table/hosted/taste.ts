@@ -1,5 +1,5 @@
 import { stemmer } from "stemmer";
-import { foldName } from "@/lib/negotiation/agenda/names";
+import { foldName } from "@/lib/text/names";
 import type { Bid } from "../plans/score";
 import { wordsOf } from "../privacy/words";
 import type { Need } from "../state";

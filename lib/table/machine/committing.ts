@@ -1,10 +1,10 @@
 import { HallError } from "@/lib/errors/hall-error";
-import { findName } from "@/lib/negotiation/agenda/names";
 import { alreadyEnded, end } from "@/lib/negotiation/machine/ending";
 import { after, quietly, type Transition } from "@/lib/negotiation/machine/events";
 import { activeHandles } from "@/lib/negotiation/machine/select";
 import type { Session } from "@/lib/negotiation/machine/session";
 import type { ReplyInput } from "@/lib/negotiation/schemas/reply";
+import { findName } from "@/lib/text/names";
 import { makePlans } from "../plans/make-plans";
 import type { Plan } from "../schemas/table";
 import { enter, requireSeated, requireTable, timeOf, withTable } from "./edit";

@@ -1,5 +1,4 @@
 import { HallError } from "@/lib/errors/hall-error";
-import { findName } from "@/lib/negotiation/agenda/names";
 import { activeHandles, activeSeats, stageOf } from "@/lib/negotiation/machine/select";
 import {
   PERSON_WAIT_S,
@@ -8,6 +7,7 @@ import {
   type Session,
 } from "@/lib/negotiation/machine/session";
 import type { Door } from "@/lib/operations/caller";
+import { findName } from "@/lib/text/names";
 import type { Moment } from "../schemas/table";
 import type { Table, Talk } from "../state";
 import { isHosted, talkOf } from "./select";

@@ -1,10 +1,10 @@
 import { LIMITS } from "@/lib/config/limits";
 import { HallError } from "@/lib/errors/hall-error";
-import { findName } from "@/lib/negotiation/agenda/names";
 import { alreadyEnded } from "@/lib/negotiation/machine/ending";
 import { quietly, type Transition } from "@/lib/negotiation/machine/events";
 import { activeHandles } from "@/lib/negotiation/machine/select";
 import type { Seat, Session } from "@/lib/negotiation/machine/session";
+import { findName } from "@/lib/text/names";
 import type { Stop } from "../schemas/talk";
 import { chain } from "../signing/chain";
 import { EVERYONE } from "../state";

@@ -1,25 +1,23 @@
 import { activeHandles, outcomeOf } from "@/lib/negotiation/machine/select";
 import type { Session } from "@/lib/negotiation/machine/session";
-import { listNames } from "@/lib/negotiation/views/one-line";
+import { listOf } from "@/lib/text/list-of";
 import { leadingPlan } from "../machine/select";
 
 /** For the endings that mean something else at a Table than they do in rounds. */
 export function describeEnding(session: Session): string | undefined {
   const { reason, conflicts = [] } = outcomeOf(session);
   const plan = leadingPlan(session);
-  const uncovered = plan?.uncovered.length
-    ? ` Nobody offered on ${listNames(plan.uncovered)}.`
-    : "";
+  const uncovered = plan?.uncovered.length ? ` Nobody offered on ${listOf(plan.uncovered)}.` : "";
   const choices = (session.table?.choices ?? []).map(({ seat, plan }) => `${seat} chose ${plan}`);
   switch (session.table && reason) {
     case "agreed":
-      return `${listNames(activeHandles(session))} committed to plan ${plan?.id}.${uncovered}`;
+      return `${listOf(activeHandles(session))} committed to plan ${plan?.id}.${uncovered}`;
     case "silent":
-      return `The time ran out with no choice of a plan from ${listNames(undecidedSeats(session))}.`;
+      return `The time ran out with no choice of a plan from ${listOf(undecidedSeats(session))}.`;
     case "budget_exhausted":
-      return `The time ran out with the seats on different plans: ${listNames(choices)}.`;
+      return `The time ran out with the seats on different plans: ${listOf(choices)}.`;
     case "no_overlap":
-      return `There is no plan, since nobody offered on ${listNames(conflicts)}.`;
+      return `There is no plan, since nobody offered on ${listOf(conflicts)}.`;
     default:
       return undefined;
   }

@@ -8,7 +8,3 @@ export function clip(text: string, maxLength: number): string {
   if (text.length <= maxLength) return text;
   return `${text.slice(0, maxLength - 1).replace(/\p{Surrogate}$/u, "")}…`;
 }
-
-export function listNames(names: readonly string[]): string {
-  return new Intl.ListFormat("en-GB").format(names);
-}
