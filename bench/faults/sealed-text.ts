@@ -1,4 +1,4 @@
-import { createHash } from "node:crypto";
+import { sha256 } from "@/lib/crypto/sha256";
 
 /** Text that ends in its own digest, so that a file shows by itself whether it is whole. */
 export function seal(text: string): string {
@@ -12,5 +12,5 @@ export function readSeal(sealed: string): string | undefined {
 }
 
 function digest(text: string): string {
-  return createHash("sha256").update(text).digest("hex").slice(0, 16);
+  return sha256(text).slice(0, 16);
 }

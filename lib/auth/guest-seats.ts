@@ -1,5 +1,5 @@
+import { hashSecret } from "@/lib/crypto/secrets";
 import type { Queries } from "@/lib/db/database";
-import { hashKey } from "@/lib/negotiation/store/seat-secrets";
 import type { GuestSeat } from "./grant";
 
 /** Every session at the Tables where these cookies hold a seat, newest first. */
@@ -13,7 +13,7 @@ export async function findGuestSeats(
     FROM (
       SELECT DISTINCT handle, room_id, coalesce(table_id, sessions.id) AS table_id
       FROM seats JOIN sessions ON sessions.id = seats.session_id
-      WHERE cookie_hash = ANY(string_to_array(${cookies.map(hashKey).join()}, ','))
+      WHERE cookie_hash = ANY(string_to_array(${cookies.map(hashSecret).join()}, ','))
     ) AS held
     JOIN rooms ON rooms.id = held.room_id
     JOIN sessions ON sessions.room_id = held.room_id

@@ -1,5 +1,5 @@
+import { hashSecret } from "@/lib/crypto/secrets";
 import { HallError } from "@/lib/errors/hall-error";
-import { hashKey } from "@/lib/negotiation/store/seat-secrets";
 import type { Caller } from "@/lib/operations/caller";
 import type { Hall } from "@/lib/runtime/hall";
 import type { Grant } from "./grant";
@@ -31,7 +31,8 @@ export async function beginLogin(hall: Hall, token: string, caller: Caller): Pro
 
   const grant = await limitTries(hall, TRIES, caller, () => hall.access.grantFor(token));
   // A login's own cookie would pass for a token, and so could renew itself for ever.
-  const row = grant && (await hall.db.prisma.token.findUnique({ where: { hash: hashKey(token) } }));
+  const row =
+    grant && (await hall.db.prisma.token.findUnique({ where: { hash: hashSecret(token) } }));
   if (!row) {
     throw new HallError(
       "unauthorized",
@@ -44,7 +45,7 @@ export async function beginLogin(hall: Hall, token: string, caller: Caller): Pro
   const cookie = makeToken();
   const expiresAt = new Date(Date.now() + LOGIN_LIFE_S * 1000);
   await hall.db.prisma.login.create({
-    data: { hash: hashKey(cookie), tokenId: row.id, expiresAt },
+    data: { hash: hashSecret(cookie), tokenId: row.id, expiresAt },
   });
   caller.setLoginCookie?.(cookie);
   return toLoginView(grant);
@@ -58,7 +59,7 @@ export async function endLogin(hall: Hall, caller: Caller): Promise<void> {
 async function forgetLogin(hall: Hall, { loginCookie }: Caller): Promise<void> {
   if (loginCookie === undefined) return;
   const { count } = await hall.db.prisma.login.deleteMany({
-    where: { hash: hashKey(loginCookie) },
+    where: { hash: hashSecret(loginCookie) },
   });
   if (count > 0) await hall.access.announceRevocation();
 }

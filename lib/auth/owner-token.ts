@@ -1,4 +1,4 @@
-import { hashKey } from "@/lib/negotiation/store/seat-secrets";
+import { hashSecret } from "@/lib/crypto/secrets";
 import type { Hall } from "@/lib/runtime/hall";
 import { writeOwnerToken } from "./make-token";
 import { ownerTokenFile, readOwnerToken } from "./token-format";
@@ -13,13 +13,13 @@ export async function settleOwnerToken(hall: Hall): Promise<void> {
 
   const hasChanged = await hall.db.withLock("owner-token", async () => {
     let token = readOwnerToken(hall.paths.data);
-    if (!token || (await prisma.token.findUnique({ where: { hash: hashKey(token) } }))) {
+    if (!token || (await prisma.token.findUnique({ where: { hash: hashSecret(token) } }))) {
       if (await prisma.token.findFirst({ where: current })) return false;
       token = await writeOwnerToken(hall.paths.data);
     }
     await prisma.$transaction([
       prisma.token.updateMany({ where: current, data: { revokedAt: new Date() } }),
-      prisma.token.create({ data: { hash: hashKey(token), rooms: [] } }),
+      prisma.token.create({ data: { hash: hashSecret(token), rooms: [] } }),
     ]);
     return true;
   });

@@ -1,6 +1,6 @@
 import { setMaxListeners } from "node:events";
+import { hashSecret } from "@/lib/crypto/secrets";
 import type { Token } from "@/lib/db/generated/client";
-import { hashKey } from "@/lib/negotiation/store/seat-secrets";
 import { BackgroundJob } from "@/lib/runtime/background-job";
 import type { Hall } from "@/lib/runtime/hall";
 import type { Service } from "@/lib/runtime/service";
@@ -53,7 +53,7 @@ export class AccessService implements Service {
   /** What a token, or a login's cookie, grants. Undefined if it is neither. */
   async grantFor(secret: string): Promise<Grant | undefined> {
     if (!looksLikeToken(secret)) return undefined;
-    const hash = hashKey(secret);
+    const hash = hashSecret(secret);
     await this.settling;
     const { grant } = this.known.get(hash) ?? (await this.lookUp(hash)) ?? {};
     if (grant?.tokenId) this.usedTokenIds.add(grant.tokenId);
@@ -88,7 +88,7 @@ export class AccessService implements Service {
       (await findTokens(this.hall.db.prisma, [hash])).get(hash);
 
     let token = await find();
-    if (!token && hash === hashKey(readOwnerToken(this.hall.paths.data) ?? "")) {
+    if (!token && hash === hashSecret(readOwnerToken(this.hall.paths.data) ?? "")) {
       await settleOwnerToken(this.hall);
       token = await find();
     }

@@ -1,8 +1,8 @@
 import * as z from "zod";
+import { hashSecret } from "@/lib/crypto/secrets";
 import type { Token } from "@/lib/db/generated/client";
 import { HallError } from "@/lib/errors/hall-error";
 import { MEDIATOR_HANDLE } from "@/lib/messages/message";
-import { hashKey } from "@/lib/negotiation/store/seat-secrets";
 import type { OutputOf, ParsedInputOf } from "@/lib/operations/define";
 import type { Hall } from "@/lib/runtime/hall";
 import { makeToken } from "./make-token";
@@ -19,7 +19,7 @@ export async function issueToken(
   }
   const token = makeToken(handle);
   const names = [...new Set(rooms?.map((room) => room.normalize()))];
-  const data = { hash: hashKey(token), handle, rooms: names };
+  const data = { hash: hashSecret(token), handle, rooms: names };
   return { ...toTokenView(await hall.db.prisma.token.create({ data })), token };
 }
 

@@ -1,6 +1,7 @@
-import { createHash, randomUUID } from "node:crypto";
+import { randomUUID } from "node:crypto";
 import { readdir, readFile } from "node:fs/promises";
 import path from "node:path";
+import { sha256 } from "@/lib/crypto/sha256";
 import { StartError } from "@/lib/errors/start-error";
 import { errorMessage } from "@/lib/errors/system-error";
 import type { SqlSession } from "./database";
@@ -33,7 +34,7 @@ export async function readMigrations(appDir: string): Promise<Migration[]> {
   return Promise.all(
     names.sort().map(async (name) => {
       const sql = await readFile(path.join(root, name, "migration.sql"), "utf8");
-      return { name, sql, checksum: createHash("sha256").update(sql).digest("hex") };
+      return { name, sql, checksum: sha256(sql) };
     }),
   );
 }

@@ -1,4 +1,4 @@
-import { createHash } from "node:crypto";
+import { sha256 } from "@/lib/crypto/sha256";
 import { splitFrontmatter } from "./frontmatter";
 import type { Fields } from "./yaml-block";
 
@@ -42,7 +42,7 @@ const SETEXT_HEADING = /^\s*([^\n]+)\n {0,3}=+[ \t]*(?:\n|$)/;
 export function parseNote(text: string): Note {
   const { yaml, fields, body, fault } = splitFrontmatter(text);
   return {
-    hash: createHash("sha256").update(withoutFinalNewline(text)).digest("hex"),
+    hash: sha256(withoutFinalNewline(text)),
     yaml,
     body: withoutFinalNewline(body),
     title: labelOf(fields, "title") ?? openingHeading(body),

@@ -1,8 +1,8 @@
-import { createHash } from "node:crypto";
 import fs from "node:fs/promises";
 import { existsSync, renameSync } from "node:fs";
 import path from "node:path";
 import * as z from "zod";
+import { sha256 } from "@/lib/crypto/sha256";
 import { discardDrafts, keepAsDraft, writeDraft, writeWhole } from "@/lib/files/write-whole";
 import { removeFile, syncFolders } from "./durable";
 import { findKeyFault, folderOf } from "./key";
@@ -38,7 +38,7 @@ export async function replaceFiles<T>(
 ): Promise<T> {
   const journal = replacements.map(({ key, bytes, before }) => ({
     key,
-    written: digest(bytes),
+    written: sha256(bytes),
     before: before?.toString("base64"),
   }));
   // One rename is atomic by itself.
@@ -130,7 +130,7 @@ async function undo(
     const file = locator.isFolder(folderOf(key)) ? locator.find(key) : undefined;
     if (file === undefined) continue;
     const target = path.join(roomDir, file);
-    if (digest(await fs.readFile(target)) !== written) continue;
+    if (sha256(await fs.readFile(target)) !== written) continue;
     if (before === undefined) {
       await removeFile(roomDir, file);
       continue;
@@ -140,8 +140,4 @@ async function undo(
     else await writeWhole(target, Buffer.from(before, "base64"));
     await syncFolders([path.dirname(target)]);
   }
-}
-
-function digest(bytes: Buffer): string {
-  return createHash("sha256").update(bytes).digest("hex");
 }

@@ -1,5 +1,5 @@
-import { createHash } from "node:crypto";
 import * as z from "zod";
+import { sha256 } from "@/lib/crypto/sha256";
 import { HallError } from "@/lib/errors/hall-error";
 import type { ParsedInputOf } from "@/lib/operations/define";
 import { parseInput } from "@/lib/operations/parse-input";
@@ -83,5 +83,5 @@ function checkEvent(draft: Draft): NewMessage["event"] {
 }
 
 function hashOf(value: unknown): string {
-  return createHash("sha256").update(JSON.stringify(value)).digest("hex");
+  return sha256(JSON.stringify(value));
 }

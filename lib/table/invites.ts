@@ -1,11 +1,12 @@
 import { randomBytes } from "node:crypto";
 import { limitTries } from "@/lib/auth/limit-tries";
 import { requireFreeName } from "@/lib/auth/require-free-name";
+import { hashSecret, newSecret } from "@/lib/crypto/secrets";
 import { HallError } from "@/lib/errors/hall-error";
 import type { Session } from "@/lib/negotiation/machine/session";
 import { applyEvent, withSessions } from "@/lib/negotiation/store/change-session";
 import { findSessions, requireLatest } from "@/lib/negotiation/store/find-session";
-import { hashKey, insertSeat } from "@/lib/negotiation/store/seat-secrets";
+import { insertSeat } from "@/lib/negotiation/store/seat-secrets";
 import type { StoredSession } from "@/lib/negotiation/store/stored-session";
 import type { Caller } from "@/lib/operations/caller";
 import type { OutputOf } from "@/lib/operations/define";
@@ -59,9 +60,9 @@ export async function seatPerson(
 
     const handle = chooseHandle(before.session, name);
     await requireFreeName(tx.db, channel.room.name, handle, caller.grant);
-    const cookie = randomBytes(24).toString("base64url");
+    const cookie = newSecret();
     const seat = await insertSeat(tx.db, { sessionId: id, handle });
-    await tx.db.seat.update({ where: { id: seat.id }, data: { cookieHash: hashKey(cookie) } });
+    await tx.db.seat.update({ where: { id: seat.id }, data: { cookieHash: hashSecret(cookie) } });
     const join = { type: "join", handle, kind: "hosted", isPerson: true } as const;
     return { stored: await applyEvent(tx, before, join), handle, cookie };
   });

@@ -1,4 +1,4 @@
-import { createHash } from "node:crypto";
+import { sha256 } from "@/lib/crypto/sha256";
 import { clip } from "@/lib/text/one-line";
 import { concept, type Statement } from "../facts";
 import { isMediatorRecord } from "../rules/mediator-record";
@@ -25,7 +25,7 @@ export function excerptOf({
 }: Material): { text: string; hash: string } | undefined {
   if (text.length < LEAST_LENGTH[type] || isMediatorRecord(ref, text)) return undefined;
   const excerpt = clip(text, MAX_EXCERPT_LENGTH);
-  return { text: excerpt, hash: createHash("sha256").update(excerpt).digest("hex") };
+  return { text: excerpt, hash: sha256(excerpt) };
 }
 
 export function readStage<Item>(json: string | null): Item[] {

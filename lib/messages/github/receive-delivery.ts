@@ -1,4 +1,6 @@
-import { createHash, createHmac, timingSafeEqual } from "node:crypto";
+import { createHmac } from "node:crypto";
+import { isSameSecret } from "@/lib/crypto/secrets";
+import { sha256 } from "@/lib/crypto/sha256";
 import { HallError } from "@/lib/errors/hall-error";
 import type { Caller } from "@/lib/operations/caller";
 import type { OutputOf } from "@/lib/operations/define";
@@ -50,9 +52,8 @@ function checkSignature(secret: string | undefined, delivery?: Delivery): assert
   }
   if (delivery) {
     const digest = createHmac("sha256", secret).update(delivery.body).digest("hex");
-    const expected = Buffer.from(`sha256=${digest}`);
-    const given = Buffer.from(delivery.headers.get("x-hub-signature-256") ?? "");
-    if (given.length === expected.length && timingSafeEqual(given, expected)) return;
+    const given = delivery.headers.get("x-hub-signature-256") ?? "";
+    if (isSameSecret(given, `sha256=${digest}`)) return;
   }
   throw new HallError(
     "unauthorized",
@@ -68,7 +69,5 @@ function bodyOf({ body }: Delivery): unknown {
 }
 
 function keyOf({ headers, body }: Delivery): string {
-  return createHash("sha256")
-    .update(headers.get("x-github-delivery") ?? body)
-    .digest("hex");
+  return sha256(headers.get("x-github-delivery") ?? body);
 }

@@ -1,4 +1,4 @@
-import { createHash } from "node:crypto";
+import { sha256 } from "@/lib/crypto/sha256";
 
 export const DECISIONS_FOLDER = "decisions";
 export const PRIORS_FOLDER = "l9/rule_update";
@@ -17,9 +17,7 @@ export function topicSlug(topic: string): string {
   const slug = [...(words?.join("-") ?? "")];
   if (slug.length > 0 && slug.length <= MAX_SLUG_CHARACTERS) return slug.join("");
 
-  const digest = createHash("sha256")
-    .update(slug.join("") || topic)
-    .digest("hex");
+  const digest = sha256(slug.join("") || topic);
   const start = slug
     .slice(0, MAX_SLUG_CHARACTERS)
     .join("")

@@ -1,4 +1,4 @@
-import { createHash, randomBytes } from "node:crypto";
+import { hashSecret, newSecret } from "@/lib/crypto/secrets";
 import type { Queries } from "@/lib/db/database";
 import type { Seat as SeatRow } from "@/lib/db/generated/client";
 import { HallError } from "@/lib/errors/hall-error";
@@ -20,11 +20,11 @@ export async function insertSeat(
   seat: SeatRef,
   preferences?: DeclaredPreferences | null,
 ): Promise<{ id: string; key: string }> {
-  const key = `seat_${randomBytes(24).toString("base64url")}`;
+  const key = `seat_${newSecret()}`;
   const { id } = await db.seat.create({
     data: {
       ...seat,
-      keyHash: hashKey(key),
+      keyHash: hashSecret(key),
       preferences: preferences ? JSON.stringify(preferences) : null,
     },
   });
@@ -92,9 +92,5 @@ export async function readSuggestion(
 }
 
 function holdsKey(seat: SeatRow, key: string | undefined): boolean {
-  return key !== undefined && hashKey(key) === seat.keyHash;
-}
-
-export function hashKey(key: string): string {
-  return createHash("sha256").update(key).digest("hex");
+  return key !== undefined && hashSecret(key) === seat.keyHash;
 }

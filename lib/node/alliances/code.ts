@@ -1,4 +1,5 @@
-import { createHash, randomInt, timingSafeEqual } from "node:crypto";
+import { randomInt } from "node:crypto";
+import { isSameSecret } from "@/lib/crypto/secrets";
 
 /** No 0, 1, I, L, O or U, because a code is read out or copied from a sign. */
 const ALPHABET = "23456789ABCDEFGHJKMNPQRSTVWXYZ";
@@ -12,11 +13,9 @@ export function newCode(): string {
 
 /** Case, spaces and dashes do not count. */
 export function isSameCode(given: string, code: string): boolean {
-  return timingSafeEqual(fingerprint(given), fingerprint(code));
+  return isSameSecret(bare(given), bare(code));
 }
 
-function fingerprint(code: string): Buffer {
-  return createHash("sha256")
-    .update(code.toUpperCase().replace(/[\s\p{Pd}]/gu, ""))
-    .digest();
+function bare(code: string): string {
+  return code.toUpperCase().replace(/[\s\p{Pd}]/gu, "");
 }

@@ -1,4 +1,4 @@
-import { createHash } from "node:crypto";
+import { sha256 } from "@/lib/crypto/sha256";
 import type { ChainedLine, Receipt, SayEnvelope } from "../schemas/signed";
 import { canonical, sign } from "./jws";
 import type { KeyPair } from "./keys";
@@ -7,7 +7,7 @@ const BEFORE_THE_FIRST = "0".repeat(64);
 
 /** What the line after `last` has as its `prev_hash`. */
 export function hashOf(last: ChainedLine | undefined): string {
-  return last ? createHash("sha256").update(canonical(last)).digest("hex") : BEFORE_THE_FIRST;
+  return last ? sha256(canonical(last)) : BEFORE_THE_FIRST;
 }
 
 export function chain(last: ChainedLine | undefined, said: SayEnvelope, now: number): ChainedLine {

@@ -1,7 +1,7 @@
+import { hashSecret } from "@/lib/crypto/secrets";
 import type { Queries } from "@/lib/db/database";
 import { HallError } from "@/lib/errors/hall-error";
 import type { Session } from "@/lib/negotiation/machine/session";
-import { hashKey } from "@/lib/negotiation/store/seat-secrets";
 import type { StoredSession } from "@/lib/negotiation/store/stored-session";
 import type { Caller, Door } from "@/lib/operations/caller";
 import { isHosted } from "../machine/select";
@@ -25,10 +25,10 @@ export async function findHeldSeats(
 ): Promise<{ byCookie?: string; byKey?: string }> {
   if (seatCookies.length === 0 && seatKey === undefined) return {};
   const seats = await db.seat.findMany({ where: { sessionId: id } });
-  const cookies = seatCookies.map(hashKey);
+  const cookies = seatCookies.map(hashSecret);
   return {
     byCookie: seats.find(({ cookieHash }) => cookieHash && cookies.includes(cookieHash))?.handle,
-    byKey: seats.find(({ keyHash }) => seatKey !== undefined && keyHash === hashKey(seatKey))
+    byKey: seats.find(({ keyHash }) => seatKey !== undefined && keyHash === hashSecret(seatKey))
       ?.handle,
   };
 }

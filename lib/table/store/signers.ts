@@ -1,4 +1,4 @@
-import { randomBytes } from "node:crypto";
+import { newSecret } from "@/lib/crypto/secrets";
 import type { Queries } from "@/lib/db/database";
 import type { StoredSession } from "@/lib/negotiation/store/stored-session";
 import { talkOf } from "../machine/select";
@@ -18,7 +18,7 @@ export interface SignedLines {
 async function readSecret(db: Queries): Promise<string> {
   const row = await db.signingSecret.findUnique({ where: ONLY_ROW });
   if (row) return row.secret;
-  const data = { ...ONLY_ROW, secret: randomBytes(32).toString("base64url") };
+  const data = { ...ONLY_ROW, secret: newSecret(32) };
   await db.signingSecret.createMany({ data, skipDuplicates: true });
   return readSecret(db);
 }
