@@ -3,8 +3,8 @@ import { copyFile, mkdir, rm, utimes } from "node:fs/promises";
 import path from "node:path";
 import { setImmediate } from "node:timers/promises";
 import { HallError } from "@/lib/errors/hall-error";
-import { errorCode, unlessMissing } from "@/lib/errors/system-error";
-import { isMissing, stampOf } from "@/lib/memory/note-file";
+import { errorCode, isMissing, unlessMissing } from "@/lib/errors/system-error";
+import { stampOf } from "@/lib/files/stamp-of";
 import { isContent } from "./swap-rooms";
 
 const FOLDER = "folder";

@@ -4,8 +4,8 @@ import path from "node:path";
 import type { Paths } from "@/lib/config/paths";
 import { unlessMissing } from "@/lib/errors/system-error";
 import { moveFolder } from "@/lib/files/move-folder";
+import { syncFolders } from "@/lib/files/sync-folders";
 import { writeWhole } from "@/lib/files/write-whole";
-import { syncFolders } from "@/lib/memory/durable";
 
 /** Inside the rooms' folder, which may be a volume of its own that cannot itself be renamed. */
 const SWAP_FOLDER = ".restoring";

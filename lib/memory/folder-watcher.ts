@@ -1,7 +1,7 @@
 import { type FSWatcher, watch } from "node:fs";
 import path from "node:path";
+import { isMissing } from "@/lib/errors/system-error";
 import { isHidden, joinPath } from "./key";
-import { isMissing } from "./note-file";
 
 /**
  * One system watch to a folder. The usual libraries, and Node's own recursive watch on Linux,

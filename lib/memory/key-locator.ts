@@ -1,10 +1,10 @@
 import fs from "node:fs";
 import path from "node:path";
 import { HallError } from "@/lib/errors/hall-error";
-import { errorCode } from "@/lib/errors/system-error";
-import { foldName, folderOf, joinPath, keyOfFile, nameOf } from "./key";
+import { errorCode, isMissing } from "@/lib/errors/system-error";
+import { foldFileName } from "@/lib/files/fold-file-name";
+import { folderOf, joinPath, keyOfFile, nameOf } from "./key";
 import { preferredFile } from "./list-folder";
-import { isMissing } from "./note-file";
 
 type Kind = "file" | "folder" | "link" | "other";
 
@@ -55,9 +55,9 @@ export class KeyLocator {
   private reserveName(key: string, wanted: string, kind: Kind): void {
     const folder = folderOf(wanted);
     const names = this.list(folder);
-    const folded = foldName(nameOf(wanted));
+    const folded = foldFileName(nameOf(wanted));
     for (const name of names) {
-      if (foldName(name) !== folded) continue;
+      if (foldFileName(name) !== folded) continue;
       const existing = joinPath(folder, name);
       const existingKind = this.kindOf(existing);
       if (existingKind === undefined) continue;

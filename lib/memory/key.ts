@@ -45,12 +45,6 @@ export function keyOfFile(file: string): string | undefined {
   return MARKDOWN_EXTENSION.test(file) ? file.replace(MARKDOWN_EXTENSION, "") : undefined;
 }
 
-/** Equal for names that some file system takes for the same file. */
-export function foldName(name: string): string {
-  if (/^[ -~]*$/.test(name)) return name.toLowerCase();
-  return name.normalize("NFD").toUpperCase().toLowerCase();
-}
-
 /** The folder that holds a key or a file; empty at the top of the room. */
 export function folderOf(key: string): string {
   return key.slice(0, Math.max(0, key.lastIndexOf("/")));

@@ -1,8 +1,9 @@
 import fs from "node:fs";
 import path from "node:path";
+import { isMissing } from "@/lib/errors/system-error";
 import { isDraft } from "@/lib/files/write-whole";
 import { findKeyFault, isHidden, joinPath, keyOfFile } from "./key";
-import { isMissing, type Problem, unreadable } from "./note-file";
+import { type Problem, unreadable } from "./note-file";
 
 export interface FolderListing {
   readonly folders: string[];

@@ -1,7 +1,8 @@
 import fs from "node:fs";
 import path from "node:path";
 import { formatBytes, LIMITS } from "@/lib/config/limits";
-import { errorCode, errorMessage } from "@/lib/errors/system-error";
+import { errorCode, errorMessage, isMissing } from "@/lib/errors/system-error";
+import { stampOf } from "@/lib/files/stamp-of";
 import { decodeText, type TextFormat } from "@/lib/text/encoding";
 import { type Note, parseNote } from "./note";
 
@@ -44,7 +45,6 @@ export function readNoteFile(roomDir: string, file: string): NoteFile | Problem 
   }
 }
 
-/** Changes whenever the file does, even under a tool that puts its modification time back. */
 export function readStamp(roomDir: string, file: string): string | undefined {
   try {
     return stampOf(fs.lstatSync(path.join(roomDir, file)));
@@ -61,10 +61,6 @@ export function describeProblem({ file, message }: Problem): string {
   return `${file} is not indexed: it ${message}.`;
 }
 
-export function isMissing(error: unknown): boolean {
-  return errorCode(error) === "ENOENT" || errorCode(error) === "ENOTDIR";
-}
-
 export function unreadable(file: string, error: unknown): Problem {
   return { file, message: `cannot be read (${errorCode(error) ?? errorMessage(error)})` };
 }
@@ -77,8 +73,4 @@ function toNoteFile(file: string, bytes: Buffer, stats: fs.Stats): NoteFile | Pr
   if (Buffer.byteLength(note.body) > LIMITS.memoryBytes) return { file, message: TOO_LARGE };
   const { format } = decoded;
   return { file, stamp: stampOf(stats), modifiedAt: stats.mtime, bytes, format, note };
-}
-
-export function stampOf({ size, mtimeMs, ctimeMs, ino }: fs.Stats): string {
-  return `${size}:${mtimeMs}:${ctimeMs}:${ino}`;
 }

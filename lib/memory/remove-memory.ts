@@ -1,9 +1,9 @@
 import type { Room } from "@/lib/rooms/find-room";
 import type { Hall } from "@/lib/runtime/hall";
 import { type Base, checkBase } from "./check-base";
-import { removeFile } from "./durable";
 import { memoryNotFound } from "./find-memories";
 import { recordChanges } from "./record-changes";
+import { removeFile } from "./remove-file";
 import { explainingStorageErrors } from "./save-files";
 import { syncFiles, withMemoryFiles } from "./sync-files";
 

@@ -3,11 +3,12 @@ import { existsSync, renameSync } from "node:fs";
 import path from "node:path";
 import * as z from "zod";
 import { sha256 } from "@/lib/crypto/sha256";
+import { syncFolders } from "@/lib/files/sync-folders";
 import { discardDrafts, keepAsDraft, writeDraft, writeWhole } from "@/lib/files/write-whole";
-import { removeFile, syncFolders } from "./durable";
 import { findKeyFault, folderOf } from "./key";
 import { KeyLocator } from "./key-locator";
 import { listFolder } from "./list-folder";
+import { removeFile } from "./remove-file";
 
 export interface Replacement {
   readonly key: string;

@@ -1,10 +1,10 @@
 import { mkdir, readdir } from "node:fs/promises";
 import path from "node:path";
 import { HallError } from "@/lib/errors/hall-error";
+import { foldFileName } from "@/lib/files/fold-file-name";
 import type { Hall } from "@/lib/runtime/hall";
 import { folderOf, type Room } from "./find-room";
 import { withRoomList } from "./room-lock";
-import { foldName } from "./room-name";
 
 const NAMESPACES = [
   "decisions",
@@ -40,7 +40,7 @@ export function addRoom(hall: Hall, name: string, description: string | null): P
 async function refuseClash(hall: Hall, name: string): Promise<void> {
   await mkdir(hall.paths.rooms, { recursive: true });
   const entries = await readdir(hall.paths.rooms);
-  const existing = entries.find((entry) => foldName(entry) === foldName(name));
+  const existing = entries.find((entry) => foldFileName(entry) === foldFileName(name));
   if (existing === undefined) return;
 
   const detail =

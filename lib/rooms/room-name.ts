@@ -18,8 +18,3 @@ export const roomNameSchema = z
 export function isRoomName(name: string): boolean {
   return roomNameSchema.safeParse(name).success;
 }
-
-/** Names with the same fold are one file on macOS or Windows, so they clash everywhere. */
-export function foldName(name: string): string {
-  return name.normalize("NFD").toUpperCase().toLowerCase().normalize("NFC");
-}

@@ -1,7 +1,5 @@
 import fs from "node:fs/promises";
-import path from "node:path";
 import { errorCode } from "@/lib/errors/system-error";
-import { folderOf } from "./key";
 
 /** Windows, and some network and container file systems, cannot flush a folder. */
 const CANNOT_SYNC = new Set(["EISDIR", "EPERM", "EINVAL", "ENOTSUP"]);
@@ -16,21 +14,4 @@ export async function syncFolders(dirs: Iterable<string>): Promise<void> {
       if (!CANNOT_SYNC.has(errorCode(error) ?? "")) throw error;
     }
   }
-}
-
-/** Also removes the folders that this leaves empty, apart from the room's top level. */
-export async function removeFile(roomDir: string, file: string): Promise<void> {
-  await fs.rm(path.join(roomDir, file), { force: true });
-  let folder = folderOf(file);
-  while (folder.includes("/") && (await removeIfEmpty(path.join(roomDir, folder)))) {
-    folder = folderOf(folder);
-  }
-  await syncFolders([path.join(roomDir, folder)]);
-}
-
-async function removeIfEmpty(dir: string): Promise<boolean> {
-  return fs.rmdir(dir).then(
-    () => true,
-    () => false,
-  );
 }
