@@ -5,7 +5,7 @@ import { connect } from "node:net";
 import path from "node:path";
 import { beforeAll, describe, expect, test } from "vitest";
 import { formatBytes, LIMITS } from "@/lib/config/limits";
-import { readServerRecord } from "@/lib/runtime/server-record";
+import { readServerRecord } from "@/lib/config/server-record";
 import { ROOT } from "@/scripts/lib/run.mjs";
 import { useServer } from "../support/use-server";
 

@@ -1,8 +1,8 @@
 import path from "node:path";
 import type { Paths } from "@/lib/config/paths";
+import { readServerRecord } from "@/lib/config/server-record";
 import { StartError } from "@/lib/errors/start-error";
-import type { Logger } from "@/lib/runtime/logger";
-import { readServerRecord } from "@/lib/runtime/server-record";
+import type { Logger } from "@/lib/log/logger";
 import { type Database, TRANSACTION_OPTIONS } from "./database";
 import { tryLockFolder } from "./folder-lock";
 import { PrismaClient } from "./generated/client";

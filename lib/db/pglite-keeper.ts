@@ -1,5 +1,5 @@
 import { errorMessage } from "@/lib/errors/system-error";
-import type { Logger } from "@/lib/runtime/logger";
+import type { Logger } from "@/lib/log/logger";
 import type { Migration } from "./migrate";
 import { type HaltingPglite, openPglite } from "./pglite";
 import { requireSpace } from "./require-space";

@@ -2,7 +2,7 @@ import { Socket } from "node:net";
 import pg from "pg";
 import { databaseUnavailable } from "@/lib/errors/database-error";
 import { errorMessage } from "@/lib/errors/system-error";
-import type { Logger } from "@/lib/runtime/logger";
+import type { Logger } from "@/lib/log/logger";
 
 const RECONNECT_MS = 250;
 const CONNECT_TIMEOUT_MS = 10_000;

@@ -3,7 +3,7 @@ import pg from "pg";
 import { databaseUnavailable } from "@/lib/errors/database-error";
 import { StartError } from "@/lib/errors/start-error";
 import { errorCode, errorMessage } from "@/lib/errors/system-error";
-import type { Logger } from "@/lib/runtime/logger";
+import type { Logger } from "@/lib/log/logger";
 import { type Database, type SqlSession, TRANSACTION_OPTIONS } from "./database";
 import { PrismaClient } from "./generated/client";
 import { migrate, type Migration } from "./migrate";

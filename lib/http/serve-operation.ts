@@ -1,13 +1,13 @@
 import type { Download } from "@/lib/backup/operations";
 import { collectNotices } from "@/lib/briefing/collect-notices";
 import { toHallError } from "@/lib/errors/to-hall-error";
-import { type LogCall, startCallLine } from "@/lib/log/log-call";
 import type { Caller } from "@/lib/operations/caller";
 import type { Operation } from "@/lib/operations/define";
 import { NOTICES_HEADER } from "@/lib/operations/identity-headers";
 import type { Feed } from "@/lib/operations/implement";
 import type { Hall } from "@/lib/runtime/hall";
 import { invoke } from "@/lib/runtime/invoke";
+import { type LogCall, startCallLine } from "@/lib/runtime/log-call";
 import { archiveResponse, uploadOf } from "./archive";
 import { cookieSetters } from "./cookies";
 import { eventStream } from "./event-stream";

@@ -1,4 +1,4 @@
-import type { Logger } from "@/lib/runtime/logger";
+import type { Logger } from "./logger";
 
 /** Next and other libraries print whole errors and objects, past the log's format and its rules. */
 export function captureConsole(logger: Logger): void {

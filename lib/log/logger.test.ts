@@ -3,7 +3,7 @@ import { expect, test, vi } from "vitest";
 import { parse } from "yaml";
 import * as z from "zod";
 import { settingsSchema } from "@/lib/config/settings";
-import { createLogger } from "@/lib/runtime/logger";
+import { createLogger } from "./logger";
 
 function open(settings = {}, isTTY = false) {
   const written = { stdout: "", stderr: "" };

@@ -2,7 +2,6 @@ import { authorise, type Authorised } from "@/lib/auth/authorise";
 import { keepFeedInReach } from "@/lib/auth/keep-feed";
 import { requireAccess } from "@/lib/auth/require-access";
 import { toHallError } from "@/lib/errors/to-hall-error";
-import { startCallLine } from "@/lib/log/log-call";
 import type { Caller } from "@/lib/operations/caller";
 import type { Operation, OutputOf } from "@/lib/operations/define";
 import type { Feed, Handler } from "@/lib/operations/implement";
@@ -10,6 +9,7 @@ import { parseInput } from "@/lib/operations/parse-input";
 import { noteActivity } from "@/lib/presence/note-activity";
 import type { Hall } from "./hall";
 import { handlerNamed } from "./handlers";
+import { startCallLine } from "./log-call";
 
 /** The one point that every call passes, whatever its door. It throws only `HallError`. */
 export async function invoke<Op extends Operation>(

@@ -10,9 +10,9 @@ import { openPostgres } from "@/lib/db/postgres";
 import { explainStartFailure } from "@/lib/errors/explain-start-failure";
 import { StartError } from "@/lib/errors/start-error";
 import { errorMessage } from "@/lib/errors/system-error";
+import type { Logger } from "@/lib/log/logger";
+import { withOutagesInBrief } from "@/lib/log/outage-log";
 import { Hall } from "./hall";
-import type { Logger } from "./logger";
-import { withOutagesInBrief } from "./outage-log";
 
 /** Opens and migrates the database, and starts the services. */
 export async function openHall(appDir: string, env: Environment, log: Logger): Promise<Hall> {

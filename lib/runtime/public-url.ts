@@ -1,6 +1,6 @@
 import os from "node:os";
+import { readServerRecord } from "@/lib/config/server-record";
 import type { Hall } from "./hall";
-import { readServerRecord } from "./server-record";
 
 /** Bridges for containers and virtual machines, which no other device can reach. */
 const VIRTUAL_INTERFACE = /^(docker|br-|veth|virbr|vmnet|vboxnet|bridge)/i;

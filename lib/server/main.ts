@@ -2,7 +2,7 @@ import { fileURLToPath } from "node:url";
 import { loadSettings } from "@/lib/config/load-settings";
 import { StartError } from "@/lib/errors/start-error";
 import { captureConsole } from "@/lib/log/capture-console";
-import { createLogger } from "@/lib/runtime/logger";
+import { createLogger } from "@/lib/log/logger";
 import { publicUrl } from "@/lib/runtime/public-url";
 import { type RunningServer, serve } from "./serve";
 

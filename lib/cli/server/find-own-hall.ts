@@ -1,9 +1,5 @@
 import { dataDirOf, type Environment } from "@/lib/config/paths";
-import {
-  hasProcess,
-  readServerRecords,
-  type ServerRecord,
-} from "@/lib/runtime/read-server-records";
+import { hasProcess, readServerRecords, type ServerRecord } from "@/lib/config/read-server-records";
 import { findOwnerToken } from "../transport/find-token";
 import { askHealth } from "./probe-hall";
 

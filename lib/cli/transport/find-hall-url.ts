@@ -1,7 +1,7 @@
 import path from "node:path";
 import { dataDirOf, type Environment } from "@/lib/config/paths";
+import { readServerRecords } from "@/lib/config/read-server-records";
 import { StartError } from "@/lib/errors/start-error";
-import { readServerRecords } from "@/lib/runtime/read-server-records";
 
 const { existsSync } = process.getBuiltinModule("node:fs");
 

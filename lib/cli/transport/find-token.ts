@@ -1,8 +1,8 @@
 import { isLoopback } from "@/lib/auth/mode";
 import { readOwnerToken } from "@/lib/auth/token-format";
 import { dataDirOf, type Environment } from "@/lib/config/paths";
+import { readServerRecords } from "@/lib/config/read-server-records";
 import { StartError } from "@/lib/errors/start-error";
-import { readServerRecords } from "@/lib/runtime/read-server-records";
 
 /** The token that is set, else the owner's, which goes only to the Hall on this data folder. */
 export function findToken(env: Environment, url: string): string | undefined {

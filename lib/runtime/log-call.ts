@@ -1,7 +1,7 @@
+import type { Logger } from "@/lib/log/logger";
 import type { Caller } from "@/lib/operations/caller";
 import type { Operation } from "@/lib/operations/define";
 import { isRoomName } from "@/lib/rooms/room-name";
-import type { Logger } from "@/lib/runtime/logger";
 
 interface Ending {
   readonly status: number;
