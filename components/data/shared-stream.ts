@@ -1,4 +1,5 @@
 import { followStream } from "@/lib/client/follow-stream";
+import { sleep } from "@/lib/client/sleep";
 import { streamHall, type StreamItem } from "@/lib/messages/operations";
 import { client } from "./client";
 
@@ -54,7 +55,7 @@ async function read(listener: Listener, signal: AbortSignal, after?: number): Pr
     await followStream(client, streamHall, {}, { signal, after: from, onItem, onConnection }).catch(
       () => {
         onConnection(false);
-        return new Promise((resolve) => setTimeout(resolve, AFTER_REFUSAL_MS));
+        return sleep(AFTER_REFUSAL_MS);
       },
     );
   }

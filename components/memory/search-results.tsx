@@ -40,25 +40,18 @@ export function SearchResults({ room, query }: { room: string; query: string }):
   );
 }
 
-/** A passage is cut from markdown at any point, so it cannot be parsed. Its loudest marks can go. */
-function withoutMarks(text: string): string {
-  return text
-    .replace(/\[([^[\]]+)\]\([^()\s]+\)/g, "$1")
-    .replace(/\*\*|(?<!\S)(#{1,6}|- \[[ x]\]) /g, "");
-}
-
 function Passage({ snippet, highlights }: SearchResult): ReactNode {
   return (
     <p className="mt-1 text-sm text-soft">
       {highlights.map(({ start, end }, index) => (
         <span key={start}>
-          {withoutMarks(snippet.slice(highlights[index - 1]?.end ?? 0, start))}
+          {snippet.slice(highlights[index - 1]?.end ?? 0, start)}
           <mark className="rounded-sm bg-accent/18 font-medium text-ink">
             {snippet.slice(start, end)}
           </mark>
         </span>
       ))}
-      {withoutMarks(snippet.slice(highlights.at(-1)?.end ?? 0))}
+      {snippet.slice(highlights.at(-1)?.end ?? 0)}
     </p>
   );
 }

@@ -3,6 +3,7 @@ import type { InputOf, Operation, OutputOf } from "@/lib/operations/define";
 import { POSITION_HEADER } from "@/lib/operations/identity-headers";
 import type { Client } from "./client";
 import { ApiError, UnreachableError } from "./errors";
+import { sleep } from "./sleep";
 
 export interface FollowOptions<Item> {
   readonly signal: AbortSignal;
@@ -62,7 +63,7 @@ export async function followStream<Op extends Operation>(
     if (signal.aborted) return;
 
     onConnection?.(false);
-    await new Promise((resolve) => setTimeout(resolve, retryMs));
+    await sleep(retryMs);
     retryMs = Math.min(retryMs * 2, LONGEST_RETRY_MS);
   }
 }

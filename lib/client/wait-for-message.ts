@@ -1,4 +1,5 @@
 import type { Message } from "@/lib/messages/message";
+import { sleep } from "./sleep";
 
 const POLL_MS = 1000;
 
@@ -11,7 +12,7 @@ export async function waitForMessage(
   const deadline = Date.now() + timeoutS * 1000;
   const seen = await readNewest();
   while (Date.now() + POLL_MS <= deadline) {
-    await new Promise((resolve) => setTimeout(resolve, POLL_MS));
+    await sleep(POLL_MS);
     const newest = await readNewest();
     if (newest && newest.id !== seen?.id && newest.sender_handle !== handle) return;
   }

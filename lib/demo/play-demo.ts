@@ -1,5 +1,6 @@
 import type { Client } from "@/lib/client/client";
 import { ApiError } from "@/lib/client/errors";
+import { sleep } from "@/lib/client/sleep";
 import { createRoom } from "@/lib/rooms/operations";
 import { Actor, type Stage } from "./cast";
 import { DEMO_DESCRIPTION } from "./demo-room";
@@ -35,7 +36,7 @@ export async function playDemo(
   const stage: Stage = {
     room,
     actor: (role) => new Actor(role, client, signal),
-    pause: () => new Promise((resolve) => setTimeout(resolve, pace)),
+    pause: () => sleep(pace),
   };
   const closing = {
     text: "The team divides up its launch party at a Table. One seat is yours, and only you can commit for it.",

@@ -1,4 +1,5 @@
 import type { Client } from "@/lib/client/client";
+import { sleep } from "@/lib/client/sleep";
 import { joinSession, spawnSession } from "@/lib/negotiation/operations";
 import * as table from "@/lib/table/operations";
 import type { Effort } from "@/lib/table/schemas/need";
@@ -52,7 +53,7 @@ export async function playTable(stage: Stage, visitor: Visitor): Promise<void> {
     for (;;) {
       const view = await visitor.client.call(table.getTable, { room }, { signal: visitor.signal });
       if (holds(view) || view.stage === "done") return view;
-      await new Promise((resolve) => setTimeout(resolve, POLL_MS));
+      await sleep(POLL_MS);
     }
   };
 

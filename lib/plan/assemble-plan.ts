@@ -1,3 +1,4 @@
+import { LRUCache } from "lru-cache";
 import type { Claim, Memory } from "@/lib/db/generated/client";
 import { nameOf } from "@/lib/memory/key";
 import { type ChecklistItem, findTasks } from "./checklist";
@@ -5,8 +6,7 @@ import { type Plan, type PlanFile, type Task, taskId, TITLE_SLUG } from "./plan"
 import { readTitle } from "./title";
 
 /** Every tick and briefing reads the plan, and it seldom changes between them. */
-const parsedByHash = new Map<string, readonly ChecklistItem[]>();
-const MAX_PARSED_FILES = 256;
+const parsedByHash = new LRUCache<string, readonly ChecklistItem[]>({ max: 256 });
 
 export function assemblePlan(
   room: string,
@@ -60,7 +60,6 @@ function assembleFile(row: Memory, claims: readonly Claim[]): PlanFile {
 
 function parse({ hash, body }: Memory): readonly ChecklistItem[] {
   const items = parsedByHash.get(hash) ?? findTasks(body);
-  if (parsedByHash.size >= MAX_PARSED_FILES) parsedByHash.clear();
   parsedByHash.set(hash, items);
   return items;
 }
