@@ -4,7 +4,7 @@ import { parse, stringify, TomlError } from "smol-toml";
 import { StartError } from "@/lib/errors/start-error";
 import { errorCode, errorMessage } from "@/lib/errors/system-error";
 import { writeWhole } from "@/lib/files/write-whole";
-import { decodeText } from "./decode-config";
+import { decodeConfig } from "./decode-config";
 import { dataDirOf, type Environment } from "./paths";
 
 export type Table = Record<string, unknown>;
@@ -15,7 +15,7 @@ export function configFileOf(env: Environment): string {
 
 export function readConfigFile(file: string): Table {
   try {
-    return parse(decodeText(readFileSync(file)));
+    return parse(decodeConfig(readFileSync(file)));
   } catch (error) {
     if (errorCode(error) === "ENOENT") return {};
     throw new StartError(`${file} cannot be read. ${describeFault(error)}`);

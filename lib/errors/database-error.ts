@@ -25,7 +25,7 @@ export function databaseUnavailable(): HallError {
   return new HallError("unavailable", detail, { code: "database_unavailable", retry_after_s: 1 });
 }
 
-export function databaseUnwritable(cause: string): HallError {
+function databaseUnwritable(cause: string): HallError {
   const detail = `The database cannot be written. ${cause} The Hall then goes on by itself.`;
   return new HallError("storage", detail, { code: "database_unwritable" });
 }

@@ -1,6 +1,6 @@
 import * as z from "zod";
 
-export const STATUS_BY_KIND = {
+const STATUS_BY_KIND = {
   unauthorized: 401,
   forbidden: 403,
   not_found: 404,

@@ -20,7 +20,7 @@ import { searchHandlers } from "@/lib/search/handlers";
 import { tableHandlers } from "@/lib/table/handlers";
 
 /** Everything that the Hall can do. */
-export const HANDLERS: readonly Handler[] = [
+const HANDLERS: readonly Handler[] = [
   ...healthHandlers,
   ...configHandlers,
   ...backupHandlers,

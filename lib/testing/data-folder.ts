@@ -66,7 +66,7 @@ function postgresDatabase(serverUrl: string) {
 }
 
 /** A migrated database to copy, which is several times faster than making one. */
-export async function emptyDatabase(): Promise<string> {
+async function emptyDatabase(): Promise<string> {
   const migrations = await readMigrations(ROOT);
   const version = createHash("sha256").update(JSON.stringify(migrations)).digest("hex");
   const folder = path.join(ROOT, ".build", "empty-databases", version.slice(0, 12));

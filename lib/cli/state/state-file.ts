@@ -29,7 +29,7 @@ export class StateFile<Value extends object> {
 }
 
 /** Empty where the file is missing or damaged. */
-export function readJsonFile<Value extends object>(file: string): Partial<Value> {
+function readJsonFile<Value extends object>(file: string): Partial<Value> {
   try {
     return { ...(JSON.parse(readFileSync(file, "utf8")) as Value) };
   } catch {

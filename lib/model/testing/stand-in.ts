@@ -49,7 +49,7 @@ export function rateLimits(seconds: number): Scene {
 }
 
 /** An OpenAI-compatible endpoint on loopback. */
-export class ModelStandIn {
+class ModelStandIn {
   /** Give this very object to `useHall` or `useServer`: the address is filled in before they start. */
   readonly env: Record<string, string>;
   private requests: Asked[] = [];

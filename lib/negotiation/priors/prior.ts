@@ -1,5 +1,6 @@
 import * as z from "zod";
-import { fourDecimals, mean } from "../quality/measure-quality";
+import { mean } from "../mediator/statistics";
+import { fourDecimals } from "../quality/measure-quality";
 
 const share = z.number().min(0).max(1);
 

@@ -1,5 +1,6 @@
 import { activeHandles } from "../machine/select";
 import type { Session } from "../machine/session";
+import { mean } from "../mediator/statistics";
 import type { Metrics, Verdict } from "../schemas/quality";
 import { EPSILON, type Stance, traceStances } from "./stances";
 import { isContested, verdictOf } from "./verdict";
@@ -48,10 +49,6 @@ function measureQuality(stances: readonly Stance[]): Metrics | undefined {
     provenance_weight: fourDecimals((1 - scr) * gar),
     participants: reporters.length,
   };
-}
-
-export function mean(values: readonly number[]): number {
-  return values.reduce((sum, value) => sum + value, 0) / values.length;
 }
 
 export function fourDecimals(value: number): number {

@@ -1,5 +1,5 @@
 import { expect, it } from "vitest";
-import { findName, findNearMiss } from "@/lib/text/names";
+import { findName, findNearMiss } from "./names";
 
 it.each([
   ["Launch Day", "launch_day"],
