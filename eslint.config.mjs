@@ -4,6 +4,19 @@ import typescript from "typescript-eslint";
 
 const TESTS = ["**/*.test.{ts,tsx}", "**/testing/**", "e2e/**"];
 const DOORS = ["http", "mcp", "webmcp", "a2a", "cli", "client", "server", "demo", "tools"];
+const FOUNDATIONS = [
+  "bus",
+  "config",
+  "crypto",
+  "db",
+  "errors",
+  "files",
+  "log",
+  "operations",
+  "text",
+];
+/** A handler is given the Hall, and a caller carries its grant. */
+const TYPES_FROM_ABOVE = ["runtime/hall", "runtime/logger", "auth/grant"];
 /** The node's own code, its doors, and the registries that list it. */
 const NODE_EDGE = [
   "{lib/node,lib/webmcp,components/alliances}/**",
@@ -12,6 +25,10 @@ const NODE_EDGE = [
   "components/session/quality/anchor.tsx",
   "{lib/runtime/handlers,components/data/outdated-by}.ts",
 ];
+const FRAMEWORKS = {
+  group: ["next", "next/*", "react", "react-dom", "@/app/*", "@/components/*"],
+  message: "Concepts know nothing of Next.js or React.",
+};
 const STELLAR_SDK = {
   group: ["@stellar/*"],
   allowTypeImports: true,
@@ -60,13 +77,33 @@ export default defineConfig(
         "error",
         {
           patterns: [
-            {
-              group: ["next", "next/*", "react", "react-dom", "@/app/*", "@/components/*"],
-              message: "Concepts know nothing of Next.js or React.",
-            },
+            FRAMEWORKS,
             {
               group: DOORS.map((door) => `@/lib/${door}/*`),
               message: "Doors call concepts; nothing points back.",
+            },
+          ],
+        },
+      ],
+    },
+  },
+  {
+    files: FOUNDATIONS.map((folder) => `lib/${folder}/**`),
+    ignores: TESTS,
+    rules: {
+      "no-restricted-imports": [
+        "error",
+        {
+          patterns: [
+            FRAMEWORKS,
+            {
+              regex: `^@/lib/(?!(${FOUNDATIONS.join("|")})/|(${TYPES_FROM_ABOVE.join("|")})$)`,
+              message: "A foundation imports only other foundations.",
+            },
+            {
+              group: TYPES_FROM_ABOVE.map((module) => `@/lib/${module}`),
+              allowTypeImports: true,
+              message: "A foundation may take only a type from here.",
             },
           ],
         },
