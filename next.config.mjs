@@ -22,10 +22,12 @@ const config = {
   skipTrailingSlashRedirect: true,
   // `npm test` checks types, and a first start need not wait for that.
   typescript: { ignoreBuildErrors: true },
-  // Each route loads at its first call, so a start does not wait for all hundred.
-  experimental: { preloadEntriesOnStart: false },
-  // An installed package must not write to its own folder, so pages are cached in memory alone.
-  experimental: { isrFlushToDisk: false },
+  experimental: {
+    // Each route loads at its first call, so a start does not wait for all hundred.
+    preloadEntriesOnStart: false,
+    // An installed package must not write to its own folder, so pages are cached in memory alone.
+    isrFlushToDisk: false,
+  },
   turbopack: { root: import.meta.dirname },
   headers: async () => [
     {
