@@ -87,6 +87,7 @@ export class PostgresLink {
         if (!this.client) process.nextTick(() => socket.destroy());
         return socket;
       },
+      // eslint-disable-next-line @typescript-eslint/no-misused-promises -- The pool awaits it, though its types say void.
       onConnect: (client) => {
         // A connection in use reports its loss through its next query. Unheard, it ends the process.
         client.on("error", () => {});
