@@ -1,11 +1,17 @@
 import { defineConfig } from "vitest/config";
 
+/** Optimising the embedded database's code costs a short-lived process a third of its time. */
+const QUICK_START = ["--no-wasm-tier-up", "--no-wasm-dynamic-tiering"];
+
 function project(name: string, include: string[]) {
   return {
     resolve: { alias: { "@": import.meta.dirname } },
     test: {
       name,
       include,
+      // Files in one worker share its loaded modules. Each has its own Hall, so nothing else is shared.
+      isolate: false,
+      execArgv: QUICK_START,
       testTimeout: 90_000,
       hookTimeout: 180_000,
       expect: { poll: { timeout: 30_000 } },

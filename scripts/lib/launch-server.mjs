@@ -26,7 +26,9 @@ export function neutralEnv() {
  * @returns {Promise<LaunchedServer>}
  */
 export function launchServer(env) {
-  const child = spawn(process.execPath, [path.join(ROOT, "scripts", "start.mjs")], {
+  // The tests' way of compiling the embedded database holds for their servers too.
+  const flags = process.execArgv.filter((flag) => flag.startsWith("--no-wasm-"));
+  const child = spawn(process.execPath, [...flags, path.join(ROOT, "scripts", "start.mjs")], {
     env: { ...neutralEnv(), NODE_ENV: "production", PORT: "0", ...env },
     stdio: ["ignore", "pipe", "pipe"],
   });

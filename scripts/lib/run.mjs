@@ -1,4 +1,5 @@
-import { spawnSync } from "node:child_process";
+import { spawn, spawnSync } from "node:child_process";
+import { once } from "node:events";
 import path from "node:path";
 import { fileURLToPath } from "node:url";
 
@@ -57,4 +58,25 @@ export function runTool(script, args, options) {
   if (!attempt(process.execPath, [path.join(ROOT, "node_modules", script), ...args], options)) {
     fail(`${[script.split("/")[0], ...args].join(" ")} failed.`);
   }
+}
+
+/**
+ * The same, beside other work. Its output comes whole at its end, so that two do not mix.
+ * @param {string} script
+ * @param {string[]} args
+ * @param {Record<string, string>} [env]
+ * @returns {Promise<{ isOk: boolean, output: string }>}
+ */
+export async function runToolAside(script, args, env) {
+  const child = spawn(process.execPath, [path.join(ROOT, "node_modules", script), ...args], {
+    cwd: ROOT,
+    env: { ...process.env, ...NO_TELEMETRY, ...env },
+    stdio: ["ignore", "pipe", "pipe"],
+  });
+  let output = "";
+  for (const stream of [child.stdout, child.stderr]) {
+    stream.setEncoding("utf8").on("data", (text) => (output += text));
+  }
+  const [status] = await once(child, "close");
+  return { isOk: status === 0, output };
 }
