@@ -16,7 +16,7 @@ const FOUNDATIONS = [
   "text",
 ];
 /** A handler is given the Hall, and a caller carries its grant. */
-const TYPES_FROM_ABOVE = ["runtime/hall", "runtime/logger", "auth/grant"];
+const TYPES_FROM_ABOVE = ["runtime/hall", "auth/grant"];
 /** The node's own code, its doors, and the registries that list it. */
 const NODE_EDGE = [
   "{lib/node,lib/webmcp,components/alliances}/**",

@@ -1,4 +1,4 @@
-import { withoutMarks } from "@/lib/memory/without-marks";
+import { withoutMarks } from "@/lib/text/without-marks";
 
 const OPENING_CHARACTERS = 1500;
 

@@ -1,6 +1,6 @@
 import type { Database, Queries } from "@/lib/db/database";
 import type { Prisma } from "@/lib/db/generated/client";
-import type { Logger } from "@/lib/runtime/logger";
+import type { Logger } from "@/lib/log/logger";
 import { appendEntries, appendWith, LOG_CHANNEL, readEntries, readHead } from "./log";
 import { type LogEntry, type LogFilter, matches, type NewLogEntry } from "./log-entry";
 

@@ -18,7 +18,7 @@ export interface IndexOptions {
 }
 
 /** The embedded database holds up every request for as long as one step takes. */
-const STEP_MS = { busy: 4, idle: 20 };
+const STEP_MS = { busy: 4, idle: 15 };
 const MIN_STEP_FILES = 2;
 const MAX_STEP_FILES = 64;
 const PROGRESS_EVERY_MS = 500;

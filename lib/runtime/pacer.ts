@@ -1,9 +1,9 @@
 import { setImmediate, setTimeout } from "node:timers/promises";
 
-const BUSY_FOR_MS = 1000;
-/** While calls are coming, work in the background takes at most a third of the time. */
-const REST_RATIO = 2;
-const LONGEST_REST_MS = 200;
+const BUSY_FOR_MS = 300;
+/** While calls are coming, work in the background takes at most half of the time. */
+const REST_RATIO = 1;
+const LONGEST_REST_MS = 50;
 
 /** The embedded database runs on the thread that answers calls, so background work gives way. */
 export class Pacer {

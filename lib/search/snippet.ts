@@ -1,4 +1,4 @@
-import { withoutMarks } from "@/lib/memory/without-marks";
+import { withoutMarks } from "@/lib/text/without-marks";
 import { blend } from "./fuse";
 import type { SearchMode, SearchResult } from "./operations";
 import { hashPassage, type Passable, splitPassages, toCharacterStart } from "./passages";

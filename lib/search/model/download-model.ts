@@ -1,7 +1,7 @@
 import fs from "node:fs/promises";
 import path from "node:path";
 import { writeWhole } from "@/lib/files/write-whole";
-import type { Logger } from "@/lib/runtime/logger";
+import type { Logger } from "@/lib/log/logger";
 import { MODEL_NAME } from "./model-files";
 
 export interface DownloadProgress {
