@@ -17,11 +17,25 @@ const NAMED_SECRET =
 
 /** What is said of a password, as against the password itself. */
 const STATE_OF_A_SECRET =
-  /^(\w+(ed|ing|ly)|stored|kept|wrong|weak|strong|gone|fine|safe|still|also|never|always|empty|blank|same|optional|invalid|valid|correct|incorrect|ready|sent|read|null|none|string|too|with|under|inside|what|part|only|there|here|now|long|short)$/i;
+  /^(\w+(ed|ing|ly)|stored|kept|wrong|weak|strong|gone|fine|safe|still|also|never|always|empty|blank|same|optional|invalid|valid|correct|incorrect|ready|sent|read|null|none|string|too|with|under|inside|what|part|only|there|here|now|long|short|reset|hard|easy|broken|hidden|shown|written|forgotten|unset|out|down|about|mine|yours|done|next|mandatory|visible|secure|insecure|case-(in)?sensitive)$/i;
+
+/**
+ * After a colon the name may only be a heading, as in "Password: login page is broken". One word
+ * before the verb may be the password itself ("sunflower should work"), unless it names a fault.
+ */
+const SENTENCES = [
+  /^[a-z]{1,20}\d{0,3}( (?!(and|but|so|if|for|it|its|that|which|when|the|i|we|you|should|will|does)\b)[a-z-]{1,20}){1,3} (is|are|was|were|has|have|does|did|should|must|can|cannot|will|needs?|fails?|failed|works|breaks|broken?|expires|returns|shows)(n?['’]t)?\b/i,
+  /^[a-z]{1,20} (fails|breaks|crashes|hangs|is (broken|down|slow|missing))\b/i,
+];
 
 export function hasSecret(text: string): boolean {
   if (SECRETS.some((pattern) => pattern.test(text))) return true;
-  return [...text.matchAll(NAMED_SECRET)].some(([, name = "", , given = ""]) => {
+  return [...text.matchAll(NAMED_SECRET)].some((match) => {
+    const [whole, name = "", separator = "", given = ""] = match;
+    const valueAt = match.index + whole.length - given.length;
+    const rest = text.slice(valueAt, valueAt + 120);
+    if (separator.endsWith(": ") && SENTENCES.some((pattern) => pattern.test(rest))) return false;
+
     const value = given.replace(/^["'`]|["'`.,;!?)]{1,5}$/g, "");
     const isReference = /^([$<{*]|process\.env|os\.environ|[A-Z]+(_[A-Z]+)+$)/.test(value);
     if (isReference || STATE_OF_A_SECRET.test(value)) return false;
