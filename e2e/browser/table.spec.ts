@@ -2,6 +2,7 @@ import { readFile } from "node:fs/promises";
 import type { Browser, Locator, Page } from "@playwright/test";
 import { joinSession, spawnSession } from "@/lib/negotiation/operations";
 import { advanceTable, commitToPlan, getTable, getTalk } from "@/lib/table/operations";
+import { connectOverHttp } from "../support/mcp";
 import { accept, takeSeats } from "./agents";
 import { button, expect, expectAccessible, region, test, visit } from "./fixtures";
 
@@ -224,4 +225,27 @@ test("a person edits one offer and withdraws another for good, and the host clos
   await button(page, "Close the Table").click();
   await button(page, "Close and erase").click();
   await expect(region(page, "Your seat")).toContainText("your private answers are erased");
+});
+
+test("a person whose own agent has gone quiet passes its turn in the talk", async ({
+  page,
+  server,
+  room,
+}) => {
+  const { short_id } = await server.call(spawnSession, { room, needs: [{ title: FOOD }] });
+  await server.call(joinSession, { room, agent_handle: "planner" });
+  await visit(page, `/rooms/${room}/sessions/${short_id}`);
+  await sitDown(page, await region(page, "Invite").getByText("/join/").innerText(), COOK);
+  await brief(page, {});
+  const agent = await connectOverHttp(server, { room, handle: COOK });
+  await agent.call("table", { action: "offer", need: FOOD, minutes: 20 });
+  await agent.client.close();
+  for (const from of ["join", "brief", "offers"] as const) {
+    await server.call(advanceTable, { room, from });
+  }
+
+  await button(page, "Pass").click();
+
+  await expect(stage(page)).toContainText("Time to choose a plan");
+  expect((await server.call(getTalk, { room })).thread).toEqual([]);
 });
