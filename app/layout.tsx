@@ -21,7 +21,7 @@ export default function RootLayout({ children }: { children: ReactNode }): React
       <head>
         <script dangerouslySetInnerHTML={{ __html: APPLY_SAVED_THEME }} />
       </head>
-      <body>
+      <body className="flex min-h-dvh flex-col">
         <DataProvider>
           <Shell>{children}</Shell>
           <ToolIndicator />

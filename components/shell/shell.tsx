@@ -11,7 +11,7 @@ import { Header } from "./header";
 export function Shell({ children }: { children: ReactNode }): ReactNode {
   const connection = use(ConnectionContext);
   return (
-    <div className="mx-auto flex min-h-dvh max-w-[86rem] flex-col px-4 sm:px-8">
+    <div className="mx-auto flex w-full max-w-[86rem] grow flex-col px-4 sm:px-8">
       <a
         href="#main"
         className="fixed -top-20 z-30 rounded-full bg-accent px-4 py-2 text-on-accent focus:top-3"

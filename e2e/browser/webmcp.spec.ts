@@ -190,3 +190,12 @@ test("the reference page explains a route", async ({ page }) => {
   );
   await expectAccessible(page);
 });
+
+test("on a short page the tools' indicator stands clear of the footer", async ({ page }) => {
+  await visitWithTools(page, "/tokens");
+
+  const footer = (await page.getByRole("contentinfo").boundingBox())!;
+  const indicator = (await page.getByRole("complementary", { name: "Agent tools" }).boundingBox())!;
+
+  expect(Math.round(indicator.y)).toBeGreaterThanOrEqual(Math.round(footer.y + footer.height));
+});
