@@ -4,9 +4,10 @@ import path from "node:path";
 import { promisify } from "node:util";
 import { transformSync } from "esbuild";
 import { expect, test } from "vitest";
+import { spawnSession } from "@/lib/negotiation/operations";
 import { getPlan } from "@/lib/plan/operations";
 import { ROOT } from "@/scripts/lib/run.mjs";
-import { Shell } from "../support/cli";
+import { enterRoom, Shell } from "../support/cli";
 import { useServer } from "../support/use-server";
 
 const server = useServer();
@@ -55,4 +56,21 @@ test("the README's first screen ends in a plan", async () => {
   });
 
   expect(output).toMatch(/\[ \].*db: postgres.*\n.*\[ \].*deploy: weekly/);
+});
+
+test("the Table's example gives each task an owner", async () => {
+  const { shell } = await enterRoom(server);
+
+  const output = await shell.ok(`set -e\n${example("sh", "docs/table.md")}`);
+
+  expect(output).toMatch(/\[ \].*Write the notes: @writer.*\n.*\[ \].*Run the tests: @tester/);
+  expect(output).not.toContain("no plan agreed");
+  expect(await shell.ok("mycelium session verify")).toContain("0 signed lines,");
+});
+
+test("a Table that is started with nobody at it says that it has failed", async () => {
+  const { room, shell } = await enterRoom(server);
+  await server.call(spawnSession, { room, needs: [{ title: "Write the notes" }] });
+
+  expect(await shell.ok("mycelium table advance")).toMatch(/no plan agreed.*negotiate status/s);
 });

@@ -10,6 +10,7 @@ import { episodeKey } from "@/lib/negotiation/records/keys";
 import { verifyEpisode } from "@/lib/table/signing/verify-episode";
 import { action, type Cli } from "../cli";
 import { CliError, EXIT } from "../errors";
+import { count } from "../terminal/format";
 import { type AnchorQuestion, describeVerification, verifyIfAnchored } from "./session-anchor";
 
 const GOES_ON = /^This goes on in \[the next part\]/m;
@@ -48,7 +49,7 @@ async function verify(
   );
   if (anchor?.verified === false) return fail(cli, { ok: false, problem: anchor.detail, anchor });
   cli.show({ ...result, anchor }, [
-    `Verified ${result.session}: ${result.lines} signed line(s), none changed or missing.`,
+    `Verified ${result.session}: ${count(result.lines, "signed line")}, none changed or missing.`,
     `Host key: ${result.host_key}`,
     anchor && describeVerification(anchor),
   ]);

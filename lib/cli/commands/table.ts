@@ -61,7 +61,11 @@ async function asSeat<Op extends Operation>(
 }
 
 function showTable(cli: Cli, view: TableView, next?: string): void {
-  cli.show(view, [...describeTable(view), next && cli.next(next)]);
+  const hasFailed = view.kind === "needs" && view.stage === "done" && !view.agreed_plan;
+  const ending = hasFailed
+    ? ["It ended with no plan agreed.", cli.next("negotiate status")]
+    : [next && cli.next(next)];
+  cli.show(view, [...describeTable(view), ...ending]);
 }
 
 async function show(cli: Cli): Promise<void> {
