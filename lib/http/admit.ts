@@ -42,6 +42,8 @@ export function admit(hall: Hall, request: IncomingMessage, response: ServerResp
     decodePath(pathname);
     if (pathname.startsWith("/api/") || DOORS.some(({ path }) => matchPath(path, pathname))) {
       const route = findRoute(request.method ?? "GET", pathname, response);
+      // Next would send the headers in a packet of their own, just ahead of the first of the body.
+      response.flushHeaders = () => {};
       if (route.streams) request.socket.setTimeout(STALL_MS);
     }
     return true;

@@ -79,5 +79,12 @@ function answer(operation: Operation, request: Request, output: unknown): Respon
     const headers = { ...API_HEADERS, "content-type": "text/plain; charset=utf-8" };
     return new Response(operation.asText(output), { headers });
   }
-  return Response.json(output, { status: operation.status, headers: API_HEADERS });
+  // With its length stated, a client has the whole answer after one packet.
+  const body = JSON.stringify(output);
+  const headers = {
+    ...API_HEADERS,
+    "content-type": "application/json",
+    "content-length": String(Buffer.byteLength(body)),
+  };
+  return new Response(body, { status: operation.status, headers });
 }

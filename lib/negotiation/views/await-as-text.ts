@@ -58,7 +58,7 @@ function tickAsText(tick: Tick): string {
     section("Precedents", (tick.precedents ?? []).map(describePrecedent)),
     prior &&
       section("Team prior", [
-        `On "${prior.topic}": confidence ${prior.confidence}, provenance weight ${prior.provenance_weight}, from ${prior.episode_count} earlier agreement(s).`,
+        `On "${prior.topic}": confidence ${prior.confidence}, provenance weight ${prior.provenance_weight}, from ${prior.episode_count} earlier ${prior.episode_count === 1 ? "agreement" : "agreements"}.`,
         "Form your own view first, and only then weigh this.",
       ]),
     suggestion && section("A counter-offer to consider (shown only to you)", [pairs(suggestion)]),
