@@ -14,10 +14,44 @@ export function describeAsk({ room, topic, kind, round }: Ask, door: Door): stri
   return `${session} is waiting ${wishes[kind]}. ${howTo(kind, room, door)}`;
 }
 
+interface Step {
+  readonly tool: string;
+  readonly command: string;
+  /** `room` is the room's own route. */
+  readonly route: (room: string) => string;
+}
+
+const STEPS: Readonly<Record<Ask["kind"], Step>> = {
+  join: {
+    tool: "the session tool with action join",
+    command: 'session join -m "your position"',
+    route: (room) => `POST ${room}/sessions to join`,
+  },
+  offer: {
+    tool: "the table tool with action offer (show lists the needs), then with ready",
+    command: "table offer NEED --minutes N --ready",
+    route: (room) => `GET ${room}/table for the needs, then POST to its /offers and /ready`,
+  },
+  talk: {
+    tool: "the say tool (read_talk has the thread)",
+    command: "table <say TEXT|pass>",
+    route: (room) => `POST ${room}/table/say or ${room}/table/pass`,
+  },
+  commit: {
+    tool: "the table tool with action commit (show lists the plans)",
+    command: "table commit PLAN",
+    route: (room) => `GET ${room}/table for the plans, then POST to its /commit`,
+  },
+  reply: {
+    tool: "the await_turn tool",
+    command: "session await",
+    route: (room) => `GET ${room}/negotiation/await for the tick`,
+  },
+};
+
 export function howTo(kind: Ask["kind"], room: string, door: Door): string {
-  const isJoin = kind === "join";
-  const tool = isJoin ? "the session tool with action join" : "the await_turn tool";
-  const command = `mycelium session ${isJoin ? 'join -m "your position"' : "await"} -r ${room}`;
+  const { tool, command: words, route } = STEPS[kind];
+  const command = `mycelium ${words} -r ${room}`;
   switch (door) {
     case "mcp":
     case "webmcp":
@@ -28,8 +62,6 @@ export function howTo(kind: Ask["kind"], room: string, door: Door): string {
     case "hook":
       return `Call ${tool}, or run: ${command}`;
     default:
-      return isJoin
-        ? `POST /api/rooms/${room}/sessions to join.`
-        : `GET /api/rooms/${room}/negotiation/await for the tick.`;
+      return `${route(`/api/rooms/${room}`)}.`;
   }
 }

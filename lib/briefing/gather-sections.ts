@@ -8,7 +8,7 @@ import { listHistory } from "@/lib/negotiation/list-sessions";
 import type { Door } from "@/lib/operations/caller";
 import type { Plan, Task } from "@/lib/plan/plan";
 import { describeSignal, explainCollision } from "@/lib/presence/describe-collision";
-import { placeName, type Presence } from "@/lib/presence/presence";
+import { describePlace, type Presence } from "@/lib/presence/presence";
 import { readRoster } from "@/lib/presence/read-roster";
 import { roomChannel } from "@/lib/rooms/channel";
 import type { Room } from "@/lib/rooms/find-room";
@@ -105,7 +105,7 @@ async function whoIsWorking(
 }
 
 function describePresence(presence: Presence): string {
-  const place = placeName(presence.caller_root ?? presence.root);
+  const place = describePlace(presence);
   const task = presence.task_ref ? `; on: ${presence.task_ref}` : "";
   return `${presence.agent_id}, in ${place}, ${describeSignal(presence)}${task}`;
 }

@@ -3,17 +3,19 @@ import { sleep } from "./sleep";
 
 const POLL_MS = 1000;
 
-/** Resolves once `readNewest` gives a new message from someone other than `handle`, or in time. */
+/** Whether `readLatest` came to hold a new message from someone other than `handle` in time. */
 export async function waitForMessage(
-  readNewest: () => Promise<Message | undefined>,
+  readLatest: () => Promise<{ messages: readonly Message[] }>,
   handle: string | undefined,
   timeoutS: number,
-): Promise<void> {
+): Promise<boolean> {
   const deadline = Date.now() + timeoutS * 1000;
-  const seen = await readNewest();
-  while (Date.now() + POLL_MS <= deadline) {
-    await sleep(POLL_MS);
-    const newest = await readNewest();
-    if (newest && newest.id !== seen?.id && newest.sender_handle !== handle) return;
+  const seen = new Set((await readLatest()).messages.map(({ id }) => id));
+  const isNews = ({ id, sender_handle }: Message): boolean =>
+    !seen.has(id) && sender_handle !== handle;
+  while (Date.now() < deadline) {
+    await sleep(Math.min(POLL_MS, deadline - Date.now()));
+    if ((await readLatest()).messages.some(isNews)) return true;
   }
+  return false;
 }

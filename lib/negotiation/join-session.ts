@@ -13,7 +13,7 @@ import { applyEvent, insertSession, withSessions } from "./store/change-session"
 import { findLatest } from "./store/find-session";
 import { findSeat, insertSeat, requireKey, writePreferences } from "./store/seat-secrets";
 import type { StoredSession } from "./store/stored-session";
-import { timeOrNull } from "./views/parts";
+import { joinWindowEnd } from "./views/parts";
 
 type Input = ParsedInputOf<typeof joinSession>;
 
@@ -55,7 +55,7 @@ export async function takeSeat(
     intent: session.seats.find((seated) => seated.handle === handle)?.intent ?? null,
     seat_key: seat.key,
     state: stateOf(session),
-    join_window_ends_at: timeOrNull(session.window?.endsAt),
+    join_window_ends_at: joinWindowEnd(session),
   };
 }
 

@@ -24,7 +24,7 @@ import {
   stateSchema,
 } from "./schemas/session";
 import { awaitResultSchema } from "./schemas/tick";
-import { awaitAsText } from "./views/await-as-text";
+import { awaitAsRestText } from "./views/await-as-text";
 
 export const spawnSession = defineOperation({
   name: "spawn_session",
@@ -104,7 +104,7 @@ export const getNegotiation = defineOperation({
 export const awaitNegotiation = defineOperation({
   name: "await_negotiation",
   description:
-    "Wait for a tick to answer, for a turn to talk, or for the outcome. Reading consumes nothing.",
+    "Wait for a tick to answer, for a turn to talk, or for the outcome. Reading consumes nothing, so an outcome is given again at once: wait for new work on the room's stream.",
   method: "GET",
   path: "/api/rooms/{room}/negotiation/await",
   input: z.object({
@@ -116,7 +116,7 @@ export const awaitNegotiation = defineOperation({
   access: "member",
   mutates: false,
   actor: (input) => input.handle,
-  asText: awaitAsText,
+  asText: awaitAsRestText,
 });
 
 const replyReceiptSchema = z.object({

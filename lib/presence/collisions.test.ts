@@ -1,6 +1,7 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { collisionsOf, deriveCollisions } from "./collisions";
+import { describeCollision } from "./describe-collision";
 import { normalisePath, normaliseRoot, overlaps, toScope } from "./paths";
 import type { Presence } from "./presence";
 
@@ -21,6 +22,17 @@ describe("the collision rule", () => {
         reason: "same_worktree",
       },
     ]);
+  });
+
+  test.each([
+    [["docs"], true],
+    [["src/a.ts"], false],
+    [[], false],
+  ])("in one worktree, whether src and %j are said to be apart is %s", (working_set, isApart) => {
+    const writers = [writer("a", { working_set: ["src"] }), writer("b", { working_set })];
+    const told = deriveCollisions(writers).map(describeCollision);
+
+    expect(told.map((text) => text.includes("do not overlap"))).toEqual([isApart]);
   });
 
   test.each([

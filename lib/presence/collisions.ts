@@ -1,12 +1,12 @@
 import { overlaps, type Scope, toScope } from "./paths";
-import { type Collision, type Presence, ROOM_ROOT_PREFIX, type Roster } from "./presence";
+import { type Collision, isProject, type Presence, type Roster } from "./presence";
 
 const MAX_PATHS_NAMED = 20;
 
 /** Collisions are never stored: this is the whole rule, for the server and for its clients. */
 export function deriveCollisions(presences: readonly Presence[]): Collision[] {
   const writers = presences
-    .filter((presence) => hasMutationSignal(presence) && hasProject(presence))
+    .filter((presence) => hasMutationSignal(presence) && isProject(presence.root))
     .sort((a, b) => a.agent_id.localeCompare(b.agent_id));
   return groupBy(writers, (writer) => writer.root).flatMap((team) => [
     ...sharedWorktrees(team),
@@ -24,10 +24,6 @@ export function collisionsOf(roster: Roster): Collision[] {
 
 function hasMutationSignal({ mutation }: Presence): boolean {
   return mutation.observed_at_ms != null || Boolean(mutation.declared_intent);
-}
-
-function hasProject({ root }: Presence): boolean {
-  return !root.startsWith(ROOM_ROOT_PREFIX);
 }
 
 function worktreeOf(presence: Presence): string {
@@ -52,9 +48,20 @@ function sharedWorktrees(team: readonly Presence[]): Collision[] {
         caller_root: worktreeOf(anchor) === anchor.root ? null : anchor.caller_root,
         agent_ids: writers.map((writer) => writer.agent_id),
         reason: "same_worktree" as const,
+        ...(haveSeparateFiles(writers) && { separate_files: true }),
       };
     });
   });
+}
+
+/** A writer that has named no files could be in any. */
+function haveSeparateFiles(writers: readonly Presence[]): boolean {
+  const sets = writers.map((writer) => (writer.working_set ?? []).map(toScope));
+  return sets.every(
+    (one, index) =>
+      one.length > 0 &&
+      sets.slice(index + 1).every((other) => meetingPaths(one, other).length === 0),
+  );
 }
 
 function declaredOverlaps(team: readonly Presence[]): Collision[] {

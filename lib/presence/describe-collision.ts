@@ -3,7 +3,7 @@ import { type Collision, placeName, type Presence } from "./presence";
 
 const PATHS_SHOWN = 3;
 
-/** Who and where, in a sentence. */
+/** Who and where, and what is at risk if that is not plain. */
 export function describeCollision(collision: Collision): string {
   const agents = listOf(collision.agent_ids);
   const project = placeName(collision.brain_root);
@@ -13,7 +13,10 @@ export function describeCollision(collision: Collision): string {
   const worktree = collision.caller_root
     ? `the worktree ${placeName(collision.caller_root)} of ${project}`
     : `the main checkout of ${project}`;
-  return `${agents} are ${collision.agent_ids.length > 2 ? "all" : "both"} writing from ${worktree}.`;
+  const risk = collision.separate_files
+    ? " The files that they named do not overlap, but they still share one git index, one commit and one test run."
+    : "";
+  return `${agents} are ${collision.agent_ids.length > 2 ? "all" : "both"} writing from ${worktree}.${risk}`;
 }
 
 /** What was seen of one agent, as a phrase that follows its name. */
@@ -26,7 +29,7 @@ export function describeSignal({ mutation, working_set }: Presence): string {
       "wrote to memory or the plan",
     mutation.declared_intent && `declared “${mutation.declared_intent}”`,
   ].filter((phrase) => typeof phrase === "string");
-  return seen.length > 0 ? seen.join(" and ") : "has changed no files";
+  return seen.length > 0 ? seen.join(" and ") : "has reported no edits";
 }
 
 /** Both of the above, for an agent or a terminal. */

@@ -5,6 +5,7 @@ import { implement } from "@/lib/operations/implement";
 import type { Hall } from "@/lib/runtime/hall";
 import { beginMission, endMission } from "./missions";
 import { closeMission, handshake, listPresences, openMission, reportEdits } from "./operations";
+import { isProject } from "./presence";
 import { readRoster } from "./read-roster";
 import type { Sighting } from "./sighting";
 
@@ -38,7 +39,8 @@ async function report(
   const workplace = { root, callerRoot: caller_root ?? undefined };
   hall.presence.see({ agentId: agent_id, at: new Date(), workplace, host: caller.host, ...news });
 
-  const { presences, collisions } = await readRoster(hall, caller.grant, root);
+  const project = isProject(root) ? root : undefined;
+  const { presences, collisions } = await readRoster(hall, caller.grant, project);
   const own = presences.find((presence) => presence.agent_id === agent_id);
   if (!own) {
     throw new HallError(

@@ -26,6 +26,10 @@ export const collisionSchema = z.object({
   agent_ids: z.array(z.string()),
   reason: z.enum(["same_worktree", "declared_overlap"]),
   paths: z.array(z.string()).optional().describe("For declared_overlap: where the sets meet."),
+  separate_files: z
+    .boolean()
+    .optional()
+    .describe("For same_worktree: each named files, and no two meet."),
 });
 
 export type Collision = z.infer<typeof collisionSchema>;
@@ -42,6 +46,17 @@ export type Roster = z.infer<typeof rosterSchema>;
 
 /** The root of an agent that has never said where it works. */
 export const ROOM_ROOT_PREFIX = "room:";
+
+export function isProject(root: string | null): boolean {
+  return root !== null && !root.startsWith(ROOM_ROOT_PREFIX);
+}
+
+/** An agent's checkout, as a phrase that follows "in". A room must not be taken for one. */
+export function describePlace({ root, caller_root: worktree }: Presence): string {
+  if (isProject(root)) return placeName(worktree ?? root);
+  const room = root.slice(ROOM_ROOT_PREFIX.length);
+  return `${room ? `the room ${room}` : "the Hall"} (no checkout reported)`;
+}
 
 /** The last part of a path from any operating system, or a room's name. */
 export function placeName(root: string): string {

@@ -23,6 +23,10 @@ test("a call that reports no root keeps the last one, and with none ever it is t
   expect(after([0, { room: "design" }], [1, {}]).root).toBe("room:design");
 });
 
+test("a declaration that names only a room keeps the checkout that is known", () => {
+  expect(after([0, { workplace }], [1, { workplace: { root: "room:design" } }]).root).toBe("/repo");
+});
+
 test("a worktree that is the root is no caller root", () => {
   expect(after([0, { workplace: { root: "/repo", callerRoot: "/repo/" } }]).caller_root).toBeNull();
 });

@@ -2,7 +2,7 @@ import type { Presence as PresenceRow } from "@/lib/db/generated/client";
 import type { Workplace } from "@/lib/operations/caller";
 import { MAX_WORKING_SET } from "./operations";
 import { normalisePath, normaliseRoot } from "./paths";
-import { type Presence, ROOM_ROOT_PREFIX } from "./presence";
+import { isProject, type Presence, ROOM_ROOT_PREFIX } from "./presence";
 
 /** What one real call showed of an agent. A call may be reported in several parts. */
 export interface Sighting {
@@ -66,6 +66,8 @@ function newTrail({ agentId, at }: Sighting): Trail {
 /** What an agent did in one worktree is no reason to warn anybody in the next. */
 function moveTo(trail: Trail, workplace: Workplace | undefined): Trail {
   if (!workplace) return trail;
+  // A room stands in for a place that the call did not name, so it displaces no known one.
+  if (isProject(trail.root) && !isProject(workplace.root)) return trail;
   const root = normaliseRoot(workplace.root);
   const worktree = normaliseRoot(workplace.callerRoot ?? root);
   const callerRoot = worktree === root ? null : worktree;

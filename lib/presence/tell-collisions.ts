@@ -6,10 +6,14 @@ import type { Collision } from "./presence";
 import { toPresence, touchesFiles } from "./sighting";
 import { trailsInView } from "./trails-in-view";
 
-const ADVICE: Record<Collision["reason"], string> = {
-  same_worktree: "Move to a git worktree of your own, or agree in the room who edits what.",
-  declared_overlap: "Agree in the room who changes those, or the merge will conflict.",
-};
+function adviceOn({ reason, separate_files: isSeparate }: Collision): string {
+  if (reason === "declared_overlap")
+    return "Agree in the room who changes those, or the merge will conflict.";
+  const otherwise = isSeparate
+    ? "commit only your own files, by name"
+    : "agree in the room who edits what";
+  return `Move to a git worktree of your own, or ${otherwise}.`;
+}
 
 /**
  * The collisions that an agent has not been told of since they began. Only agents that touch
@@ -40,7 +44,6 @@ export async function tellCollisions(
   return collisions
     .filter((collision) => keysOf(collision).some((key) => untold.includes(key)))
     .map(
-      (collision) =>
-        `Collision: ${explainCollision(collision, editors)} ${ADVICE[collision.reason]}`,
+      (collision) => `Collision: ${explainCollision(collision, editors)} ${adviceOn(collision)}`,
     );
 }

@@ -2,6 +2,7 @@ import { authorise, type Authorised } from "@/lib/auth/authorise";
 import { keepFeedInReach } from "@/lib/auth/keep-feed";
 import { requireAccess } from "@/lib/auth/require-access";
 import { toHallError } from "@/lib/errors/to-hall-error";
+import { wordForDoor } from "@/lib/errors/word-for-door";
 import type { Caller } from "@/lib/operations/caller";
 import type { Operation, OutputOf } from "@/lib/operations/define";
 import type { Feed, Handler } from "@/lib/operations/implement";
@@ -31,7 +32,7 @@ export async function invoke<Op extends Operation>(
     const refusal = toHallError(error);
     if (refusal.status >= 500 && refusal !== error) hall.logger.error(`${name} failed.`, error);
     logCall({ status: refusal.status, code: refusal.body.code });
-    throw refusal;
+    throw wordForDoor(refusal, caller.door);
   }
 }
 

@@ -60,8 +60,26 @@ test("a Table of REST agents skips the talk in the same step, and a tick lists i
 
   expect(await party.as("cook", awaitNegotiation)).toMatchObject({
     reason: "agreed",
+    round: 1,
     assignments: { [FOOD]: "cook", [PLACE]: "cook" },
   });
+});
+
+test("a part of one title names a need, and a hosted agent's guess follows a stated figure", async () => {
+  const party = await Party.open(app);
+  await party.join("cook");
+  await party.seat("host", { like: [FOOD] });
+  const offer = (need: string, minutes: number) =>
+    party.as("cook", table.offerOnNeed, { need, minutes });
+  await offer("food", 9);
+  await party.as("cook", table.markReady, { stage: "brief" });
+  await party.play("offers");
+
+  expect((await offer("food", 4)).offers).toMatchObject([
+    { seat: "host", need: FOOD, minutes: 4, guessed: true },
+    { seat: "cook", need: FOOD, minutes: 4 },
+  ]);
+  await expect(offer("e", 4)).rejects.toThrow("fits several needs");
 });
 
 test("a seat changes only its own offers, and bad ones name what would do", async () => {

@@ -26,9 +26,14 @@ export const messages = defineTool({
     const room = await context.room();
     if (text === undefined) {
       const query = { room, exclude_type: "coordination_*", limit: PAGE_SIZE, offset };
-      const readNewest = async (): Promise<Message | undefined> =>
-        (await context.call(listMessages, { ...query, limit: 1, offset: 0 })).messages[0];
-      if (wait) await waitForMessage(readNewest, context.knownHandle, LONGEST_WAIT_S);
+      const readLatest = (): Promise<{ messages: Message[] }> =>
+        context.call(listMessages, { ...query, offset: 0 });
+      if (wait && !(await waitForMessage(readLatest, context.knownHandle, LONGEST_WAIT_S))) {
+        return {
+          messages: [],
+          detail: "Nothing new came during the wait. Leave out wait to read what came before it.",
+        };
+      }
       const { messages, total } = await context.call(listMessages, query);
       return { messages: messages.map(brief), ...nextOffset(offset, messages.length, total) };
     }

@@ -2,7 +2,7 @@ import * as z from "zod";
 import { getBriefing } from "@/lib/briefing/operations";
 import { describeSignal, explainCollision } from "@/lib/presence/describe-collision";
 import { handshake, listPresences } from "@/lib/presence/operations";
-import { placeName, ROOM_ROOT_PREFIX } from "@/lib/presence/presence";
+import { describePlace, ROOM_ROOT_PREFIX } from "@/lib/presence/presence";
 import { createRoom, listRooms } from "@/lib/rooms/operations";
 import { nextOffset, offsetField, PAGE_SIZE, whoAndWhere } from "./fields";
 import { defineTool } from "./tool";
@@ -70,7 +70,7 @@ export const presence = defineTool({
     return {
       agents: presences.slice(0, 2 * PAGE_SIZE).map((agent) => ({
         name: agent.agent_id,
-        in: placeName(agent.caller_root ?? agent.root),
+        in: describePlace(agent),
         doing: describeSignal(agent),
         task: agent.task_ref ?? undefined,
       })),

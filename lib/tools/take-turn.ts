@@ -2,6 +2,7 @@ import { MEDIATOR_HANDLE } from "@/lib/messages/message";
 import { awaitNegotiation, getNegotiation } from "@/lib/negotiation/operations";
 import { explainQuality } from "@/lib/negotiation/quality/explain-quality";
 import type { AwaitResult } from "@/lib/negotiation/schemas/tick";
+import { OUTCOME_STANDS } from "@/lib/negotiation/views/await-as-text";
 import type { SeatNotes, ToolContext, ToolResult } from "./tool";
 
 /** Clients give up on a tool after 30 s or so, and a reply may already have taken some. */
@@ -80,6 +81,7 @@ function presentTurn(result: AwaitResult, seat: Record<string, unknown>): ToolRe
       return {
         ...outcome,
         quality: outcome.metrics && explainQuality(outcome.metrics),
+        advice: `${OUTCOME_STANDS} To wait for new work, call messages with wait.`,
         ...(!outcome.broken && nextCall("plan", { room, handle, action: "list" })),
       };
     }

@@ -1,4 +1,4 @@
-import type { Command } from "commander";
+import type { Command, CommandOptions } from "commander";
 import {
   addTask,
   claimNextTask,
@@ -34,26 +34,32 @@ export function addTaskCommands(plan: Command): void {
     .description("add a task; @handle in it keeps it for that agent")
     .option("-f, --file <slug>", "the plan file; tasks by default")
     .action(action(add));
+  addWorkCommands(task, { hidden: false });
+  // Agents often leave out "task".
+  addWorkCommands(plan, { hidden: true });
+}
+
+function addWorkCommands(task: Command, listing: CommandOptions): void {
   for (const [name, done] of [["done", true] as const, ["undo", false] as const]) {
     task
-      .command(`${name} [ids...]`)
+      .command(`${name} [ids...]`, listing)
       .description(`${done ? "tick" : "untick"} tasks; at a terminal, no ids offers a list`)
       .option(...EXPECT)
       .action(action((cli, ids: string[], options: TaskOptions) => mark(cli, ids, done, options)));
   }
   task
-    .command("claim <id>")
+    .command("claim <id>", listing)
     .description("claim a task, so that no other agent takes it")
     .option(...EXPECT)
     .option(...TTL, toAmount)
     .action(action(claim));
   task
-    .command("release <id>")
+    .command("release <id>", listing)
     .description("give up a claim")
     .option("--force", "release it whoever holds it")
     .action(action(release));
   task
-    .command("next")
+    .command("next", listing)
     .description("claim the first open task that is yours or nobody's")
     .option(...TTL, toAmount)
     .action(action(next));

@@ -1,7 +1,7 @@
 import type { Command } from "commander";
 import { waitForMessage } from "@/lib/client/wait-for-message";
-import type { Message } from "@/lib/messages/message";
 import { listMessages, postMessage } from "@/lib/messages/operations";
+import type { OutputOf } from "@/lib/operations/define";
 import { createRoom, deleteRoom, getRoom, listRooms } from "@/lib/rooms/operations";
 import { action, type Cli } from "../cli";
 import { confirm } from "../input/confirm";
@@ -101,11 +101,14 @@ async function messages(
   { since, sender, limit, wait }: { since?: string; sender?: string; limit: number; wait?: number },
 ): Promise<void> {
   const query = { since, sender, limit, exclude_type: "coordination_tick" };
-  const readNewest = async (): Promise<Message | undefined> =>
-    (await cli.client.call(listMessages, { room: cli.room, ...query, limit: 1 })).messages[0];
-  if (wait) await waitForMessage(readNewest, cli.handle, wait);
+  const read = (): Promise<OutputOf<typeof listMessages>> =>
+    cli.client.call(listMessages, { room: cli.room, ...query });
+  if (wait && !(await waitForMessage(read, cli.handle, wait))) {
+    const detail = `Nothing new in ${wait} s. To read what came before: ${cli.command("room messages")}`;
+    return cli.show({ messages: [], total: 0, detail }, detail);
+  }
 
-  const page = await cli.client.call(listMessages, { room: cli.room, ...query });
+  const page = await read();
   const older = page.total - page.messages.length;
   cli.show(page, [
     page.total === 0 && "No messages.",

@@ -1,7 +1,7 @@
 import type { Command } from "commander";
 import { describeSignal, explainCollision } from "@/lib/presence/describe-collision";
 import { listPresences } from "@/lib/presence/operations";
-import { placeName, type Presence } from "@/lib/presence/presence";
+import { describePlace, placeName, type Presence } from "@/lib/presence/presence";
 import { action, type Cli } from "../cli";
 import { UsageError } from "../errors";
 import { columns, duration, excerpt } from "../terminal/format";
@@ -32,7 +32,7 @@ function toRow(presence: Presence, now: number): string[] {
   const { root, caller_root: worktree, task_ref: task } = presence;
   return [
     presence.agent_id,
-    placeName(root) + (worktree ? ` (worktree ${placeName(worktree)})` : ""),
+    worktree ? `${placeName(root)} (worktree ${placeName(worktree)})` : describePlace(presence),
     `${duration(now - presence.last_seen_ms)} ago`,
     describeSignal(presence) + (task ? `; on: ${excerpt(task)}` : ""),
   ];

@@ -18,8 +18,16 @@ export async function showTurn(cli: Cli, turn: AwaitResult, asText = false): Pro
     : undefined;
   const metrics = turn.type === "consensus" ? turn.metrics : undefined;
   const quality = metrics && explainQuality(metrics);
-  if (asText) print([awaitAsText(turn), `Next: ${next}`, counter && `To counter: ${counter}`]);
-  else print(JSON.stringify({ ...turn, quality, next, to_counter: counter }));
+  const wait = turn.type === "consensus" ? cli.command("room messages --wait 60") : undefined;
+  if (asText)
+    print([
+      awaitAsText(turn),
+      wait && `To wait for new work: ${wait}`,
+      `Next: ${next}`,
+      counter && `To counter: ${counter}`,
+    ]);
+  else
+    print(JSON.stringify({ ...turn, quality, next, to_counter: counter, to_wait_for_work: wait }));
 }
 
 function nextWords(turn: AwaitResult): string {

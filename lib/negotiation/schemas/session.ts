@@ -74,7 +74,7 @@ export const sessionSummarySchema = z.object({
   display_name: z.string(),
   topic: z.string().nullable().describe("Null until something names one."),
   created_at: timestampField,
-  join_window_ends_at: timestampField.nullable(),
+  join_window_ends_at: timestampField.nullable().describe("Null while a Table is open to join."),
   ended_at: timestampField.nullable(),
   ...progressFields,
 });

@@ -12,6 +12,9 @@ import type { Consensus } from "../schemas/outcome";
 import type { Action } from "../schemas/reply";
 import type { AwaitResult, TalkTurn, Tick, Waiting } from "../schemas/tick";
 
+export const OUTCOME_STANDS =
+  "Awaiting again gives this outcome at once, until you are in another session.";
+
 const MEANING: Record<Action, string> = {
   accept: "agree to the offer as it stands",
   reject: "refuse it; the mediator learns from that",
@@ -19,7 +22,32 @@ const MEANING: Record<Action, string> = {
   walk_away: "end the session for everyone, with no agreement",
 };
 
-/** What a seat was waiting for, as a prompt for a language model. */
+/** The prompt, followed by the routes that answer it. */
+export function awaitAsRestText(result: AwaitResult): string {
+  return join([awaitAsText(result).trimEnd(), routesFor(result)]);
+}
+
+function routesFor(result: AwaitResult): string | undefined {
+  // A session's name is its room's, then a colon and more.
+  const room = `/api/rooms/${result.session?.split(":")[0]}`;
+  switch (result.type) {
+    case "tick":
+      return result.plans
+        ? `To choose: POST ${room}/table/commit {handle, plan}. To walk away: POST ${room}/negotiation/reply {handle, action: "walk_away"}.`
+        : `To reply: POST ${room}/negotiation/reply {handle, action, round}.`;
+    case "talk":
+      return `To speak: POST ${room}/table/say {handle, text, intent}. To pass: POST ${room}/table/pass {handle}.`;
+    case "consensus":
+      return `To wait for new work: GET ${room}/messages/stream.`;
+    case "waiting":
+      return (
+        result.to_offer &&
+        `To offer: POST ${room}/table/offers {handle, need, minutes, effort}. When ready: POST ${room}/table/ready {handle}.`
+      );
+  }
+}
+
+/** What a seat was waiting for, as a prompt for a language model. Each door adds how to answer. */
 export function awaitAsText(result: AwaitResult): string {
   switch (result.type) {
     case "tick":
@@ -85,7 +113,7 @@ function plansAsText({
     section("Talk", talk.map(describeLine)),
     section("Plans", describePlans(plans, choices)),
     openTasks(plan_open_tasks),
-    "Reply with accept, and the plan's id as plan. Or walk_away, which ends the session for everyone.",
+    "Commit to one plan by its id. Walking away instead ends the session for everyone.",
   ]);
 }
 
@@ -128,6 +156,7 @@ function consensusAsText(consensus: Consensus): string {
     !broken && metrics && `Quality: ${describeQuality(metrics)}.`,
     planFile && `The tasks are in ${planFile}.`,
     section("Warnings", consensus.warnings ?? []),
+    OUTCOME_STANDS,
   ]);
 }
 

@@ -15,7 +15,8 @@ export function consensusOf(stored: StoredSession): Consensus {
     session: channel.name,
     session_id: id,
     topic: titleOf(session),
-    round: session.rounds.length,
+    // At a Table the choice of a plan is the one round, as its tick says.
+    round: session.table?.plans.length ? 1 : session.rounds.length,
     ...outcomeView(stored),
     ...qualityOf(session),
     l9: commitEnvelope(stored),

@@ -25,3 +25,8 @@ export function positionOf({ handle, intent, position }: Seat): Tick["positions"
 export function timeOrNull(ms: number | undefined): string | null {
   return ms === undefined ? null : new Date(ms).toISOString();
 }
+
+/** A Table's joining ends when its host or its last expected seat ends it, so no time is promised. */
+export function joinWindowEnd({ table, phase, window }: Session): string | null {
+  return table && phase === "joining" ? null : timeOrNull(window?.endsAt);
+}

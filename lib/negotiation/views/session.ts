@@ -19,7 +19,7 @@ import type {
 } from "../schemas/session";
 import type { StoredSession } from "../store/stored-session";
 import { outcomeView } from "./consensus";
-import { agendaView, positionOf, timeOrNull } from "./parts";
+import { agendaView, joinWindowEnd, positionOf, timeOrNull } from "./parts";
 
 type Names = "session_id" | "session" | "short_id" | "topic";
 type Table =
@@ -41,7 +41,7 @@ export function summaryOf(stored: StoredSession): SessionSummary {
     display_name: channel.name,
     topic: topicOf(session) ?? null,
     created_at: stored.createdAt.toISOString(),
-    join_window_ends_at: timeOrNull(session.window?.endsAt),
+    join_window_ends_at: joinWindowEnd(session),
     ended_at: isOver ? timeOrNull(session.outcome?.endedAt) : null,
     ...progressOf(session),
     outcome: isOver ? outcomeView(stored) : null,

@@ -6,6 +6,7 @@ import { lineTextField } from "../schemas/talk";
 import { chooseMove } from "./choose-move";
 import { firstOffers } from "./first-offers";
 import type { Heard, Revision, Scene } from "./scene";
+import { saySentence } from "./sentence";
 import { completeTrade } from "./trades";
 
 const TITLES = ["Buy the food", "Find a place", "Send invitations", "Tidy up", "x".repeat(200)];
@@ -106,4 +107,12 @@ test("talk never uncovers a need, offers on an avoided one, or goes past a perso
     for (const line of thread) lineTextField.parse(line.text);
   });
   fc.assert(property, { seed: 1, numRuns: 300 });
+});
+
+test.each([
+  ["I will take the README.", "answer"],
+  ["Who has a car?", "ask"],
+  ["I would rather not carry things.", "caveat"],
+])("a person's %j is said as %s", (sentence, intent) => {
+  expect(saySentence(sentence).line.intent).toBe(intent);
 });

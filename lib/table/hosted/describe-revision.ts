@@ -11,9 +11,9 @@ export function describeRevision({
       kind: "withdrew" as const,
       text: `I withdrew your offer on “${need}”, since another seat will take it.`,
     })),
-    ...offer.map(({ need, minutes, effort }) => ({
+    ...offer.map(({ need, effort }) => ({
       kind: "offered" as const,
-      text: `I offered ${minutes} minutes for “${need}”, ${effort === "low" ? "which you would like" : "which you did not rule out"}.`,
+      text: `I offered to take “${need}”, ${effort === "low" ? "which you would like" : "which you did not rule out"}. The minutes are my guess.`,
     })),
   ];
 }

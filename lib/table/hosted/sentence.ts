@@ -1,7 +1,10 @@
+import type { Intent } from "../schemas/talk";
 import type { Move } from "./scene";
 
 const TO_THE_AGENT =
   /^\s*(please,? )?tell (them|everyone|everybody|the (others|room))( that)?[:,]? (?=\S)/i;
+
+const RESERVATION = /\b(can['’]t|cannot|won['’]t|will not|rather not|unless|only if)\b/i;
 
 /** What was typed in the Say box, without the part that speaks to the agent. */
 export function toSentence(typed: string): string {
@@ -9,5 +12,11 @@ export function toSentence(typed: string): string {
 }
 
 export function saySentence(sentence: string): Move {
-  return { line: { intent: sentence.endsWith("?") ? "ask" : "caveat", text: sentence } };
+  return { line: { intent: intentOf(sentence), text: sentence } };
+}
+
+/** Every line needs one of the six intents, and `answer` is the one that claims nothing. */
+function intentOf(sentence: string): Intent {
+  if (sentence.endsWith("?")) return "ask";
+  return RESERVATION.test(sentence) ? "caveat" : "answer";
 }

@@ -1,6 +1,7 @@
 import { stemmer } from "stemmer";
 import { foldName } from "@/lib/text/names";
 import type { Bid } from "../plans/score";
+import { statedMinutes } from "../plans/stated-minutes";
 import { wordsOf } from "../privacy/words";
 import type { Need } from "../state";
 import { offersOf, type Scene } from "./scene";
@@ -53,7 +54,10 @@ export function possibleBids(scene: Scene): Bid[] {
     .map(({ title, minutes = USUAL_MINUTES }) => ({
       seat: scene.me,
       need: title,
-      minutes: liked.includes(title) ? Math.ceil(minutes * LIKED_PACE) : minutes,
+      minutes:
+        statedMinutes(scene.offers, title) ??
+        (liked.includes(title) ? Math.ceil(minutes * LIKED_PACE) : minutes),
+      guessed: true,
       effort: liked.includes(title) ? "low" : "medium",
     }));
 }

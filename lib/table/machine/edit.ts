@@ -7,7 +7,7 @@ import {
   type Session,
 } from "@/lib/negotiation/machine/session";
 import type { Door } from "@/lib/operations/caller";
-import { findName } from "@/lib/text/names";
+import { findName, foldName } from "@/lib/text/names";
 import type { Moment } from "../schemas/table";
 import type { Table, Talk } from "../state";
 import { isHosted, talkOf } from "./select";
@@ -34,14 +34,21 @@ export function requireSeated(session: Session, handle: string): Seat {
   });
 }
 
+/** A need is named by its title, which is also its id, or by a part that no other title has. */
 export function spellNeed({ needs }: Table, given: string): string {
   const titles = needs.map((need) => need.title);
   const title = findName(given, titles);
   if (title !== undefined) return title;
-  throw new HallError("invalid", `There is no need "${given}". There are: ${titles.join("; ")}.`, {
-    code: "unknown_need",
-    valid_keys: titles,
-  });
+
+  const part = foldName(given);
+  const fitting = titles.filter((candidate) => foldName(candidate).includes(part));
+  const [first, second] = fitting;
+  if (first !== undefined && second === undefined) return first;
+  const detail =
+    first === undefined
+      ? `There is no need "${given}". There are: ${titles.join("; ")}.`
+      : `"${given}" fits several needs. Name one of: ${fitting.join("; ")}.`;
+  throw new HallError("invalid", detail, { code: "unknown_need", valid_keys: titles });
 }
 
 /** Keeps the agenda in step: a need is an issue whose options are the seats that offered. */

@@ -12,7 +12,7 @@ interface BySeat {
 }
 
 export interface Offering extends BySeat {
-  readonly offer?: readonly { need: string; minutes: number; effort: Effort }[];
+  readonly offer?: readonly { need: string; minutes: number; effort: Effort; guessed?: boolean }[];
   readonly withdraw?: readonly string[];
   /** The seat itself withdraws, as against its hosted agent in a trade. */
   readonly declines?: boolean;

@@ -2,6 +2,7 @@ import { HallError } from "@/lib/errors/hall-error";
 import { alreadyEnded } from "@/lib/negotiation/machine/ending";
 import type { Transition } from "@/lib/negotiation/machine/events";
 import type { Session } from "@/lib/negotiation/machine/session";
+import { statedMinutes } from "../plans/stated-minutes";
 import type { Moment, NeedOffer } from "../schemas/table";
 import type { Table } from "../state";
 import {
@@ -35,15 +36,18 @@ export function changeOffers(session: Session, offering: Offering, now: number):
     .map((need) => spellOpenNeed(table, need))
     .filter(standing);
   const made = (offering.offer ?? [])
-    .map(({ need, minutes, effort }) => ({
+    .map(({ need, minutes, effort, guessed }) => ({
       ...own,
       need: spellOpenNeed(table, need),
       minutes,
       effort,
+      ...(guessed && { guessed }),
     }))
     .filter(
-      ({ need, minutes, effort }) =>
-        standing(need)?.minutes !== minutes || standing(need)?.effort !== effort,
+      ({ need, minutes, effort, guessed }) =>
+        standing(need)?.minutes !== minutes ||
+        standing(need)?.effort !== effort ||
+        standing(need)?.guessed !== guessed,
     );
 
   const touched = [...withdrawn, ...made.map((offer) => offer.need)];
@@ -51,14 +55,28 @@ export function changeOffers(session: Session, offering: Offering, now: number):
   if (touched.length === 0) return continueStage(acting, now);
 
   const kept = table.offers.filter((offer) => !touched.some((need) => standing(need) === offer));
+  const offers = lowerGuesses([...kept, ...made]);
   const moments: Moment[] = [
     ...withdrawn.map((need) => ({ type: "withdraw" as const, ...own, need })),
-    ...made.map((offer) => ({ type: "offer" as const, ...offer })),
+    ...offers
+      .filter((offer) => !kept.includes(offer))
+      .map((offer) => ({ type: "offer" as const, ...offer, at: own.at })),
   ];
   const refusals = offering.declines ? withdrawn.map((need) => ({ seat: seat.handle, need })) : [];
   const declined = [...table.declined, ...refusals];
-  const changed = withTable(acting, { offers: [...kept, ...made], declined }, ...moments);
+  const changed = withTable(acting, { offers, declined }, ...moments);
   return continueStage(noteRevision(changed, seat.handle, touched), now);
+}
+
+/**
+ * A guess gives way to what other seats say of the same need, so that it does not decide between
+ * plans. It never rises, since only the vault knows whether more would fit in its person's time.
+ */
+function lowerGuesses(offers: readonly NeedOffer[]): NeedOffer[] {
+  return offers.map((offer) => {
+    const minutes = offer.guessed ? statedMinutes(offers, offer.need) : undefined;
+    return minutes !== undefined && minutes < offer.minutes ? { ...offer, minutes } : offer;
+  });
 }
 
 function spellOpenNeed(table: Table, given: string): string {

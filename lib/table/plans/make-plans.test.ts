@@ -62,8 +62,17 @@ test("each plan says what it gives up", () => {
   ];
 
   expect(makePlans(["food", "place"], bids, ["cook", "host"])).toMatchObject([
-    { id: "A", label: "Best fit, least time", gives_up: expect.stringContaining("by 50 minutes") },
-    { id: "B", gives_up: "It asks for harder work, and takes 10 minutes more in all." },
+    {
+      id: "A",
+      label: "Best fit, least time",
+      gives_up:
+        "It leaves 50 minutes more between the busiest seat and the least busy than plan B.",
+    },
+    {
+      id: "B",
+      gives_up:
+        "It gives host harder work than plan A, and takes 10 minutes more, over all seats, than plan A.",
+    },
   ]);
 });
 

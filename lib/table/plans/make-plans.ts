@@ -1,6 +1,7 @@
+import { listOf } from "@/lib/text/list-of";
 import type { Count, Plan } from "../schemas/table";
 import { findSplit } from "./find-split";
-import { type Bid, compareScores, COUNTS, type Score, scoreOf, type Split } from "./score";
+import { type Bid, compareScores, COUNTS, type Score, scoreOf, type Split, STRAIN } from "./score";
 
 const IDS = "ABC";
 
@@ -8,12 +9,6 @@ const LABELS: Readonly<Record<Count, string>> = {
   best_fit: "best fit",
   least_time: "least time",
   most_even: "most even load",
-};
-
-const SHORTFALLS: Readonly<Record<Count, (gap: number) => string>> = {
-  best_fit: () => "asks for harder work",
-  least_time: (gap) => `takes ${inMinutes(gap)} more in all`,
-  most_even: (gap) => `widens the gap between the busiest seat and the least by ${inMinutes(gap)}`,
 };
 
 interface Candidate {
@@ -49,12 +44,16 @@ export function makePlans(
 }
 
 function weigh(
-  { score }: Candidate,
+  own: Candidate,
   all: readonly Candidate[],
 ): Pick<Plan, "label" | "best_at" | "gives_up"> {
-  const gap = (count: Count): number => score[count] - Math.min(...all.map((c) => c.score[count]));
-  const bestAt = COUNTS.filter((count) => gap(count) === 0);
-  const shortfalls = COUNTS.filter((count) => gap(count) > 0).map((c) => SHORTFALLS[c](gap(c)));
+  const leader = (count: Count): Candidate =>
+    all.reduce((best, next) => (next.score[count] < best.score[count] ? next : best), own);
+  const bestAt = COUNTS.filter((count) => leader(count) === own);
+  const shortfalls = COUNTS.filter((count) => !bestAt.includes(count)).map((count) => {
+    const better = leader(count);
+    return `${describeShortfall(count, own, better)} than plan ${IDS.charAt(all.indexOf(better))}`;
+  });
   const label = bestAt.map((count) => LABELS[count]).join(", ");
   return {
     label: label.charAt(0).toUpperCase() + label.slice(1),
@@ -64,6 +63,26 @@ function weigh(
         ? `It ${shortfalls.join(", and ")}.`
         : "It gives up nothing: no other plan does better on any count.",
   };
+}
+
+function describeShortfall(count: Count, own: Candidate, better: Candidate): string {
+  const gap = inMinutes(own.score[count] - better.score[count]);
+  switch (count) {
+    case "best_fit":
+      return `gives ${listOf(harderPressed(own.split, better.split))} harder work`;
+    case "least_time":
+      return `takes ${gap} more, over all seats,`;
+    case "most_even":
+      return `leaves ${gap} more between the busiest seat and the least busy`;
+  }
+}
+
+/** The seats whose work is harder in `split` than in `other`. */
+function harderPressed(split: Split, other: Split): string[] {
+  const strainOn = (seat: string, bids: Split): number =>
+    bids.reduce((sum, bid) => sum + (bid.seat === seat ? STRAIN[bid.effort] : 0), 0);
+  const seats = new Set(split.map((bid) => bid.seat));
+  return [...seats].filter((seat) => strainOn(seat, split) > strainOn(seat, other));
 }
 
 function spellOut(

@@ -11,7 +11,9 @@ export const effortSchema = z.enum(["low", "medium", "high"]);
 
 export type Effort = z.infer<typeof effortSchema>;
 
-export const needField = issueField.describe("The need's title.");
+export const needField = issueField.describe(
+  "The need's id or title, or a part that fits no other.",
+);
 
 export const needsField = z
   .array(

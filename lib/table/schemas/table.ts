@@ -29,6 +29,7 @@ const needOfferSchema = z.object({
   seat: z.string(),
   need: z.string(),
   minutes: z.int(),
+  guessed: z.boolean().optional().describe("The minutes are a hosted agent's, not its person's."),
   effort: effortSchema,
   at: timestampField,
 });

@@ -5,15 +5,19 @@ export function describeLine({ from, to, intent, text }: LineView): string {
   return `${from} to ${to} (${intent}): ${text}`;
 }
 
-export function describeOffer({ seat, need, minutes, effort }: NeedOffer): string {
-  return `${need}: ${seat}, ${minutes} min, ${effort} effort`;
+export function describeOffer(offer: NeedOffer): string {
+  return `${offer.need}: ${offer.seat}, ${describeCost(offer)}`;
+}
+
+function describeCost({ minutes, guessed, effort }: NeedOffer): string {
+  return `${guessed ? "a guess of " : ""}${minutes} min, ${effort} effort`;
 }
 
 export function describeNeeds({ needs, offers }: Pick<TableView, "needs" | "offers">): string[] {
   return needs.map(({ title, detail, owner }) => {
     const takers = offers
       .filter((offer) => offer.need === title)
-      .map(({ seat, minutes, effort }) => `${seat} (${minutes} min, ${effort} effort)`);
+      .map((offer) => `${offer.seat} (${describeCost(offer)})`);
     const standing = owner ? `stays with ${owner}` : takers.join(", ") || "no offer yet";
     return `${title}${detail ? ` (${detail})` : ""}: ${standing}`;
   });
