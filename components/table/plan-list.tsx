@@ -22,7 +22,11 @@ export function PlanList({ table, viewer, isLive }: Props): ReactNode {
       title="Plans"
       count={table.plans.length}
       className="scroll-mt-4"
-      aside={<p className="text-xs text-faint">Only a person can commit for themselves.</p>}
+      aside={
+        <p className="text-xs text-faint">
+          Each seat commits for itself. No agent commits for a person.
+        </p>
+      }
     >
       <ErrorNotice error={commit.error} className="mb-3" />
       <ul className="grid grid-cols-[repeat(auto-fit,minmax(min(15rem,100%),1fr))] gap-3">

@@ -26,7 +26,8 @@ export function lineAsMessage(session: string, line: LineView): Message {
   };
 }
 
-export function narrateLine({ from, to, intent, text }: LineView): Narration {
+export function narrateLine({ from, to, intent, text, re }: LineView): Narration {
   const hearer = to === EVERYONE ? "the table" : to;
-  return { mark: "line", sentence: `${from} ${VERBS[intent]} ${hearer}:`, quote: text };
+  const verb = intent === "answer" && re === null ? "said to" : VERBS[intent];
+  return { mark: "line", sentence: `${from} ${verb} ${hearer}:`, quote: text };
 }

@@ -26,7 +26,8 @@ export function OwnOffers({ table, handle }: { table: TableView; handle: string 
                 <span className={offer ? "font-semibold" : "text-soft"}>{need}</span>
                 {offer && (
                   <span className="block text-xs text-accent">
-                    {formatMinutes(offer.minutes)}, {offer.effort} effort
+                    {formatMinutes(offer.minutes)}
+                    {offer.guessed && " (a guess)"}, {offer.effort} effort
                   </span>
                 )}
               </p>

@@ -79,7 +79,7 @@ function momentSteps(moment: Moment, { table }: Sitting): Step[] {
   const { seat, need } = moment;
   return step(
     moment.type === "offer"
-      ? `${seat} offered ${formatMinutes(moment.minutes)} for “${need}”.`
+      ? `${seat} offered ${moment.guessed ? "a guess of " : ""}${formatMinutes(moment.minutes)} for “${need}”.`
       : `${seat} withdrew from “${need}”.`,
     change("table", ({ offers }) => {
       const others = offers.filter((offer) => offer.seat !== seat || offer.need !== need);
