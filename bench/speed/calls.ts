@@ -79,6 +79,19 @@ export const WRITES: readonly Measure[] = [
     write(({ noteCount }, turn) => Writer.key(noteCount + turn)),
     10,
   ),
+  {
+    name: "The briefing, just after a write",
+    baseline: "empty route",
+    target: 8,
+    growth: 1.5,
+    take(stage) {
+      const work = async (turn: number): Promise<number> => {
+        await reviseMemory(stage, turn);
+        return timed(() => readBriefing(stage, turn));
+      };
+      return compare(work, stage.emptyRoute, { blocks: 5, turns: 20 });
+    },
+  },
   measure("Post a message", 4, 1, postMessage, 50),
   {
     name: `Post from ${CLIENTS} clients, per message`,

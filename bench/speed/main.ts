@@ -26,14 +26,25 @@ const MEASURES: readonly Measure[] = [
 
 const WARM_UP_CALLS = 5000;
 
-function describe({ name, baseline, target, unit = "ms" }: Measure, figure: Figure): string {
+/** Each measure's ratio at the usual size, once it has been taken. */
+const usualRatios = new Map<Measure, number>();
+
+function describeTarget(measure: Measure, ratio: number, scale: number): string {
+  const usual = usualRatios.get(measure);
+  if (scale === 1) return `target ${measure.target} ×`;
+  return usual ? `${(ratio / usual).toFixed(2)} × the usual, target ${measure.growth} ×` : "";
+}
+
+function describe(measure: Measure, figure: Figure, scale: number): string {
+  const { name, baseline, unit = "ms" } = measure;
+  const ratio = figure.value / figure.baseline;
   const amount = (value: number): string => `${value.toFixed(value < 100 ? 2 : 0)} ${unit}`;
   return [
     name.padEnd(40),
     amount(figure.value).padStart(10),
-    `${(figure.value / figure.baseline).toFixed(2).padStart(7)} ×`,
+    `${ratio.toFixed(2).padStart(7)} ×`,
     `${baseline} (${amount(figure.baseline)})`.padEnd(30),
-    `target ${target} ×`,
+    describeTarget(measure, ratio, scale),
   ].join(" ");
 }
 
@@ -43,7 +54,9 @@ async function measureAt(scale: number, measures: Measure[], emptyRoute: Sampler
   try {
     for (const measure of measures) {
       await awaitQuiet(stage.hall);
-      console.log(describe(measure, await measure.take(stage)));
+      const figure = await measure.take(stage);
+      if (scale === 1) usualRatios.set(measure, figure.value / figure.baseline);
+      console.log(describe(measure, figure, scale));
     }
   } finally {
     await stage.remove();
