@@ -11,7 +11,7 @@ import { listNodes } from "@/lib/node/pool/operations";
 import { getAnchor, getStellar } from "@/lib/node/stellar/operations";
 import type { Operation } from "@/lib/operations/define";
 import { getOverview } from "@/lib/overview/operations";
-import { getPlan } from "@/lib/plan/operations";
+import { getPlan, listPlanChanges } from "@/lib/plan/operations";
 import { listPresences } from "@/lib/presence/operations";
 import { searchMemories } from "@/lib/search/operations";
 import { getInvite, getMe, getOwnSeat, getTable, getTalk } from "@/lib/table/operations";
@@ -27,7 +27,7 @@ const BY_CHANGE: Record<Change["type"], readonly Operation[] | "all"> = {
   room_deleted: "all",
   memory_changed: [...MEMORY, getOverview],
   index_progress: MEMORY,
-  plan_changed: [getPlan, getOverview],
+  plan_changed: [getPlan, listPlanChanges, getOverview],
   session_changed: [...SESSIONS, getOverview],
   "room.table": SESSIONS,
   "room.talk": [getTalk, getMe],

@@ -1,4 +1,4 @@
-import { roomHref, sessionHref } from "@/components/ui/hrefs";
+import { planHref, roomHref, sessionHref } from "@/components/ui/hrefs";
 import type { WaitingItem } from "@/lib/overview/overview";
 import { listOf } from "@/lib/text/list-of";
 
@@ -10,11 +10,17 @@ const HEADLINES: Record<WaitingItem["kind"], (who: string) => string> = {
   message: (who) => `Message from ${who}`,
   contested: () => "A decision worth a second look",
   failed: () => "A session ended without agreement",
+  task: () => "A task of yours is open",
 };
 
 export function describeWaiting(item: WaitingItem): { headline: string; href: string } {
   return {
     headline: HEADLINES[item.kind](listOf(item.handles)),
-    href: item.session ? sessionHref(item.room, item.session) : roomHref(item.room),
+    href: hrefOf(item),
   };
+}
+
+function hrefOf({ room, session, slug }: WaitingItem): string {
+  if (session) return sessionHref(room, session);
+  return slug ? planHref(room, slug) : roomHref(room);
 }

@@ -2,6 +2,7 @@ import clsx from "clsx";
 import type { ReactNode } from "react";
 import { Avatar } from "@/components/ui/avatar";
 import { formatSpan } from "@/components/ui/wording";
+import { withoutDecision } from "@/lib/plan/decision-mark";
 import { describeSignal } from "@/lib/presence/describe-collision";
 import { placeName, type Presence, ROOM_ROOT_PREFIX } from "@/lib/presence/presence";
 
@@ -38,7 +39,7 @@ export function PresenceChip({ presence, now, isColliding }: Props): ReactNode {
         </p>
         {task_ref && (
           <p className="mt-1 line-clamp-2 text-xs text-soft" title={task_ref}>
-            {task_ref}
+            {withoutDecision(task_ref)}
           </p>
         )}
       </div>

@@ -24,7 +24,9 @@ export function WaitingList(): ReactNode {
   return (
     <Section id="waiting" title="Waiting for you" count={count || undefined}>
       {count === 0 ? (
-        <Empty>Nothing needs you. Concerns, stuck sessions and doubtful decisions come here.</Empty>
+        <Empty>
+          Nothing needs you. Your tasks, concerns, stuck sessions and doubtful decisions come here.
+        </Empty>
       ) : (
         <ul className="card divide-y divide-line overflow-hidden">
           {shown.map((item) => (

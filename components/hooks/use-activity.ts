@@ -1,11 +1,14 @@
-import { useInfiniteQuery, type UseInfiniteQueryResult } from "@tanstack/react-query";
+import { useInfiniteQuery, type UseInfiniteQueryResult, useQuery } from "@tanstack/react-query";
 import { useEffect, useMemo, useState } from "react";
 import { client } from "@/components/data/client";
 import { streamListeners } from "@/components/data/data-provider";
+import { operationQuery } from "@/components/data/operation-query";
 import { isMessage, roomOf } from "@/components/data/outdated-by";
 import { mergeArrivals } from "@/components/room/activity/merge-arrivals";
+import { changeAsMessages } from "@/components/room/activity/narrate-tasks";
 import type { Message } from "@/lib/messages/message";
 import { listMessages, type StreamItem } from "@/lib/messages/operations";
+import { listPlanChanges } from "@/lib/plan/operations";
 
 export const ACTIVITY = "activity";
 
@@ -13,7 +16,10 @@ const PAGE_SIZE = 60;
 /** A page left open for days reads its history afresh instead of growing without end. */
 const MOST_ARRIVALS = 2000;
 
-/** A room's messages, newest first: pages read on demand, under what the stream has brought since. */
+/**
+ * A room's messages, newest first: pages read on demand, under what the stream has brought since.
+ * Changes to its tasks stand among them.
+ */
 export function useActivity(room: string): UseInfiniteQueryResult<Message[]> {
   const [arrivals, setArrivals] = useState<readonly Message[]>([]);
 
@@ -40,10 +46,16 @@ export function useActivity(room: string): UseInfiniteQueryResult<Message[]> {
     return () => void streamListeners.delete(listener);
   }, [room, refetch]);
 
+  const changes = useQuery(operationQuery(listPlanChanges, { room })).data?.changes;
+  const taskNews = useMemo(
+    () => changes?.flatMap((change) => changeAsMessages(room, change)) ?? [],
+    [room, changes],
+  );
+
   const messages = useMemo(() => {
     const loaded = data?.pages.flatMap((page) => page.messages);
-    return loaded && mergeArrivals(loaded, arrivals, hasNextPage);
-  }, [data, arrivals, hasNextPage]);
+    return loaded && mergeArrivals(loaded, [...taskNews, ...arrivals], hasNextPage);
+  }, [data, taskNews, arrivals, hasNextPage]);
 
   return { ...history, data: messages } as UseInfiniteQueryResult<Message[]>;
 }

@@ -75,7 +75,7 @@ function NextStep({ code, invite }: { code: string; invite: Invite }): ReactNode
   const { room, open, handle, table } = invite;
   const rooms = useLogin()?.rooms;
   if (handle && table.stage !== "done") return <FirstBrief room={room} table={table} />;
-  if (open) return <NameForm code={code} expected={table.waiting_for} />;
+  if (open) return <NameForm code={code} table={table} />;
   if (!handle && rooms && !rooms.includes(room.normalize())) {
     const news = table.stage === "done" ? "This session is over." : "Joining has closed.";
     return <p className="text-center text-soft">{news} Ask the host for a link to the next one.</p>;

@@ -1,15 +1,20 @@
 import type { ReactNode } from "react";
-import { useLogin } from "@/components/hooks/use-login";
+import { useIsInHall, useLogin } from "@/components/hooks/use-login";
 import { useOperation } from "@/components/hooks/use-operation";
+import { useOwnHandle } from "@/components/hooks/use-own-handle";
 import { Button } from "@/components/ui/button";
 import { ErrorNotice } from "@/components/ui/notice";
 import { TextField } from "@/components/ui/text-field";
 import { acceptInvite } from "@/lib/table/operations";
+import type { TableView } from "@/lib/table/schemas/table";
 import { listOf } from "@/lib/text/list-of";
 
-export function NameForm({ code, expected }: { code: string; expected: string[] }): ReactNode {
+export function NameForm({ code, table }: { code: string; table: TableView }): ReactNode {
   const accept = useOperation(acceptInvite);
   const fixedName = useLogin()?.handle ?? undefined;
+  const [ownName] = useOwnHandle();
+  const isOwnNameFree = useIsInHall() && table.seats.every(({ handle }) => handle !== ownName);
+  const expected = table.waiting_for;
   return (
     <form
       className="grid grid-cols-1 gap-4"
@@ -22,7 +27,7 @@ export function NameForm({ code, expected }: { code: string; expected: string[] 
         name="name"
         label="Your name"
         hint={expected.length > 0 ? `Still expected: ${listOf(expected)}.` : undefined}
-        defaultValue={fixedName}
+        defaultValue={fixedName ?? (isOwnNameFree ? ownName : undefined)}
         readOnly={fixedName !== undefined}
         autoComplete="given-name"
         enterKeyHint="go"

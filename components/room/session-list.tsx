@@ -11,13 +11,23 @@ export function SessionList({ room }: { room: string }): ReactNode {
   const canStart = query.data?.every(({ active }) => !active);
 
   return (
-    <Section title="Sessions" aside={canStart && <StartSessionButton room={room} />}>
+    <Section
+      title="Sessions"
+      aside={
+        canStart && (
+          <div className="flex gap-2">
+            <StartSessionButton room={room} kind="needs" />
+            <StartSessionButton room={room} kind="issues" />
+          </div>
+        )
+      }
+    >
       <Loaded query={query} what="the sessions">
         {(sessions) =>
           sessions.length === 0 ? (
             <Empty>
-              No sessions yet. When agents have something to decide, their agreement shows here with
-              how far to trust it.
+              No sessions yet. Open a Table to divide work, or start a session to decide something.
+              The agreement shows here, with how far to trust it.
             </Empty>
           ) : (
             <div className="grid grid-cols-1 gap-4">

@@ -8,6 +8,8 @@ import {
   DoorOpen,
   type LucideIcon,
   MessageCircle,
+  Square,
+  SquareCheck,
   TriangleAlert,
   X,
 } from "lucide-react";
@@ -23,6 +25,8 @@ const MARKS: Record<Narration["mark"], { Icon: LucideIcon; colour: string }> = {
   walk_away: { Icon: DoorOpen, colour: "text-amber" },
   join: { Icon: Armchair, colour: "text-faint" },
   line: { Icon: MessageCircle, colour: "text-soft" },
+  task: { Icon: Square, colour: "text-faint" },
+  ticked: { Icon: SquareCheck, colour: "text-accent" },
   step: { Icon: CircleDot, colour: "text-faint" },
   settled: { Icon: BadgeCheck, colour: "text-accent" },
   doubtful: { Icon: TriangleAlert, colour: "text-amber" },

@@ -17,6 +17,7 @@ import { type Column, FieldRows, readRows } from "./field-rows";
 type Agenda = Pick<InputOf<typeof spawnSession>, "issues" | "needs" | "slots">;
 
 const KINDS = { issues: "Decide something", needs: "Divide work" };
+const TITLES = { issues: "Start a session", needs: "Open a Table" };
 
 const ISSUE_COLUMNS: Column[] = [
   { name: "issue", label: "Issue", placeholder: "Issue" },
@@ -28,22 +29,31 @@ const NEED_COLUMNS: Column[] = [
   { name: "minutes", label: "Minutes for need", placeholder: "Minutes", type: "number" },
 ];
 
-export function StartSessionButton({ room }: { room: string }): ReactNode {
+interface Props {
+  readonly room: string;
+  readonly kind: TableView["kind"];
+}
+
+export function StartSessionButton(props: Props): ReactNode {
   return (
     <DialogButton
       size="small"
-      dialog={(close) => <StartSessionDialog room={room} onClose={close} />}
+      dialog={(close) => <StartSessionDialog {...props} onClose={close} />}
     >
-      <Plus /> Start a session
+      <Plus /> {TITLES[props.kind]}
     </DialogButton>
   );
 }
 
-function StartSessionDialog({ room, onClose }: { room: string; onClose: () => void }): ReactNode {
+function StartSessionDialog({
+  room,
+  kind: firstKind,
+  onClose,
+}: Props & { onClose: () => void }): ReactNode {
   const spawn = useOperation(spawnSession);
   const router = useRouter();
   const [, beginHosting] = useHosting(room);
-  const [kind, setKind] = useState<TableView["kind"]>("issues");
+  const [kind, setKind] = useState(firstKind);
   const [fault, setFault] = useState<Error>();
   const isOnNeeds = kind === "needs";
 
@@ -64,8 +74,8 @@ function StartSessionDialog({ room, onClose }: { room: string; onClose: () => vo
 
   return (
     <FormDialog
-      title="Start a session"
-      submitLabel="Open session"
+      title={TITLES[kind]}
+      submitLabel={isOnNeeds ? "Open the Table" : "Open session"}
       status={{ isPending: spawn.isPending, error: fault ?? null }}
       onSubmit={submit}
       onClose={onClose}

@@ -1,6 +1,6 @@
 import clsx from "clsx";
 import type { ReactNode } from "react";
-import { TimeLeft } from "@/components/ui/time";
+import { Deadline } from "@/components/session/deadline";
 import type { Stage, TableView } from "@/lib/table/schemas/table";
 import { describeStage } from "./describe-stage";
 import type { Sitting } from "./sitting";
@@ -27,7 +27,7 @@ export function Caption({ sitting, step }: { sitting: Sitting; step?: string }):
         </div>{" "}
         {deadline && (
           <span className="ml-1 text-xs text-faint">
-            <TimeLeft until={deadline} />
+            <Deadline stage={stage} until={deadline} />
           </span>
         )}
       </div>

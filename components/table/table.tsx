@@ -5,6 +5,7 @@ import { Board } from "./board/board";
 import { Caption } from "./caption";
 import { HostBar } from "./host-bar";
 import { LinkedSessions } from "./linked-sessions";
+import { NextWork } from "./next-work";
 import { InviteCard } from "./panel/invite-card";
 import { OwnSeat } from "./panel/own-seat";
 import { PrivateFeed } from "./panel/private-feed";
@@ -60,6 +61,7 @@ export function Table({ sitting }: { sitting: Sitting }): ReactNode {
         {table.stage === "join" && !isGuest && (
           <InviteCard session={session} isSeated={viewer.handle !== undefined} />
         )}
+        {table.agreed_plan && !isGuest && <NextWork room={session.parent_room_name} />}
         <TalkCard sitting={shown} viewer={viewer} isReplay={replayed !== undefined} />
         {viewer.me && <PrivateFeed feed={viewer.me.feed} />}
       </div>

@@ -6,7 +6,7 @@ import { hashName } from "./hash-name";
 const HUES = [25, 125, 160, 195, 230, 265, 300, 345];
 
 const SIZES = {
-  small: "size-5 text-[0.65rem]",
+  small: "size-5 text-[0.56rem] tracking-tight",
   normal: "size-7 text-[0.68rem]",
   large: "size-9 text-xs",
 };
@@ -16,13 +16,14 @@ function colourOf(handle: string): string {
   return `light-dark(oklch(0.43 0.07 ${hue}), oklch(0.82 0.07 ${hue}))`;
 }
 
-/** From the last words, because a team's names often start alike: `claude-3f2a`, `claude-91bc`. */
-function initialsOf(handle: string, count: number): string {
+/** Two at every size, because a team's names start or end alike: `claude-3f2a`, `cli-agent`, `agent2`. */
+function initialsOf(handle: string): string {
   const words = handle.match(/[\p{L}\p{N}]+/gu) ?? [handle];
-  return words
-    .slice(-count)
+  const initials = words
+    .slice(-2)
     .map(([initial]) => initial)
     .join("");
+  return words.length > 1 ? initials : initials + (/(?<=.)\d$/.exec(handle)?.[0] ?? "");
 }
 
 export function Avatar({
@@ -36,7 +37,7 @@ export function Avatar({
   return (
     <span
       aria-hidden
-      data-initial={initialsOf(handle, size === "small" ? 1 : 2)}
+      data-initial={initialsOf(handle)}
       className={clsx(
         "inline-grid shrink-0 place-items-center rounded-full font-semibold uppercase before:content-[attr(data-initial)]",
         SIZES[size],

@@ -2,6 +2,11 @@ export function roomHref(room: string): string {
   return `/rooms/${encodeURIComponent(room)}`;
 }
 
+/** The room, with one plan file's checklist open. */
+export function planHref(room: string, slug = "tasks"): string {
+  return `${roomHref(room)}?plan=${encodeURIComponent(slug)}`;
+}
+
 export function memoryHref(room: string, key = ""): string {
   const path = key.split("/").map(encodeURIComponent).join("/");
   return `${roomHref(room)}/memory${path && `/${path}`}`;

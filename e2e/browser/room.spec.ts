@@ -84,6 +84,12 @@ test("a claim is shown and freed, and a tick reaches the file", async ({ page, s
   await expect(page.getByRole("button", { name: "1/1" })).toBeVisible();
   const file = await readFile(`${server.dataDir}/rooms/${room}/plan/tasks.md`, "utf8");
   expect(file).toContain("- [x] Parse the header");
+  await expect(region(page, "Activity").getByRole("listitem")).toContainText([
+    /owner ticked a task:\s*Parse the header/,
+    "builder no longer holds a task",
+    "builder claimed a task",
+    "added a task",
+  ]);
 });
 
 test("a concern moves through the ledger and stays one line of the activity", async ({

@@ -75,18 +75,18 @@ test("three people divide a get-together and commit, and a task given up is reop
 
   await test.step("the organiser opens a Table, and everyone briefs their agent", async () => {
     await visit(organiser, `/rooms/${room}`);
-    await button(organiser, "Start a session").click();
-    await organiser.getByLabel("Divide work").check();
+    await button(organiser, "Open a Table").click();
     await organiser.getByLabel("The goal").fill(`A get-together ${MARKUP}`);
     for (const [index, need] of [FOOD, PLACE, INVITATIONS].entries()) {
       await organiser.getByLabel(`Need ${index + 1}`, { exact: true }).fill(need);
     }
     await organiser.getByLabel("Times to meet").fill("Saturday, Sunday");
-    await button(organiser, "Open session").click();
+    await button(organiser, "Open the Table").click();
     await expect(organiser.getByRole("img", { name: "QR code" })).toBeVisible();
     const link = await region(organiser, "Invite").getByText("/join/").innerText();
 
     await Promise.all([sitDown(cook, link, COOK), sitDown(guest, link, GUEST)]);
+    await expect(region(organiser, "The Table")).toContainText("left to take a seat");
     await sitDown(organiser, link, ORGANISER);
     await expectAccessible(organiser);
     await guest.getByLabel("A note for your agent").fill(`My back hurts ${MARKUP}`);
@@ -164,9 +164,18 @@ test("three people divide a get-together and commit, and a task given up is reop
 
   await test.step("the room's activity tells the talk in sentences", async () => {
     const { thread } = await server.call(getTalk, { room });
-    await organiser.getByRole("link", { name: "Room", exact: true }).click();
+    await organiser.getByRole("link", { name: "Add a task" }).click();
     await expect(region(organiser, "Activity")).toContainText(thread.at(-1)!.text);
     await expect(region(organiser, "Activity")).toContainText(`${COOK} chose plan A.`);
+  });
+
+  await test.step("a task that is ticked leads to its decision, and cannot be given up", async () => {
+    const [need] = [...(await owners())].find(([, owner]) => owner === COOK)!;
+    await expect(button(cook, `Give up ${need}`)).toBeVisible();
+    await expect(region(organiser, "Plan")).not.toContainText("(decision");
+    await expect(organiser.getByRole("link", { name: /^agreed/ })).toHaveCount(3);
+    await organiser.getByRole("checkbox", { name: need.slice(0, FOOD.length) }).check();
+    await expect(button(cook, `Give up ${need}`)).toHaveCount(0);
   });
 
   await Promise.all([cook.context().close(), guest.context().close()]);
@@ -181,9 +190,7 @@ test("a person takes a seat on plain issues, briefs their agent and answers from
   const { short_id } = await server.call(spawnSession, { room, topic: "Pick a queue", issues });
   await takeSeats(server, room, ["planner"]);
   await visit(page, `/rooms/${room}/sessions/${short_id}`);
-  await page.getByRole("link", { name: "Take a seat" }).click();
-  await page.getByRole("textbox", { name: "Your name" }).fill("operator");
-  await button(page, "Take a seat").click();
+  await button(page, "Take a seat as owner").click();
   await brief(page, { postgres: "Prefer" });
   await button(page, "Start now").click();
 

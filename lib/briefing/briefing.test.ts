@@ -2,9 +2,10 @@ import { expect, test } from "vitest";
 import { writeMemories } from "@/lib/memory/operations";
 import { postMessage, setEventStatus } from "@/lib/messages/operations";
 import { spawnSession } from "@/lib/negotiation/operations";
-import { addTask, claimTask, setPlanTitle, toggleTask } from "@/lib/plan/operations";
+import { addTask, claimTask, getPlan, setPlanTitle, toggleTask } from "@/lib/plan/operations";
 import { reportEdits } from "@/lib/presence/operations";
 import { useHall } from "@/lib/testing/use-hall";
+import { collectNotices } from "./collect-notices";
 import { estimateTokens } from "./compose-briefing";
 import { getBriefing } from "./operations";
 
@@ -24,7 +25,7 @@ const postEvent = (room: string, kind: string, content: string) =>
     metadata: { kind },
   });
 
-test("one call tells an agent everything that is open, and nothing that is finished", async () => {
+test("one call tells an agent everything that is open, and later calls what opens since", async () => {
   const { name: room } = await app.newRoom();
   await app.call(setPlanTitle, { room, text: "Ship the shop" });
   const own = await app.call(addTask, { room, text: "Write the cart" });
@@ -65,6 +66,28 @@ test("one call tells an agent everything that is open, and nothing that is finis
     expect(context).toContain(expected);
   }
   expect(context).not.toMatch(/Pick a name|Renew the domain|Left out/);
+
+  const toldOfTasks = async (handle: string) =>
+    (await collectNotices(app.hall, { handle, door: "cli" }, getBriefing)).filter((notice) =>
+      notice.startsWith("Task "),
+    );
+  expect(await toldOfTasks("builder")).toEqual([]);
+  await app.call(addTask, { room, text: "My own idea", handle: "builder" });
+  await app.call(addTask, { room, text: "Test it @tester" });
+  const taken = await app.call(addTask, { room, text: "Taken at once" });
+  await app.call(claimTask, { room, id: taken.id, handle: "tester" });
+  const added = await app.call(addTask, { room, text: "Add a flag" });
+  expect(await toldOfTasks("builder")).toEqual([
+    `Task ${added.id} in ${room} is open to anyone: “Add a flag” Claim it if you can take it.`,
+  ]);
+  expect(await toldOfTasks("builder")).toEqual([]);
+
+  const [{ content }] = (await app.call(getPlan, { room })).files;
+  const edited = content.replace("the docs", "the docs @builder").replace("a flag", "one flag");
+  await remember(room, { "plan/tasks": edited });
+  expect(await toldOfTasks("builder")).toEqual([
+    `Task ${free.id} in ${room} is for you: “Write the docs @builder” Claim it when you start.`,
+  ]);
 });
 
 test("a large room fits the budget, keeps the reader's claim and says what it left out", async () => {

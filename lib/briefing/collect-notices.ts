@@ -7,6 +7,7 @@ import type { Hall } from "@/lib/runtime/hall";
 import { clip } from "@/lib/text/one-line";
 import { describeAsk } from "./describe-ask";
 import { tellMessages } from "./tell-messages";
+import { tellTasks } from "./tell-tasks";
 
 const MAX_NOTICES = 4;
 /** They travel in a header, percent-encoded, and clients refuse headers past 16 KB. */
@@ -16,7 +17,7 @@ const MAX_CHARACTERS = 400;
 const ABOUT_SESSIONS =
   /\/(negotiation(\/await|\/reply)?|table\/(say|pass|offers|ready|commit)|sessions(\/spawn)?|agent-context|asks)$/;
 
-/** What a busy agent would not otherwise see: new collisions and messages, and waiting sessions. */
+/** What a busy agent would not otherwise see: new collisions, messages and tasks, and waiting sessions. */
 export async function collectNotices(
   hall: Hall,
   { handle, isPerson, door, grant }: Caller,
@@ -28,8 +29,9 @@ export async function collectNotices(
     const collisions = isPerson ? [] : await tellCollisions(hall, handle, grant);
     const asks = ABOUT_SESSIONS.test(path) ? [] : await findAsks(hall, { handle, grant });
     const messages = isPerson ? [] : await tellMessages(hall, handle, grant);
+    const tasks = isPerson ? [] : await tellTasks(hall, handle, grant);
     // A session asks again on the next call, and the others are told only once.
-    return [...collisions, ...messages, ...asks.map((ask) => describeAsk(ask, door))]
+    return [...collisions, ...messages, ...tasks, ...asks.map((ask) => describeAsk(ask, door))]
       .slice(0, MAX_NOTICES)
       .map((notice) => clip(notice, MAX_CHARACTERS));
   } catch (error) {

@@ -4,6 +4,7 @@ import { postedTypeSchema } from "@/lib/messages/message";
 import { mentions } from "@/lib/plan/mentions";
 import type { Hall } from "@/lib/runtime/hall";
 import { clip, oneLine } from "@/lib/text/one-line";
+import { markTold, readTold } from "./inbox";
 
 /** An agent that has been away for longer than this many messages has the briefing for the rest. */
 const LOOK_BACK = 500n;
@@ -15,15 +16,12 @@ export async function tellMessages(
   agentId: string,
   grant: Grant | undefined,
 ): Promise<string[]> {
-  const { inbox, message } = hall.db.prisma;
+  const { message } = hall.db.prisma;
   const newest = await hall.db.remember(["messages"], "newest message", () =>
     message.findFirst({ orderBy: { seq: "desc" }, select: { seq: true } }),
   );
-  const told = await hall.db.remember(["inboxes"], `inbox ${agentId}`, () =>
-    inbox.findUnique({ where: { agentId } }),
-  );
   const head = newest?.seq;
-  const toldUntil = told?.toldUntil ?? 0n;
+  const toldUntil = (await readTold(hall, agentId)) ?? 0n;
   if (head === undefined || head <= toldUntil) return [];
 
   const candidates = await message.findMany({
@@ -36,8 +34,7 @@ export async function tellMessages(
     },
     orderBy: { seq: "desc" },
   });
-  const mark = { agentId, toldUntil: head };
-  await inbox.upsert({ where: { agentId }, create: mark, update: mark });
+  await markTold(hall, agentId, head);
 
   const [latest, ...earlier] = candidates.filter(
     ({ recipient, content }) => recipient === agentId || mentions(content, agentId),

@@ -1,8 +1,10 @@
 import type { Transaction } from "@/lib/bus/bus";
 import type { Memory, Prisma, Tombstone } from "@/lib/db/generated/client";
 import { announcePlan } from "@/lib/plan/announce-plan";
+import { compareTasks } from "@/lib/plan/compare-tasks";
 import { followClaims } from "@/lib/plan/follow-claims";
-import { slugOfKey } from "@/lib/plan/plan";
+import { slugOfKey, type TaskChange, TITLE_SLUG } from "@/lib/plan/plan";
+import type { PlanEdit } from "@/lib/plan/trace-tasks";
 import type { Room } from "@/lib/rooms/find-room";
 import type { Hall } from "@/lib/runtime/hall";
 import { countTerms, replacePostings } from "@/lib/search/postings";
@@ -19,11 +21,12 @@ export async function recordChanges(
   const revisions = changes.flatMap(({ source, ...change }) =>
     source ? { ...change, source, terms: countTerms(change.key, source.note) } : [],
   );
+  const planEdits = findPlanEdits(changes);
 
   const rows = await hall.bus.transact(async (tx) => {
     await recordRemovals(tx, room, changes);
     const stored = await recordRevisions(tx, room, revisions);
-    await recordPlanChanges(tx, room, changes);
+    await recordPlanEdits(tx, room, planEdits);
     return stored;
   });
 
@@ -99,18 +102,29 @@ async function findTombstones(
   return new Map(found.map((tombstone) => [tombstone.key, tombstone]));
 }
 
-async function recordPlanChanges(
+type ComparedEdit = PlanEdit & { readonly tasks: readonly TaskChange[] };
+
+function findPlanEdits(changes: readonly MemoryChange[]): ComparedEdit[] {
+  return changes.flatMap(({ key, previous, source, author = BY_HAND }) => {
+    const slug = slugOfKey(key);
+    if (!slug) return [];
+    const edit = { slug, before: previous?.body ?? "", after: source?.note.body ?? "" };
+    return { ...edit, tasks: slug === TITLE_SLUG ? [] : compareTasks(edit, author) };
+  });
+}
+
+async function recordPlanEdits(
   tx: Transaction,
   room: Room,
-  changes: readonly MemoryChange[],
+  edits: readonly ComparedEdit[],
 ): Promise<void> {
-  const edits = changes.flatMap(({ key, previous, source }) => {
-    const slug = slugOfKey(key);
-    return slug ? { slug, before: previous?.body ?? "", after: source?.note.body ?? "" } : [];
-  });
   if (edits.length === 0) return;
   await followClaims(tx.db, room, edits);
-  announcePlan(tx, room);
+  announcePlan(
+    tx,
+    room,
+    edits.flatMap(({ tasks }) => tasks),
+  );
 }
 
 function announce(tx: Transaction, room: Room, row: Memory, extra?: { deleted: true }): void {

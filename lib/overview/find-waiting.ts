@@ -5,6 +5,7 @@ import { detailOf } from "@/lib/negotiation/views/session";
 import type { Room } from "@/lib/rooms/find-room";
 import type { Hall } from "@/lib/runtime/hall";
 import type { Overview, WaitingItem } from "./overview";
+import { waitingInPlans } from "./waiting-in-plans";
 import { waitingInSessions } from "./waiting-in-sessions";
 
 /** How long something waits that has no status with which to close it. */
@@ -35,9 +36,12 @@ export async function findWaiting(
   const total = rows.length < MOST_LISTED ? rows.length : await message.count({ where });
   const inMessages = rows.map((row) => toWaitingItem(row, names.get(row.roomId) ?? row.channel));
 
+  const tasks = handle === undefined ? [] : await waitingInPlans(hall, rooms, handle);
+  const inPlans = tasks.sort(byUrgency).slice(0, MOST_LISTED);
+
   return {
-    waiting: [...inSessions, ...inMessages].sort(byUrgency),
-    more_waiting: total - rows.length,
+    waiting: [...inSessions, ...inMessages, ...inPlans].sort(byUrgency),
+    more_waiting: total - rows.length + tasks.length - inPlans.length,
   };
 }
 

@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { postMessage, setEventStatus } from "@/lib/messages/operations";
 import { abortNegotiation, spawnSession } from "@/lib/negotiation/operations";
-import { addTask, setPlanTitle } from "@/lib/plan/operations";
+import { addTask, setPlanTitle, toggleTask } from "@/lib/plan/operations";
 import { useHall } from "@/lib/testing/use-hall";
 import { getOverview } from "./operations";
 
@@ -46,14 +46,18 @@ test("a card counts its own room's tasks and unresolved events", async () => {
   expect(kinds).toEqual([]);
 });
 
-test("a concern waits for anyone, and an action only for the person whom it names", async () => {
+test("a concern waits for anyone, and an action or a task only for the person whom it names", async () => {
   const room = await newRoom();
   await post(room, "concern");
   await post(room, "action", "owner");
   await post(room, "action", "builder");
+  const { id } = await app.call(addTask, { room, text: "Write the README @owner" });
+  await app.call(addTask, { room, text: "Tag the release @builder" });
 
   expect((await overviewOf(room)).kinds).toEqual(["concern"]);
-  expect((await overviewOf(room, "owner")).kinds.sort()).toEqual(["action", "concern"]);
+  expect((await overviewOf(room, "owner")).kinds.sort()).toEqual(["action", "concern", "task"]);
+  await app.call(toggleTask, { room, id });
+  expect((await overviewOf(room, "owner")).kinds).not.toContain("task");
 });
 
 test("a session that expects the person comes first, and waits no more once aborted", async () => {

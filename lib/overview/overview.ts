@@ -18,11 +18,14 @@ export type RoomCard = z.infer<typeof roomCardSchema>;
 
 export const waitingItemSchema = z.object({
   id: z.string().describe("Stays the same for as long as the same thing waits."),
-  kind: z.enum(["turn", "stalled", "concern", "action", "message", "contested", "failed"]),
+  kind: z.enum(["turn", "stalled", "concern", "action", "message", "contested", "failed", "task"]),
   room: z.string(),
-  text: z.string().describe("The start of the message, or the session's topic."),
-  handles: z.array(z.string()).describe("Who sent it, owes a reply, or held the seats."),
+  text: z.string().describe("The start of the message or the task, or the session's topic."),
+  handles: z
+    .array(z.string())
+    .describe("Who sent it, owes a reply or the task, or held the seats."),
   session: z.string().optional().describe("The short id of the session that it concerns."),
+  slug: z.string().optional().describe("The plan file that holds the task."),
   since: timestampField,
 });
 

@@ -69,6 +69,6 @@ function readFigures(hall: Hall): Promise<Figures[]> {
 }
 
 /** One unreadable folder, or a room deleted this instant, must not take every card with it. */
-function readPlanIfAble(hall: Hall, room: Room): Promise<Plan | undefined> {
+export function readPlanIfAble(hall: Hall, room: Room): Promise<Plan | undefined> {
   return readPlan(hall, room).catch(() => undefined);
 }

@@ -7,10 +7,12 @@ import {
   claimNextTask,
   claimTask,
   getPlan,
+  listPlanChanges,
   releaseTask,
   setPlanTitle,
   toggleTask,
 } from "./operations";
+import { readPlanChanges } from "./read-changes";
 import { readPlan } from "./read-plan";
 import { giveUpTask, takeNextTask, takeTask } from "./take-task";
 
@@ -18,6 +20,10 @@ const DEFAULT_SLUG = "tasks";
 
 export const planHandlers: readonly Handler[] = [
   implement(getPlan, async (hall, { room }) => readPlan(hall, await requireRoom(hall, room))),
+  implement(listPlanChanges, async (hall, input) => {
+    const { name } = await requireRoom(hall, input.room);
+    return { changes: await readPlanChanges(hall, name) };
+  }),
   implement(setPlanTitle, async (hall, input, caller) => {
     const room = await requireRoom(hall, input.room);
     return { title: await writeTitle(hall, room, input.text, authorOf(input, caller)) };

@@ -2,7 +2,7 @@ import * as z from "zod";
 import { keyField } from "@/lib/memory/key";
 import { defineOperation } from "@/lib/operations/define";
 import { handleField, roomField, singleLine } from "@/lib/operations/fields";
-import { planSchema, taskSchema, TITLE_SLUG } from "./plan";
+import { planChangeSchema, planSchema, taskSchema, TITLE_SLUG } from "./plan";
 
 const slugField = keyField
   .refine((slug) => !slug.includes("/"), 'must be a name without "/", such as sprint')
@@ -31,6 +31,17 @@ export const getPlan = defineOperation({
   path: "/api/rooms/{room}/plan",
   input: z.object({ room: roomField }),
   output: planSchema,
+  access: "member",
+  mutates: false,
+});
+
+export const listPlanChanges = defineOperation({
+  name: "list_plan_changes",
+  description: "List who lately added, claimed or ticked which tasks, newest first.",
+  method: "GET",
+  path: "/api/rooms/{room}/plan/changes",
+  input: z.object({ room: roomField }),
+  output: z.object({ changes: z.array(planChangeSchema) }),
   access: "member",
   mutates: false,
 });

@@ -28,6 +28,22 @@ export const planSchema = z.object({
   done_count: z.int(),
 });
 
+const taskChangeSchema = z.object({
+  kind: z.enum(["added", "reworded", "ticked", "unticked", "claimed", "released"]),
+  id: z.string().describe("The task's id at the time."),
+  text: z.string().describe("Its first 500 characters."),
+  was: z.string().optional().describe("What a reworded task read before."),
+  by: z.string().describe("Who changed the file, or whose claim it is."),
+});
+
+export const planChangeSchema = z.object({
+  seq: z.int().describe("Its id on the room's stream."),
+  at: timestampField,
+  tasks: z.array(taskChangeSchema).describe("The first 100 that changed."),
+});
+
+export type TaskChange = z.infer<typeof taskChangeSchema>;
+export type PlanChange = z.infer<typeof planChangeSchema>;
 export type Task = z.infer<typeof taskSchema>;
 export type PlanFile = z.infer<typeof planFileSchema>;
 export type Plan = z.infer<typeof planSchema>;

@@ -51,13 +51,14 @@ export async function giveUpTask(
 ): Promise<Task> {
   return withPlan(hall, room, async (plan) => {
     const task = requireTask(plan, request);
-    if (task.claimed_by === null) return task;
+    const { id, text, claimed_by: by } = task;
+    if (by === null) return task;
     if (request.handle) {
       refuseIfHeldByAnother(task, request.handle, "Only they or the owner can release it.");
     }
     await hall.bus.transact(async (tx) => {
       await tx.db.claim.deleteMany({ where: placeOf(room, task) });
-      announcePlan(tx, room);
+      announcePlan(tx, room, [{ kind: "released", id, text, by }]);
     });
     return toTask(task);
   });
@@ -74,10 +75,12 @@ async function recordClaim(hall: Hall, room: Room, task: Task, claimant: Claiman
   const ttlMs = Math.ceil(1000 * (claimant.ttl_seconds ?? hall.settings.plan.claim_ttl_s));
   const claim = { handle: claimant.handle, ttlMs, expiresAt: new Date(Date.now() + ttlMs) };
   const place = placeOf(room, task);
+  const { id, text } = task;
+  const isRenewal = task.claimed_by === claim.handle;
   await hall.bus.transact(async (tx) => {
     await tx.db.claim.deleteMany({ where: place });
-    await tx.db.claim.create({ data: { ...place, ...claim, text: task.text } });
-    announcePlan(tx, room);
+    await tx.db.claim.create({ data: { ...place, ...claim, text } });
+    announcePlan(tx, room, isRenewal ? [] : [{ kind: "claimed", id, text, by: claim.handle }]);
   });
   return toTask(task, claim);
 }

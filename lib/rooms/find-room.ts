@@ -28,7 +28,7 @@ export async function requireRoom(hall: Hall, name: string): Promise<Room> {
   );
 }
 
-async function findRoom(hall: Hall, name: string): Promise<Room | undefined> {
+export async function findRoom(hall: Hall, name: string): Promise<Room | undefined> {
   if (!isRoomName(name)) return undefined;
   const row = await hall.db.remember(["rooms"], `room ${name}`, () =>
     hall.db.prisma.room.findUnique({ where: { name } }),

@@ -20,7 +20,7 @@ export function Activity({ room }: { room: string }): ReactNode {
             {(messages) =>
               messages.length === 0 ? (
                 <p className="px-6 py-14 text-center text-sm text-faint">
-                  Nothing has been said yet. Messages, events and negotiations appear here as they
+                  Nothing has been said yet. Messages, tasks and negotiations appear here as they
                   happen.
                 </p>
               ) : (

@@ -8,10 +8,11 @@ import type { Tick } from "@/lib/negotiation/schemas/tick";
 import type { LineView } from "@/lib/table/schemas/talk";
 import { listOf } from "@/lib/text/list-of";
 import { narrateLine } from "./narrate-line";
+import { narrateTasks, type TaskNews } from "./narrate-tasks";
 
 /** A coordination message in words. */
 export interface Narration {
-  readonly mark: Action | "join" | "line" | "step" | "settled" | "doubtful";
+  readonly mark: Action | "join" | "line" | "task" | "ticked" | "step" | "settled" | "doubtful";
   readonly sentence: string;
   readonly offer?: OfferView | null;
   /** A seat's own words. */
@@ -66,6 +67,8 @@ function narrateRecord(kind: string, record: unknown): Narration {
     }
     case "line":
       return narrateLine(record as LineView);
+    case "tasks":
+      return narrateTasks(record as TaskNews);
     case "tick":
       return narrateTick((record as { payload: Tick }).payload);
     case "reply":

@@ -1,5 +1,6 @@
 import clsx from "clsx";
 import { ChevronDown } from "lucide-react";
+import { useSearchParams } from "next/navigation";
 import { type ReactNode, useState } from "react";
 import { Meter } from "@/components/ui/meter";
 import type { PlanFile } from "@/lib/plan/plan";
@@ -15,7 +16,7 @@ export function PlanChips({
   room: string;
   files: readonly PlanFile[];
 }): ReactNode {
-  const [openSlug, setOpenSlug] = useState<string>();
+  const [openSlug, setOpenSlug] = useState(useSearchParams().get("plan") ?? undefined);
   const shown = files.length > 0 ? files : [FIRST_FILE];
   const open = shown.find(({ slug }) => slug === openSlug);
 

@@ -5,8 +5,11 @@ import { useOperation } from "@/components/hooks/use-operation";
 import { useOwnHandle } from "@/components/hooks/use-own-handle";
 import { Avatar } from "@/components/ui/avatar";
 import { Button } from "@/components/ui/button";
+import { sessionHref } from "@/components/ui/hrefs";
+import { Link } from "@/components/ui/link";
 import { Markdown } from "@/components/ui/markdown";
 import { ErrorNotice } from "@/components/ui/notice";
+import { decisionOf, withoutDecision } from "@/lib/plan/decision-mark";
 import { releaseTask, toggleTask } from "@/lib/plan/operations";
 import type { Task } from "@/lib/plan/plan";
 
@@ -17,6 +20,7 @@ export function TaskRow({ room, task }: { room: string; task: Task }): ReactNode
   const release = useOperation(releaseTask);
   const [wanted, setWanted] = useState<boolean>();
   const isDone = wanted ?? task.done;
+  const decision = decisionOf(task.text);
   // With its text, a task that an agent has just moved is refused and not mistaken for another.
   const target = { room, id: task.id, expect_text: task.text };
 
@@ -36,7 +40,7 @@ export function TaskRow({ room, task }: { room: string; task: Task }): ReactNode
         />
         <Markdown
           isInline
-          text={task.text}
+          text={withoutDecision(task.text)}
           className={clsx(isDone && "text-faint line-through decoration-edge")}
         />
       </label>
@@ -55,6 +59,15 @@ export function TaskRow({ room, task }: { room: string; task: Task }): ReactNode
             </Button>
           )}
         </p>
+      )}
+      {decision && (
+        <Link
+          href={sessionHref(room, decision)}
+          title={`Decision ${decision}`}
+          className="py-2 text-xs text-faint hover:text-ink hover:underline"
+        >
+          agreed<span className="sr-only"> in session {decision}</span>
+        </Link>
       )}
       <ErrorNotice error={toggle.error ?? release.error} className="mb-2 w-full" />
     </li>

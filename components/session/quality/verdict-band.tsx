@@ -1,23 +1,24 @@
 import clsx from "clsx";
 import type { ReactNode } from "react";
+import { Deadline } from "@/components/session/deadline";
 import { type Standing, standingOf } from "@/components/session/describe-session";
-import { Ago, TimeLeft } from "@/components/ui/time";
+import { Ago } from "@/components/ui/time";
 import type { SessionSummary } from "@/lib/negotiation/schemas/session";
 import { listOf } from "@/lib/text/list-of";
 
 export function VerdictBand({ session }: { session: SessionSummary }): ReactNode {
   const standing = standingOf(session);
-  const { active, deadline, ended_at } = session;
+  const { active, stage, deadline, ended_at } = session;
   return (
     <div className={clsx("px-5 py-4 @3xl:px-7 @3xl:py-6", coloursOf(standing))}>
-      <div className="flex items-baseline justify-between gap-3">
+      <div className="flex flex-wrap items-baseline justify-between gap-x-3">
         <p className="display text-4xl @3xl:text-5xl">{standing.label}</p>
         <p className="flex shrink-0 items-center gap-1.5 text-xs">
           {active && (
             <>
               <span className="size-1.5 rounded-full bg-accent" />
               <span className="font-semibold text-accent">Live</span>
-              {deadline && <TimeLeft until={deadline} />}
+              {deadline && <Deadline stage={stage} until={deadline} />}
             </>
           )}
           {ended_at && <Ago time={ended_at} />}

@@ -2,14 +2,12 @@ import { useQuery } from "@tanstack/react-query";
 import { QRCodeSVG } from "qrcode.react";
 import type { ReactNode } from "react";
 import { operationQuery } from "@/components/data/operation-query";
-import { useHosting } from "@/components/hooks/use-hosting";
 import { JoinCommand } from "@/components/session/join-command";
-import { buttonClass } from "@/components/ui/button";
 import { Command } from "@/components/ui/command";
-import { Link } from "@/components/ui/link";
 import { Loaded } from "@/components/ui/loaded";
 import type { SessionSummary } from "@/lib/negotiation/schemas/session";
 import { createInvite } from "@/lib/table/operations";
+import { TakeSeat } from "./take-seat";
 
 const LOOPBACK = /^(localhost|127(\.\d+){3}|\[::1?\]|0\.0\.0\.0)$/;
 
@@ -20,7 +18,6 @@ interface Props {
 
 export function InviteCard({ session, isSeated }: Props): ReactNode {
   const { display_name: room, parent_room_name } = session;
-  const [, beginHosting] = useHosting(parent_room_name);
   // A session has one code for good, so asking for it is as safe as reading it.
   const query = useQuery({ ...operationQuery(createInvite, { room }), staleTime: "static" });
   return (
@@ -39,19 +36,11 @@ export function InviteCard({ session, isSeated }: Props): ReactNode {
                   marginSize={3}
                   className="shrink-0 rounded-xl border border-line"
                 />
-                <div className="grid justify-items-start gap-3 text-soft">
+                <p className="text-soft">
                   Whoever opens this link gets a seat, and an agent to speak for them.
-                  {!isSeated && (
-                    <Link
-                      href={`/join/${code}`}
-                      onClick={beginHosting}
-                      className={buttonClass({ tone: "primary" })}
-                    >
-                      Take a seat
-                    </Link>
-                  )}
-                </div>
+                </p>
               </div>
+              {!isSeated && <TakeSeat room={parent_room_name} code={code} />}
               <Command kind="link">{url}</Command>
               {isLocal(url) && (
                 <p className="text-xs text-faint">
