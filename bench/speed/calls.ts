@@ -1,6 +1,6 @@
 import { AGENTS, declareAgents, ROOM_PATH } from "./fill-room";
 import type { Measure, Stage } from "./stage";
-import { compare, inParallel, timed } from "./timing";
+import { compare, type Figure, inParallel, timed } from "./timing";
 import { Writer } from "./writer";
 
 /** Every call names an agent, as a real one does, and so pays for its sighting. */
@@ -84,7 +84,7 @@ export const WRITES: readonly Measure[] = [
     baseline: "empty route",
     target: 8,
     growth: 1.5,
-    take(stage) {
+    take(stage: Stage): Promise<Figure> {
       const work = async (turn: number): Promise<number> => {
         await reviseMemory(stage, turn);
         return timed(() => readBriefing(stage, turn));
@@ -98,7 +98,7 @@ export const WRITES: readonly Measure[] = [
     baseline: "empty route",
     target: 3,
     growth: 1,
-    take(stage) {
+    take(stage: Stage): Promise<Figure> {
       const burst = (): Promise<void> => inParallel(BURST, CLIENTS, (at) => postMessage(stage, at));
       const work = async (): Promise<number> => (await timed(burst)) / BURST;
       return compare(work, stage.emptyRoute, { blocks: 7, turns: 1 });

@@ -29,14 +29,12 @@ export async function findClaimedTasks(hall: Hall): Promise<ClaimedTask[]> {
       WHERE line IS NOT NULL
       ORDER BY claims.id DESC`),
   );
-  return rows
-    .filter(isLive)
-    .map(({ room, handle, text, slug, line }) => ({
-      room,
-      handle,
-      text,
-      id: taskId({ slug, line }),
-    }));
+  return rows.filter(isLive).map(({ room, handle, text, slug, line }) => ({
+    room,
+    handle,
+    text,
+    id: taskId({ slug, line }),
+  }));
 }
 
 function isLive({ expiresAt }: Pick<Claim, "expiresAt">): boolean {
