@@ -46,8 +46,9 @@ test("an age ticks, and its chip leaves at the TTL without a reload", async ({ p
     await visit(page, server.url);
     await expect(strip(page).getByRole("heading")).toHaveText("Working now · 1");
 
-    // From here on no answer comes, so the page alone must keep time.
-    await page.route("**/api/presences", () => {});
+    // From here on no answer comes, so the page alone must keep time. Once a request is held, no
+    // earlier one is still under way to set the page's clock right again.
+    await new Promise((held) => page.route("**/api/presences", () => held(true)));
     await page.clock.fastForward("03:00");
     await expect(chip(page, "planner")).toContainText(/[34]m ago/);
     await page.clock.fastForward("07:00");
