@@ -12,9 +12,9 @@ const LANES = [
     ["formatting", "prettier/bin/prettier.cjs", "--check", "--log-level", "warn", "."],
     ["types", "typescript/bin/tsc"],
     ["lint", "eslint/bin/eslint.js", "--max-warnings", "0", "."],
-    ["the browser tests", "@playwright/test/cli.js", "test"],
+    ["the unit and API tests", "vitest/vitest.mjs", "run", "--project", "!cluster"],
   ],
-  [["the unit and API tests", "vitest/vitest.mjs", "run", "--project", "!cluster"]],
+  [["the browser tests", "@playwright/test/cli.js", "test"]],
 ];
 
 await prepare();
