@@ -1,4 +1,6 @@
 import { setImmediate } from "node:timers/promises";
+import { Prisma } from "@/lib/db/generated/client";
+import { asOneStatement } from "@/lib/db/steps";
 import { isProblem, readNoteFile } from "@/lib/memory/note-file";
 import { findRooms, type Room } from "@/lib/rooms/find-room";
 import type { Hall } from "@/lib/runtime/hall";
@@ -28,9 +30,9 @@ export async function finishRestore(hall: Hall): Promise<void> {
 }
 
 /** A file that differs from its row is left to the room's first scan, which makes it a new version. */
-async function rebuildIndex({ db: { prisma } }: Hall, room: Room): Promise<void> {
+async function rebuildIndex({ db }: Hall, room: Room): Promise<void> {
   for (let after = 0; ; await setImmediate()) {
-    const rows = await prisma.memory.findMany({
+    const rows = await db.prisma.memory.findMany({
       where: { roomId: room.id, serial: { gt: after } },
       select: { serial: true, key: true, file: true },
       orderBy: { serial: "asc" },
@@ -43,8 +45,10 @@ async function rebuildIndex({ db: { prisma } }: Hall, room: Room): Promise<void>
     const counted = rows.flatMap((row) => {
       const source = readNoteFile(room.dir, row.file);
       if (!source || isProblem(source)) return [];
-      return { row, terms: countTerms(row.key, source.note), isNew: false };
+      return { ...row, terms: countTerms(row.key, source.note) };
     });
-    await replacePostings(prisma, room, counted);
+    const serials = counted.map(({ serial }) => serial);
+    const memory = Prisma.sql`SELECT serial, key FROM memories WHERE serial = ANY (${serials})`;
+    await db.query(asOneStatement({ memory, ...replacePostings(room, counted) }));
   }
 }

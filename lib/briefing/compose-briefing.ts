@@ -14,8 +14,9 @@ const MAX_ITEM_CHARACTERS = 240;
 
 /** On the high side for English, code and Chinese alike, since tokenisers differ. */
 export function estimateTokens(text: string): number {
-  const ascii = text.replace(/[^\0-\x7f]/g, "").length;
-  return ascii / 3.5 + (Buffer.byteLength(text) - ascii) / 2;
+  const bytes = Buffer.byteLength(text);
+  const ascii = bytes === text.length ? bytes : text.replace(/[^\0-\x7f]/g, "").length;
+  return ascii / 3.5 + (bytes - ascii) / 2;
 }
 
 /** Markdown that fits `budget` tokens. The sections take turns, and what is left out is counted. */
@@ -39,8 +40,9 @@ export function composeBriefing(
 
     const opening = lines.length === 0 ? `\n## ${section.heading}\n` : "";
     const line = `${opening}- ${clip(oneLine(item), section.isUrgent ? Infinity : MAX_ITEM_CHARACTERS)}\n`;
-    if (estimateTokens(line) > room) return false;
-    room -= estimateTokens(line);
+    const tokens = estimateTokens(line);
+    if (tokens > room) return false;
+    room -= tokens;
     lines.push(line);
     return true;
   };

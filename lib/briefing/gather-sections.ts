@@ -1,8 +1,6 @@
 import type { Grant } from "@/lib/auth/grant";
-import { countMemories, findMemories } from "@/lib/memory/find-memories";
-import type { MemoryView } from "@/lib/memory/memory";
-import { findMessages } from "@/lib/messages/find-messages";
-import { eventOf, type Message } from "@/lib/messages/message";
+import { Prisma } from "@/lib/db/generated/client";
+import { type MemoryRow, rowsUnder } from "@/lib/memory/memory-rows";
 import { findAsks } from "@/lib/negotiation/find-asks";
 import { listHistory } from "@/lib/negotiation/list-sessions";
 import type { Door } from "@/lib/operations/caller";
@@ -10,12 +8,12 @@ import type { Plan, Task } from "@/lib/plan/plan";
 import { describeSignal, explainCollision } from "@/lib/presence/describe-collision";
 import { describePlace, type Presence } from "@/lib/presence/presence";
 import { readRoster } from "@/lib/presence/read-roster";
-import { roomChannel } from "@/lib/rooms/channel";
 import type { Room } from "@/lib/rooms/find-room";
 import type { Hall } from "@/lib/runtime/hall";
 import type { Section } from "./compose-briefing";
 import { describeAsk, howTo } from "./describe-ask";
-import { gistOf } from "./gist";
+import { GIST_READS, gistOf } from "./gist";
+import { type Listed, readMessages } from "./read-messages";
 
 export interface Reader {
   readonly handle?: string;
@@ -24,8 +22,8 @@ export interface Reader {
   readonly budget: number;
 }
 
-const RECENT_MS = 24 * 3_600_000;
-const MAX_MESSAGES = 5;
+type Opening = Pick<MemoryRow, "key" | "title" | "body">;
+
 /** No section could show more than one item for this many tokens of budget. */
 const TOKENS_PER_ITEM = 50;
 
@@ -40,15 +38,24 @@ export async function gatherSections(
   const open = plan.tasks.filter((task) => !task.done);
   const isOwn = (task: Task): boolean => task.claimed_by === reader.handle;
   const { collisions, others } = await whoIsWorking(hall, room, reader);
+  const messages = await readMessages(hall, room, reader.handle, limit);
+  const fromList = (
+    heading: string,
+    list: Listed["list"],
+    describe: (item: Listed) => string,
+  ): Section => {
+    const items = messages.filter((message) => message.list === list);
+    return listed(heading, items.map(describe), items[0]?.total);
+  };
 
   return [
     { ...listed("Sessions", await sessionLines(hall, room, reader)), isUrgent: true },
     { ...listed("Collisions", collisions), isUrgent: true },
     { ...listed("Your claims", open.filter(isOwn).map(describeOwnTask)), isUrgent: true },
-    await messagesTo(hall, room, reader.handle),
+    fromList("Messages to you today", "inbox", describeMessage),
     listed("Open tasks", open.filter((task) => !isOwn(task)).map(describeTask)),
-    await ledger(hall, room, "Open concerns", "concern", limit),
-    await ledger(hall, room, "Open actions", "action", limit),
+    fromList("Open concerns", "concern", describeEvent),
+    fromList("Open actions", "action", describeEvent),
     await latest(hall, room, "Latest decisions", "decisions/", limit),
     await latest(hall, room, "What has failed", "failed/", limit),
     await latest(hall, room, "Context", "context/", limit),
@@ -110,38 +117,13 @@ function describePresence(presence: Presence): string {
   return `${presence.agent_id}, in ${place}, ${describeSignal(presence)}${task}`;
 }
 
-async function messagesTo(hall: Hall, room: Room, handle: string | undefined): Promise<Section> {
-  const heading = "Messages to you today";
-  if (handle === undefined) return listed(heading, []);
-  const { messages, total } = await findMessages(hall, roomChannel(room), {
-    recipient: handle,
-    exclude_type: "coordination_tick",
-    since: String(Date.now() - RECENT_MS),
-    limit: MAX_MESSAGES,
-    offset: 0,
-  });
-  return listed(
-    heading,
-    messages.map((message) => `${message.sender_handle}: ${message.content}`),
-    total,
-  );
+function describeMessage({ sender, content }: Listed): string {
+  return `${sender}: ${content}`;
 }
 
-async function ledger(
-  hall: Hall,
-  room: Room,
-  heading: string,
-  kind: string,
-  limit: number,
-): Promise<Section> {
-  const query = { kind, status: "unresolved" as const, limit, offset: 0 };
-  const { messages, total } = await findMessages(hall, roomChannel(room), query);
-  return listed(heading, messages.map(describeEvent), total);
-}
-
-function describeEvent(event: Message): string {
-  const progress = eventOf(event)?.status === "in_progress" ? ", in progress" : "";
-  return `[${event.id.slice(0, 8)}] (${event.sender_handle}${progress}) ${event.content}`;
+function describeEvent({ id, sender, status, content }: Listed): string {
+  const progress = status === "in_progress" ? ", in progress" : "";
+  return `[${id.slice(0, 8)}] (${sender}${progress}) ${content}`;
 }
 
 async function latest(
@@ -152,14 +134,17 @@ async function latest(
   limit: number,
 ): Promise<Section> {
   await hall.memory.awaitFirstScan(room);
-  return hall.db.remember(["memories"], `latest ${room.id} ${prefix} ${limit}`, async () => {
-    const memories = await findMemories(hall, room, { prefix, limit });
-    const total =
-      memories.length < limit ? memories.length : await countMemories(hall, room, prefix);
-    return listed(heading, memories.map(describeMemory), total);
+  const source = rowsUnder(room, prefix);
+  return hall.db.remember([source], `latest ${limit} of ${source}`, async () => {
+    const where = Prisma.sql`room_id = ${room.id} AND starts_with(key, ${prefix})`;
+    const notes = await hall.db.query<Opening & { total: number }>(Prisma.sql`
+      SELECT key, title, left(body, ${GIST_READS}) AS body,
+             (SELECT count(*)::int FROM memories WHERE ${where}) AS total
+      FROM memories WHERE ${where} ORDER BY updated_at DESC, serial DESC LIMIT ${limit}`);
+    return listed(heading, notes.map(describeMemory), notes[0]?.total);
   });
 }
 
-function describeMemory({ key, title, content_text }: MemoryView): string {
-  return `${key}: ${[title, gistOf(content_text)].filter(Boolean).join(" · ")}`;
+function describeMemory({ key, title, body }: Opening): string {
+  return `${key}: ${[title, gistOf(body)].filter(Boolean).join(" · ")}`;
 }

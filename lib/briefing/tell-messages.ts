@@ -1,5 +1,5 @@
 import { type Grant, namesInReach } from "@/lib/auth/grant";
-import { unexpired } from "@/lib/messages/find-messages";
+import { unexpired } from "@/lib/messages/expiry";
 import { postedTypeSchema } from "@/lib/messages/message";
 import { mentions } from "@/lib/plan/mentions";
 import type { Hall } from "@/lib/runtime/hall";

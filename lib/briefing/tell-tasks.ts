@@ -1,11 +1,12 @@
 import { type Grant, reachesRoom } from "@/lib/auth/grant";
+import { rowsUnder } from "@/lib/memory/memory-rows";
 import { asAnnounced } from "@/lib/plan/announce-plan";
 import { withoutDecision } from "@/lib/plan/decision-mark";
 import { isOpenTo, mentions } from "@/lib/plan/mentions";
-import type { TaskChange } from "@/lib/plan/plan";
+import { PLAN_FOLDER, type TaskChange } from "@/lib/plan/plan";
 import { readPlanChanges } from "@/lib/plan/read-changes";
 import { readPlan } from "@/lib/plan/read-plan";
-import { findRoom } from "@/lib/rooms/find-room";
+import { findRoom, type Room } from "@/lib/rooms/find-room";
 import type { Hall } from "@/lib/runtime/hall";
 import { clip } from "@/lib/text/one-line";
 import { markTold, readTold } from "./inbox";
@@ -24,9 +25,11 @@ export async function tellTasks(
   const name = trails.find((trail) => trail.agentId === agentId)?.room;
   if (!name || !reachesRoom(grant, name)) return [];
 
-  const news = (await takeUntold(hall, agentId, name)).filter((each) => isNewsTo(each, agentId));
-  const room = news.length > 0 && (await findRoom(hall, name));
+  const room = await findRoom(hall, name);
   if (!room) return [];
+
+  const news = (await takeUntold(hall, agentId, room)).filter((each) => isNewsTo(each, agentId));
+  if (news.length === 0) return [];
 
   const texts = new Set(news.map(({ text }) => text));
   const free = (await readPlan(hall, room)).tasks.filter(
@@ -47,13 +50,14 @@ export async function tellTasks(
 }
 
 /** Nothing on an agent's first call in a room: what is there by then is the briefing's to tell. */
-async function takeUntold(hall: Hall, agentId: string, room: string): Promise<TaskChange[]> {
+async function takeUntold(hall: Hall, agentId: string, room: Room): Promise<TaskChange[]> {
   // Only a write to a plan file opens a task, so the claims that this misses do not matter.
-  const changes = await hall.db.remember(["memories"], `plan changes ${room}`, () =>
-    readPlanChanges(hall, room, LOOK_BACK),
+  const plan = rowsUnder(room, `${PLAN_FOLDER}/`);
+  const changes = await hall.db.remember([plan], `changes to ${plan}`, () =>
+    readPlanChanges(hall, room.name, LOOK_BACK),
   );
   // No handle holds a line break.
-  const inbox = `${agentId}\n${room}`;
+  const inbox = `${agentId}\n${room.name}`;
   const toldUntil = await readTold(hall, inbox);
   const head = BigInt(changes[0]?.seq ?? 0);
   if (toldUntil !== undefined && head <= toldUntil) return [];

@@ -1,5 +1,5 @@
 import type { Database, Queries } from "@/lib/db/database";
-import type { Prisma } from "@/lib/db/generated/client";
+import { asOneStatement, type Steps } from "@/lib/db/steps";
 import type { Logger } from "@/lib/log/logger";
 import { appendEntries, appendWith, LOG_CHANNEL, readEntries, readHead } from "./log";
 import { type LogEntry, type LogFilter, matches, type NewLogEntry } from "./log-entry";
@@ -42,27 +42,25 @@ export class Bus {
 
   /** Inside `work`, query through `tx.db` alone: the outer client would wait for ever on PGlite. */
   async transact<T>(work: (tx: Transaction) => Promise<T>): Promise<T> {
+    const { prisma, kind } = this.database;
     const published: NewLogEntry[] = [];
-    const result = await this.database.prisma.$transaction(async (db) => {
-      const value = await work({ db, publish: (entry) => published.push(entry) });
-      if (published.length > 0) await appendEntries(db, published, this.database.kind);
-      return value;
-    });
-    if (published.length > 0) this.catchUp();
-    return result;
+    const { value, stored } = await prisma.$transaction(async (db) => ({
+      value: await work({ db, publish: (entry) => published.push(entry) }),
+      stored: published.length > 0 ? await appendEntries(db, published, kind) : [],
+    }));
+    this.deliverOwn(stored);
+    return value;
   }
 
   /** `transact` for a change of one statement, at a fraction of the cost on the embedded database. */
-  async commit(change: Prisma.Sql, entry: NewLogEntry): Promise<void> {
-    if (this.database.kind === "postgres") {
-      return this.transact(async (tx) => {
-        await tx.db.$executeRaw(change);
-        tx.publish(entry);
-      });
+  async commit(steps: Steps, entries: readonly NewLogEntry[]): Promise<void> {
+    if (this.database.kind === "embedded") {
+      return this.deliverOwn(await appendWith(this.database, steps, entries));
     }
-    const stored = await appendWith(this.database, change, entry);
-    if (stored.id === this.delivered + 1) this.deliver(stored);
-    else this.catchUp();
+    await this.transact(async (tx) => {
+      await tx.db.$executeRaw(asOneStatement(steps));
+      for (const entry of entries) tx.publish(entry);
+    });
   }
 
   /** For news that no row records. */
@@ -80,6 +78,14 @@ export class Bus {
   /** Resolves once this process's listeners have heard what it has committed so far. */
   async flush(): Promise<void> {
     await this.delivery;
+  }
+
+  /** What this process has just committed need not be read back, unless something came before it. */
+  private deliverOwn(entries: readonly LogEntry[]): void {
+    for (const entry of entries) {
+      if (entry.id === this.delivered + 1) this.deliver(entry);
+      else if (entry.id > this.delivered) return this.catchUp();
+    }
   }
 
   /** Commits that arrive during a read share the next one. */

@@ -1,5 +1,6 @@
 import type { Database, Queries } from "@/lib/db/database";
 import { Prisma } from "@/lib/db/generated/client";
+import { asJson, asOneStatement, type Steps } from "@/lib/db/steps";
 import type { LogEntry, LogFilter, NewLogEntry } from "./log-entry";
 
 export const LOG_CHANNEL = "mycelium_log";
@@ -15,39 +16,41 @@ export async function appendEntries(
   db: Queries,
   entries: readonly NewLogEntry[],
   kind: Database["kind"],
-): Promise<void> {
+): Promise<LogEntry[]> {
   if (kind === "postgres") {
     await db.$executeRaw`
       SELECT pg_advisory_xact_lock(hashtextextended(${LOG_CHANNEL}, 0)),
              pg_notify(${LOG_CHANNEL}, '')`;
   }
-  const rows = JSON.stringify(
-    entries.map((entry) => ({ ...toStored(entry), expiresAt: entry.expiresAt })),
-  );
-  await db.$executeRaw`
-    INSERT INTO log_entries (room, session_id, audience, data, expires_at)
-    SELECT * FROM json_to_recordset(${rows}::text::json)
-      AS entry(room text, "sessionId" uuid, audience text[], data text, "expiresAt" timestamptz)`;
+  return append(entries, (insertion) => db.$queryRaw(insertion));
 }
 
-/** A change and its entry as one statement, which needs no transaction. For PGlite alone. */
-export async function appendWith(
+/** A change and its entries as one statement, which needs no transaction. For PGlite alone. */
+export function appendWith(
   db: Database,
-  change: Prisma.Sql,
-  entry: NewLogEntry,
-): Promise<LogEntry> {
-  const stored = toStored(entry);
-  const { room, sessionId, audience, data } = stored;
-  const [row] = await db.query<{ id: number }>(Prisma.sql`
-    WITH change AS (${change})
-    INSERT INTO log_entries (room, session_id, audience, data, expires_at)
-    VALUES (${room}, ${sessionId}, ${audience}, ${data}, ${entry.expiresAt})
-    RETURNING id::float8`);
-  return { ...stored, id: row?.id ?? 0 };
+  steps: Steps,
+  entries: readonly NewLogEntry[],
+): Promise<LogEntry[]> {
+  return append(entries, (insertion) => db.query(asOneStatement(steps, insertion)));
 }
 
-function toStored({ room, sessionId, audience = [], item }: NewLogEntry): Omit<LogEntry, "id"> {
-  return { room: room ?? null, sessionId: sessionId ?? null, audience, data: JSON.stringify(item) };
+async function append(
+  entries: readonly NewLogEntry[],
+  run: (insertion: Prisma.Sql) => Promise<{ id: number }[]>,
+): Promise<LogEntry[]> {
+  const rows = entries.map(({ room = null, sessionId = null, audience = [], item, expiresAt }) => ({
+    room,
+    sessionId,
+    audience,
+    data: JSON.stringify(item),
+    expiresAt,
+  }));
+  const ids = await run(Prisma.sql`
+    INSERT INTO log_entries (room, session_id, audience, data, expires_at)
+    SELECT * FROM json_to_recordset(${asJson(rows)})
+      AS entry(room text, "sessionId" uuid, audience text[], data text, "expiresAt" timestamptz)
+    RETURNING id::float8`);
+  return rows.map(({ expiresAt, ...row }, at) => ({ ...row, id: ids[at]?.id ?? 0 }));
 }
 
 /** The id of the newest entry. */

@@ -19,11 +19,14 @@ export interface Database {
    */
   query<Row>(sql: Prisma.Sql): Promise<Row[]>;
   /**
-   * What `read` gave for this key, if none of `tables` has been written since. Callers share it, so
+   * What `read` gave for this key, if none of `sources` has been written since. Callers share it, so
    * it must not be changed, nor depend on the time. On PostgreSQL, where other servers write too,
-   * it is read every time.
+   * it is read every time. A source is a table, whose writes are seen, or `table:part`, whose
+   * writers must call `forget`.
    */
-  remember<T>(tables: readonly string[], key: string, read: () => Promise<T>): Promise<T>;
+  remember<T>(sources: readonly string[], key: string, read: () => Promise<T>): Promise<T>;
+  /** To be called once a change to these parts of tables has committed. */
+  forget(parts: readonly string[]): void;
   /**
    * Runs `work` while nobody else, on any server, holds the lock of that name. It is not
    * re-entrant. Take it outside a transaction, never inside one. `signal` ends a wait for another

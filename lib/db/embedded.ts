@@ -35,7 +35,8 @@ export async function openEmbedded(
     kind: "embedded",
     prisma,
     query: async ({ text, values }) => sessionOf(await keeper.running()).query(text, values),
-    remember: async (tables, key, read) => (await keeper.running()).remember(tables, key, read),
+    remember: async (sources, key, read) => (await keeper.running()).remember(sources, key, read),
+    forget: (parts) => keeper.pglite?.forget(parts),
     withLock: (name, work) => mutex.run(name, work),
     // No other server can share this database, so there is nobody to hear from.
     listen: async () => {},

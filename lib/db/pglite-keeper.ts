@@ -9,7 +9,8 @@ const RETRY_MS = 5000;
 
 /** Keeps the embedded database open: after a halt it starts again, as it would after a kill. */
 export class PgliteKeeper {
-  private pglite?: HaltingPglite;
+  /** It may have halted. */
+  pglite?: HaltingPglite;
   private reopening?: Promise<void>;
   private failedAt = -Infinity;
 

@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { rename, rm } from "node:fs/promises";
 import path from "node:path";
-import type { ExecProtocolOptions, PGlite } from "@electric-sql/pglite";
+import type { ExecProtocolOptions, messages, PGlite } from "@electric-sql/pglite";
 import { vector } from "@electric-sql/pglite-pgvector";
 import { databaseUnavailable, explainDatabaseError } from "@/lib/errors/database-error";
 import type { HallError } from "@/lib/errors/hall-error";
@@ -10,6 +10,8 @@ import { checkFolderVersion, noteFolderVersion } from "./folder-version";
 import { migrate, type Migration } from "./migrate";
 import { PreparingPglite } from "./preparing-pglite";
 import { requireSpace } from "./require-space";
+
+type Answer = messages.BackendMessage[];
 
 const ENDS_POSTGRES = new Set(["FATAL", "PANIC"]);
 
@@ -21,13 +23,22 @@ export class HaltingPglite extends PreparingPglite {
   /** Once set, the instance is of no more use. */
   declare haltedBy?: HallError;
 
-  override async execProtocolStream(
-    message: Uint8Array,
-    options?: ExecProtocolOptions,
-  ): ReturnType<PGlite["execProtocolStream"]> {
+  override execProtocolStream(message: Uint8Array, options?: ExecProtocolOptions): Promise<Answer> {
+    return this.unlessHalted(() => super.execProtocolStream(message, options));
+  }
+
+  protected override exchange(...steps: Uint8Array[]): Promise<Answer> {
+    return this.unlessHalted(() => super.exchange(...steps));
+  }
+
+  override async close(): Promise<void> {
+    await (this.haltedBy ? this.fs?.closeFs() : super.close());
+  }
+
+  private async unlessHalted(send: () => Promise<Answer>): Promise<Answer> {
     if (this.haltedBy) throw this.haltedBy;
     try {
-      return await super.execProtocolStream(message, options);
+      return await send();
     } catch (error) {
       const { severity = "FATAL" } = error as { severity?: string };
       if (!ENDS_POSTGRES.has(severity)) throw error;
@@ -35,10 +46,6 @@ export class HaltingPglite extends PreparingPglite {
       this.haltedBy.cause = error;
       throw this.haltedBy;
     }
-  }
-
-  override async close(): Promise<void> {
-    await (this.haltedBy ? this.fs?.closeFs() : super.close());
   }
 }
 

@@ -48,7 +48,8 @@ export async function openPostgres(
     kind: "postgres",
     prisma,
     query: async ({ text, values }) => (await queryPool.query(text, values)).rows,
-    remember: (_tables, _key, read) => read(),
+    remember: (_sources, _key, read) => read(),
+    forget: () => {},
     withLock: (name, work, signal) => locks.hold(name, work, signal),
     listen: (channel, onSignal) => link.listen(channel, onSignal),
     // The server has its own autovacuum.

@@ -8,7 +8,8 @@ import {
   type Transaction,
 } from "@electric-sql/pglite";
 import { LRUCache } from "lru-cache";
-import { findReach, type Reach, ReadCache, type Tables } from "./read-cache";
+import { fieldsOf, readAnswer, toResults } from "./read-answer";
+import { findReach, type Reach, ReadCache, tableOf, type Tables } from "./read-cache";
 
 const { serialize } = protocol;
 
@@ -24,7 +25,7 @@ const TABLES = `
 interface Statement {
   readonly name: string;
   readonly parameterTypes: readonly number[];
-  readonly description: messages.BackendMessage[];
+  readonly fields: Results["fields"];
   readonly reach: Reach;
 }
 
@@ -50,10 +51,14 @@ export class PreparingPglite extends PGlite {
     this.statements.clear();
   }
 
-  remember<T>(tables: readonly string[], key: string, read: () => Promise<T>): Promise<T> {
-    const unknown = tables.find((table) => !this.tables.has(table));
+  remember<T>(sources: readonly string[], key: string, read: () => Promise<T>): Promise<T> {
+    const unknown = sources.find((source) => !this.tables.has(tableOf(source)));
     if (unknown) throw new Error(`There is no table ${unknown} to watch.`);
-    return this.cache.remember(tables, key, read);
+    return this.cache.remember(sources, key, read);
+  }
+
+  forget(parts: readonly string[]): void {
+    this.cache.noteWrite(parts);
   }
 
   override exec(sql: string, options?: QueryOptions): Promise<Results[]> {
@@ -101,15 +106,11 @@ export class PreparingPglite extends PGlite {
         serialize.bind({ statement: statement.name, values }),
         serialize.execute(),
       );
-      const [results] = parse.parseResults(
-        statement.description.concat(answer),
-        this.parsers,
-        options,
-      );
+      const results = toResults<Row>(statement.fields, answer, this.parsers, options);
       // Only the outer statement's rows are counted.
-      const isIdle = results?.affectedRows === 0 && /^\s*(UPDATE|DELETE)\b/i.test(sql);
+      const isIdle = results.affectedRows === 0 && /^\s*(UPDATE|DELETE)\b/i.test(sql);
       if (!isIdle) this.noteChange(sql, statement.reach);
-      return results as Results<Row>;
+      return results;
     });
   }
 
@@ -121,16 +122,20 @@ export class PreparingPglite extends PGlite {
       serialize.describe({ type: "S", name }),
     );
     const parameterTypes = parse.parseDescribeStatementResults(description);
-    const statement = { name, parameterTypes, description, reach: findReach(sql, this.tables) };
+    const fields = fieldsOf(description);
+    const statement = { name, parameterTypes, fields, reach: findReach(sql, this.tables) };
     if (name) this.statements.set(sql, statement);
     return statement;
   }
 
-  private exchange(...steps: Uint8Array[]): Promise<messages.BackendMessage[]> {
-    // A folder on disk is written as PostgreSQL runs, so there is nothing to copy out afterwards.
-    return this.execProtocolStream(Buffer.concat([...steps, serialize.sync()]), {
+  protected async exchange(...steps: Uint8Array[]): Promise<messages.BackendMessage[]> {
+    const chunks: Buffer[] = [];
+    await this.execProtocolRawStream(Buffer.concat([...steps, serialize.sync()]), {
+      // A folder on disk is written as PostgreSQL runs, so there is nothing to copy out afterwards.
       syncToFs: false,
+      onRawData: (bytes) => chunks.push(Buffer.from(bytes)),
     });
+    return readAnswer(Buffer.concat(chunks));
   }
 
   private toText(value: unknown, type: number): string | null {

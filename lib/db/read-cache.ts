@@ -21,7 +21,12 @@ export function findReach(sql: string, tables: Tables): Reach {
   return cascades ? "all" : writes.map(({ table }) => table);
 }
 
-/** Keeps each result until a table that it was read from is written. It must hear of every write. */
+/** Of a source, which is a table or a part of one, such as `memories:plan`. */
+export function tableOf(source: string): string {
+  return source.split(":", 1)[0] ?? "";
+}
+
+/** Keeps each result until a source that it was read from is written. It must hear of every write. */
 export class ReadCache {
   private readonly results = new LRUCache<string, { value: unknown; readAt: number }>({
     max: MAX_RESULTS,
@@ -36,9 +41,9 @@ export class ReadCache {
     else for (const table of reach) this.writtenAt.set(table, this.clock);
   }
 
-  async remember<T>(tables: readonly string[], key: string, read: () => Promise<T>): Promise<T> {
+  async remember<T>(sources: readonly string[], key: string, read: () => Promise<T>): Promise<T> {
     const kept = this.results.get(key);
-    const writes = tables.map((table) => this.writtenAt.get(table) ?? 0);
+    const writes = sources.map((source) => this.writtenAt.get(source) ?? 0);
     if (kept && kept.readAt >= Math.max(this.allWrittenAt, ...writes)) return kept.value as T;
 
     // Taken first, so that a write during the read outdates it.

@@ -1,5 +1,6 @@
-import fs from "node:fs/promises";
+import { closeSync, openSync } from "node:fs";
 import { errorCode } from "@/lib/errors/system-error";
+import { flush } from "./flush";
 
 /** Windows, and some network and container file systems, cannot flush a folder. */
 const CANNOT_SYNC = new Set(["EISDIR", "EPERM", "EINVAL", "ENOTSUP"]);
@@ -8,8 +9,8 @@ const CANNOT_SYNC = new Set(["EISDIR", "EPERM", "EINVAL", "ENOTSUP"]);
 export async function syncFolders(dirs: Iterable<string>): Promise<void> {
   for (const dir of dirs) {
     try {
-      const handle = await fs.open(dir, "r");
-      await handle.sync().finally(() => handle.close());
+      const descriptor = openSync(dir, "r");
+      await flush(descriptor).finally(() => closeSync(descriptor));
     } catch (error) {
       if (!CANNOT_SYNC.has(errorCode(error) ?? "")) throw error;
     }

@@ -1,7 +1,8 @@
 import { randomBytes } from "node:crypto";
-import { linkSync, type Stats, statSync, unlinkSync } from "node:fs";
-import fs from "node:fs/promises";
+import fs from "node:fs";
+import { realpath, rename } from "node:fs/promises";
 import path from "node:path";
+import { flush } from "./flush";
 
 // The libraries for this take one `write` for the whole, so on a disk that is nearly full they put
 // a truncated file in place of a good one and report success.
@@ -19,9 +20,9 @@ export async function writeWhole(
   data: string | Uint8Array,
   options?: WriteOptions,
 ): Promise<void> {
-  const target = await fs.realpath(file).catch(() => file);
+  const target = await realpath(file).catch(() => file);
   const draft = await writeDraft(target, data, options);
-  await fs.rename(draft, target).catch((error) => {
+  await rename(draft, target).catch((error) => {
     discardDrafts([draft]);
     throw error;
   });
@@ -33,12 +34,12 @@ export async function writeDraft(
   data: string | Uint8Array,
   options: WriteOptions = {},
 ): Promise<string> {
-  const existing = statSync(target, { throwIfNoEntry: false });
+  const existing = fs.statSync(target, { throwIfNoEntry: false });
   const mode = options.mode ?? existing?.mode;
   const draft = draftBeside(target);
-  const handle = await fs.open(draft, "wx", mode);
+  const descriptor = fs.openSync(draft, "wx", mode);
   try {
-    await fill(handle, data, mode, existing).finally(() => handle.close());
+    await fill(descriptor, data, mode, existing).finally(() => fs.closeSync(descriptor));
     return draft;
   } catch (error) {
     discardDrafts([draft]);
@@ -50,11 +51,22 @@ export async function writeDraft(
 export function keepAsDraft(file: string): string | undefined {
   const draft = draftBeside(file);
   try {
-    linkSync(file, draft);
+    fs.linkSync(file, draft);
     return draft;
   } catch {
     return undefined;
   }
+}
+
+/** Freeing a file's blocks takes longer than removing its name, and happens at its last close. */
+export function discardOriginal(draft: string): void {
+  try {
+    const descriptor = fs.openSync(draft, "r");
+    setImmediate(() => fs.close(descriptor, () => {}));
+  } catch {
+    // It was put back.
+  }
+  discardDrafts([draft]);
 }
 
 export function isDraft(name: string): boolean {
@@ -64,7 +76,7 @@ export function isDraft(name: string): boolean {
 export function discardDrafts(drafts: Iterable<string>): void {
   for (const draft of drafts) {
     try {
-      unlinkSync(draft);
+      fs.unlinkSync(draft);
     } catch {
       // It is gone already, or its folder is read-only and it does no harm there.
     }
@@ -72,19 +84,27 @@ export function discardDrafts(drafts: Iterable<string>): void {
 }
 
 async function fill(
-  handle: fs.FileHandle,
+  descriptor: number,
   data: string | Uint8Array,
   mode: number | undefined,
-  existing: Stats | undefined,
+  existing: fs.Stats | undefined,
 ): Promise<void> {
-  await handle.writeFile(data);
-  // The umask and the process's own user have had their say. Not every system lets that be undone.
-  const made = mode === undefined ? undefined : await handle.stat();
+  fs.writeFileSync(descriptor, data);
+  // The umask and the process's own user have had their say.
+  const made = mode === undefined ? undefined : fs.fstatSync(descriptor);
   if (made && existing && (made.uid !== existing.uid || made.gid !== existing.gid)) {
-    await handle.chown(existing.uid, existing.gid).catch(() => {});
+    ifAllowed(() => fs.fchownSync(descriptor, existing.uid, existing.gid));
   }
-  if (mode !== undefined && made?.mode !== mode) await handle.chmod(mode).catch(() => {});
-  await handle.sync();
+  if (mode !== undefined && made?.mode !== mode) ifAllowed(() => fs.fchmodSync(descriptor, mode));
+  await flush(descriptor);
+}
+
+function ifAllowed(change: () => void): void {
+  try {
+    change();
+  } catch {
+    // Not every system lets an owner or a mode be changed.
+  }
 }
 
 function draftBeside(file: string): string {

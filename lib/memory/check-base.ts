@@ -1,5 +1,5 @@
-import type { Memory } from "@/lib/db/generated/client";
 import { HallError } from "@/lib/errors/hall-error";
+import type { MemoryRow } from "./memory-rows";
 
 /** What a writer last read. */
 export interface Base {
@@ -8,7 +8,10 @@ export interface Base {
   readonly base_hash?: string | null;
 }
 
-export function checkBase({ key, base_version, base_hash }: Base, row: Memory | undefined): void {
+export function checkBase(
+  { key, base_version, base_hash }: Base,
+  row: MemoryRow | undefined,
+): void {
   const version = row?.version ?? 0;
   const hash = row?.hash ?? "";
   if ((base_version ?? version) === version && (base_hash ?? hash) === hash) return;

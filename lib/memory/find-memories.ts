@@ -3,7 +3,7 @@ import { HallError } from "@/lib/errors/hall-error";
 import type { Room } from "@/lib/rooms/find-room";
 import type { Hall } from "@/lib/runtime/hall";
 import type { MemoryView } from "./memory";
-import { selectMemories } from "./memory-rows";
+import { selectByKey, selectMemories } from "./memory-rows";
 import { type Problem, readStamp } from "./note-file";
 import { presentMemory } from "./present-memory";
 import { syncFiles, withMemoryFiles } from "./sync-files";
@@ -27,11 +27,6 @@ export async function findMemories(
       ORDER BY updated_at DESC, serial DESC LIMIT ${limit ?? null} OFFSET ${offset ?? 0}`,
   );
   return rows.map((row) => presentMemory(room, row));
-}
-
-export async function countMemories(hall: Hall, room: Room, prefix?: string): Promise<number> {
-  await hall.memory.awaitFirstScan(room);
-  return hall.db.prisma.memory.count({ where: withPrefix(room, prefix) });
 }
 
 /** As the file is now, even where the watcher has yet to report an edit. */
@@ -68,10 +63,7 @@ async function lookUp(
   room: Room,
   key: string,
 ): Promise<{ memory?: MemoryView; problem?: Problem }> {
-  const [indexed] = await selectMemories(
-    hall.db,
-    Prisma.sql`room_id = ${room.id} AND key = ${key}`,
-  );
+  const [indexed] = await selectByKey(hall.db, room, [key]);
   if (indexed && indexed.stamp === readStamp(room.dir, indexed.file)) {
     return { memory: presentMemory(room, indexed) };
   }

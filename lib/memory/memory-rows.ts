@@ -1,5 +1,10 @@
 import type { Database } from "@/lib/db/database";
 import { type Memory, Prisma } from "@/lib/db/generated/client";
+import { asJson } from "@/lib/db/steps";
+import type { Room } from "@/lib/rooms/find-room";
+
+/** Without what only the database gives it, so that a write need not read its row back. */
+export type MemoryRow = Omit<Memory, "serial" | "isEmbedded">;
 
 const COLUMNS = Prisma.raw(`
   id, serial, room_id AS "roomId", key, folder, file, stamp, hash, title, body,
@@ -7,7 +12,38 @@ const COLUMNS = Prisma.raw(`
   updated_by AS "updatedBy", created_at AS "createdAt", updated_at AS "updatedAt",
   term_count AS "termCount", is_embedded AS "isEmbedded"`);
 
+const REVISED = Prisma.raw(`
+  file, stamp, hash, title, body, is_object, tags, warning, version, created_by, updated_by,
+  created_at, updated_at, term_count, is_embedded`);
+
 /** `clauses` is all that follows `WHERE`. */
 export function selectMemories(db: Database, clauses: Prisma.Sql): Promise<Memory[]> {
   return db.query<Memory>(Prisma.sql`SELECT ${COLUMNS} FROM memories WHERE ${clauses}`);
+}
+
+export function selectByKey(db: Database, room: Room, keys: readonly string[]): Promise<Memory[]> {
+  // A list is planned anew every time, and one value is not.
+  const wanted = keys.length === 1 ? Prisma.sql`${keys[0]}` : Prisma.sql`ANY (${keys})`;
+  return selectMemories(db, Prisma.sql`room_id = ${room.id} AND key = ${wanted}`);
+}
+
+/** Adds or replaces rows, puts them in the embedding queue, and returns each `serial` and `key`. */
+export function upsertMemories(rows: readonly MemoryRow[]): Prisma.Sql {
+  return Prisma.sql`
+    INSERT INTO memories (id, room_id, key, folder, ${REVISED})
+    SELECT *, false FROM json_to_recordset(${asJson(rows)}) AS given(
+      id uuid, "roomId" uuid, key text, folder text, file text, stamp text, hash text, title text,
+      body text, "isObject" boolean, tags text[], warning text, version int, "createdBy" text,
+      "updatedBy" text, "createdAt" timestamptz, "updatedAt" timestamptz, "termCount" int
+    )
+    ON CONFLICT (room_id, key) DO UPDATE SET (${REVISED}) = (SELECT ${REVISED} FROM (SELECT excluded.*) AS new)
+    RETURNING serial, key`;
+}
+
+/**
+ * For `db.remember`: the rows under a key's top-level folder, whose readers need not read again
+ * after a write elsewhere, or when a vector arrives.
+ */
+export function rowsUnder(room: Room, key: string): string {
+  return `memories:${room.id}/${key.slice(0, key.indexOf("/") + 1)}`;
 }

@@ -1,9 +1,9 @@
-import type { Memory } from "@/lib/db/generated/client";
 import type { Room } from "@/lib/rooms/find-room";
 import type { MemorySummary, MemoryView } from "./memory";
+import type { MemoryRow } from "./memory-rows";
 import { toValue } from "./value";
 
-export function presentSummary(room: Room, row: Omit<Memory, "body">): MemorySummary {
+export function presentSummary(room: Room, row: Omit<MemoryRow, "body">): MemorySummary {
   return {
     id: row.id,
     room_name: room.name,
@@ -21,6 +21,6 @@ export function presentSummary(room: Room, row: Omit<Memory, "body">): MemorySum
   };
 }
 
-export function presentMemory(room: Room, row: Memory): MemoryView {
+export function presentMemory(room: Room, row: MemoryRow): MemoryView {
   return { ...presentSummary(room, row), value: toValue(row), content_text: row.body };
 }

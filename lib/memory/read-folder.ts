@@ -1,8 +1,8 @@
-import { type Memory, Prisma } from "@/lib/db/generated/client";
+import { Prisma } from "@/lib/db/generated/client";
 import type { Room } from "@/lib/rooms/find-room";
 import type { Hall } from "@/lib/runtime/hall";
 import { listFolder } from "./list-folder";
-import { selectMemories } from "./memory-rows";
+import { type MemoryRow, rowsUnder, selectMemories } from "./memory-rows";
 import { readStamp } from "./note-file";
 import { type Current, syncFiles, withMemoryFiles } from "./sync-files";
 
@@ -11,8 +11,9 @@ export async function readFolder(
   hall: Hall,
   room: Room,
   folder: string,
-): Promise<readonly Memory[]> {
-  const rows = await hall.db.remember(["memories"], `folder ${room.id} ${folder}`, () =>
+): Promise<readonly MemoryRow[]> {
+  const source = rowsUnder(room, `${folder}/`);
+  const rows = await hall.db.remember([source], `rows of ${source}`, () =>
     selectMemories(hall.db, Prisma.sql`room_id = ${room.id} AND folder = ${folder}`),
   );
   const isFresh =

@@ -1,5 +1,7 @@
 import type { Transaction } from "@/lib/bus/bus";
-import type { Memory, Prisma, Tombstone } from "@/lib/db/generated/client";
+import type { NewLogEntry } from "@/lib/bus/log-entry";
+import type { Tombstone } from "@/lib/db/generated/client";
+import { asOneStatement } from "@/lib/db/steps";
 import { announcePlan } from "@/lib/plan/announce-plan";
 import { compareTasks } from "@/lib/plan/compare-tasks";
 import { followClaims } from "@/lib/plan/follow-claims";
@@ -9,6 +11,7 @@ import type { Room } from "@/lib/rooms/find-room";
 import type { Hall } from "@/lib/runtime/hall";
 import { countTerms, replacePostings } from "@/lib/search/postings";
 import { BY_HAND } from "./author";
+import { type MemoryRow, rowsUnder, upsertMemories } from "./memory-rows";
 import { type MemoryChange, type Revision, toRow } from "./revision";
 
 /** Brings rows, postings and claims in line with files, and publishes it. Needs the room's lock. */
@@ -16,19 +19,28 @@ export async function recordChanges(
   hall: Hall,
   room: Room,
   changes: readonly MemoryChange[],
-): Promise<Memory[]> {
+): Promise<MemoryRow[]> {
   if (changes.length === 0) return [];
   const revisions = changes.flatMap(({ source, ...change }) =>
     source ? { ...change, source, terms: countTerms(change.key, source.note) } : [],
   );
+  const tombstones = await findTombstones(hall, room, revisions);
+  const rows = revisions.map((revision) => toRow(room, revision, tombstones.get(revision.key)));
+  const steps = { memory: upsertMemories(rows), ...replacePostings(room, revisions) };
+  const entries = rows.map((row) => toEntry(room, row));
   const planEdits = findPlanEdits(changes);
 
-  const rows = await hall.bus.transact(async (tx) => {
-    await recordRemovals(tx, room, changes);
-    const stored = await recordRevisions(tx, room, revisions);
-    await recordPlanEdits(tx, room, planEdits);
-    return stored;
-  });
+  if (rows.length === changes.length && planEdits.length === 0) {
+    await hall.bus.commit(steps, entries);
+  } else {
+    await hall.bus.transact(async (tx) => {
+      await recordRemovals(tx, room, changes);
+      await tx.db.$executeRaw(asOneStatement(steps));
+      for (const entry of entries) tx.publish(entry);
+      await recordPlanEdits(tx, room, planEdits);
+    });
+  }
+  hall.db.forget(changes.map(({ key }) => rowsUnder(room, key)));
 
   // The warning itself may quote the file.
   for (const { file } of rows.filter(({ warning }) => warning)) {
@@ -62,43 +74,18 @@ async function recordRemovals(
       removedAt,
     })),
   });
-  for (const row of removals) announce(tx, room, row, { deleted: true });
-}
-
-async function recordRevisions(
-  tx: Transaction,
-  room: Room,
-  revisions: readonly Revision[],
-): Promise<Memory[]> {
-  const tombstones = await findTombstones(tx, room, revisions);
-  const created: Prisma.MemoryCreateManyInput[] = [];
-  const rows: Memory[] = [];
-  for (const revision of revisions) {
-    const data = toRow(room, revision, tombstones.get(revision.key));
-    const id = revision.previous?.id;
-    if (id === undefined) created.push(data);
-    else rows.push(await tx.db.memory.update({ where: { id }, data }));
-  }
-  if (created.length > 0) rows.push(...(await tx.db.memory.createManyAndReturn({ data: created })));
-
-  const byKey = new Map(rows.map((row) => [row.key, row]));
-  const stored = revisions.flatMap(({ key, terms, previous }) => {
-    const row = byKey.get(key);
-    return row ? { row, terms, isNew: previous === undefined } : [];
-  });
-  await replacePostings(tx.db, room, stored);
-  for (const { row } of stored) announce(tx, room, row);
-  return stored.map(({ row }) => row);
+  for (const row of removals) tx.publish(toEntry(room, row, { deleted: true }));
 }
 
 async function findTombstones(
-  tx: Transaction,
+  hall: Hall,
   room: Room,
   revisions: readonly Revision[],
 ): Promise<Map<string, Tombstone>> {
   const keys = revisions.filter((r) => !r.previous && r.author === undefined).map((r) => r.key);
   if (keys.length === 0) return new Map();
-  const found = await tx.db.tombstone.findMany({ where: { roomId: room.id, key: { in: keys } } });
+  const where = { roomId: room.id, key: { in: keys } };
+  const found = await hall.db.prisma.tombstone.findMany({ where });
   return new Map(found.map((tombstone) => [tombstone.key, tombstone]));
 }
 
@@ -127,8 +114,8 @@ async function recordPlanEdits(
   );
 }
 
-function announce(tx: Transaction, room: Room, row: Memory, extra?: { deleted: true }): void {
+function toEntry(room: Room, row: MemoryRow, extra?: { deleted: true }): NewLogEntry {
   const { key, version, updatedBy } = row;
   const change = { type: "memory_changed", room_name: room.name, key, version };
-  tx.publish({ room: room.name, item: { ...change, updated_by: updatedBy, ...extra } });
+  return { room: room.name, item: { ...change, updated_by: updatedBy, ...extra } };
 }

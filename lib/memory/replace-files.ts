@@ -4,7 +4,13 @@ import path from "node:path";
 import * as z from "zod";
 import { sha256 } from "@/lib/crypto/sha256";
 import { syncFolders } from "@/lib/files/sync-folders";
-import { discardDrafts, keepAsDraft, writeDraft, writeWhole } from "@/lib/files/write-whole";
+import {
+  discardDrafts,
+  discardOriginal,
+  keepAsDraft,
+  writeDraft,
+  writeWhole,
+} from "@/lib/files/write-whole";
 import { findKeyFault, folderOf } from "./key";
 import { KeyLocator } from "./key-locator";
 import { listFolder } from "./list-folder";
@@ -59,7 +65,7 @@ export async function replaceFiles<T>(
     if (isBatch) await removeFile(roomDir, JOURNAL);
     throw error;
   } finally {
-    discardDrafts(originals.values());
+    for (const original of originals.values()) discardOriginal(original);
   }
   if (isBatch) await removeFile(roomDir, JOURNAL);
   return result;

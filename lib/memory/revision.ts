@@ -1,14 +1,16 @@
-import type { Memory, Prisma, Tombstone } from "@/lib/db/generated/client";
+import { randomUUID } from "node:crypto";
+import type { Tombstone } from "@/lib/db/generated/client";
 import type { Room } from "@/lib/rooms/find-room";
 import type { TermCounts } from "@/lib/search/postings";
 import { BY_HAND } from "./author";
 import { folderOf } from "./key";
+import type { MemoryRow } from "./memory-rows";
 import type { NoteFile } from "./note-file";
 
 export interface MemoryChange {
   readonly key: string;
   /** The index's row until now. */
-  readonly previous?: Memory;
+  readonly previous?: MemoryRow;
   /** Absent when the file is gone. */
   readonly source?: NoteFile;
   /** Absent when the change was found on the disk. */
@@ -28,7 +30,7 @@ export function toRow(
   room: Room,
   { key, previous, source, author, terms }: Revision,
   tombstone: Tombstone | undefined,
-): Prisma.MemoryCreateManyInput {
+): MemoryRow {
   const { note, file, stamp } = source;
   const last = previous ?? tombstone;
   const counted = last ? last.version + (last.hash === note.hash ? 0 : 1) : 1;
@@ -36,6 +38,7 @@ export function toRow(
   const changedAt = timeOfChange(source, previous);
 
   return {
+    id: previous?.id ?? randomUUID(),
     roomId: room.id,
     key,
     folder: folderOf(key),
@@ -43,22 +46,21 @@ export function toRow(
     stamp,
     hash: note.hash,
     title: note.title ?? null,
-    body: note.body,
+    body: note.body.toWellFormed(),
     isObject: note.isObject,
     tags: [...note.tags],
-    warning: note.fault ? describeFault(file, note.fault) : null,
+    warning: note.fault ? describeFault(file, note.fault).toWellFormed() : null,
     version: Math.max(counted, note.version ?? 1),
     createdBy: note.createdBy ?? previous?.createdBy ?? author ?? BY_HAND,
     updatedBy: author ?? (isBelieved ? (note.updatedBy ?? note.createdBy) : undefined) ?? BY_HAND,
     createdAt: note.createdAt ?? previous?.createdAt ?? changedAt,
     updatedAt: (isBelieved ? note.updatedAt : undefined) ?? changedAt,
     termCount: terms.total,
-    isEmbedded: false,
   };
 }
 
 /** A copied file can bring a time from before the last version, or from the future. */
-function timeOfChange({ modifiedAt }: NoteFile, previous: Memory | undefined): Date {
+function timeOfChange({ modifiedAt }: NoteFile, previous: MemoryRow | undefined): Date {
   const now = new Date();
   return previous || modifiedAt > now ? now : modifiedAt;
 }

@@ -1,9 +1,9 @@
-import type { Memory } from "@/lib/db/generated/client";
 import { HallError } from "@/lib/errors/hall-error";
 import { errorCode } from "@/lib/errors/system-error";
 import type { Room } from "@/lib/rooms/find-room";
 import type { Hall } from "@/lib/runtime/hall";
 import { KeyLocator } from "./key-locator";
+import type { MemoryRow } from "./memory-rows";
 import { isProblem, readNoteFile, TOO_LARGE } from "./note-file";
 import { recordChanges } from "./record-changes";
 import { replaceFiles } from "./replace-files";
@@ -52,9 +52,13 @@ export async function openSlots<Item extends { readonly key: string }>(
 }
 
 /** Writes the files and indexes them, all or none. Needs the room's lock. */
-export async function saveFiles(hall: Hall, room: Room, saves: readonly Save[]): Promise<Memory[]> {
+export async function saveFiles(
+  hall: Hall,
+  room: Room,
+  saves: readonly Save[],
+): Promise<MemoryRow[]> {
   const replacements = saves.map((save) => ({ ...save, before: save.current?.source.bytes }));
-  const record = (): Promise<Memory[]> =>
+  const record = (): Promise<MemoryRow[]> =>
     recordChanges(
       hall,
       room,

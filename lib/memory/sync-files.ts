@@ -1,11 +1,10 @@
 import { existsSync } from "node:fs";
-import { type Memory, Prisma } from "@/lib/db/generated/client";
 import { HallError } from "@/lib/errors/hall-error";
 import type { Room } from "@/lib/rooms/find-room";
 import { withRoomFiles } from "@/lib/rooms/room-lock";
 import type { Hall } from "@/lib/runtime/hall";
 import { KeyLocator } from "./key-locator";
-import { selectMemories } from "./memory-rows";
+import { type MemoryRow, rowsUnder, selectByKey } from "./memory-rows";
 import { isProblem, type NoteFile, type Problem, readNoteFile } from "./note-file";
 import { recordChanges } from "./record-changes";
 import { undoUnfinishedBatch } from "./replace-files";
@@ -19,7 +18,7 @@ export interface Target {
 
 /** A memory's file, and its row, which agrees with the file. */
 export interface Current {
-  readonly row: Memory;
+  readonly row: MemoryRow;
   readonly source: NoteFile;
 }
 
@@ -57,11 +56,8 @@ export async function syncFiles(
   locator = new KeyLocator(room.dir),
 ): Promise<Synced> {
   const keys = targets.map(({ key }) => key);
-  const known = await selectMemories(
-    hall.db,
-    Prisma.sql`room_id = ${room.id} AND key = ANY (${keys})`,
-  );
-  const rows = new Map(known.map((row) => [row.key, row]));
+  const known = await selectByKey(hall.db, room, keys);
+  const rows = new Map<string, MemoryRow>(known.map((row) => [row.key, row]));
   const sources = new Map<string, NoteFile>();
   const changes: MemoryChange[] = [];
   const problems: Problem[] = [];
@@ -74,7 +70,7 @@ export async function syncFiles(
 
     const previous = rows.get(key);
     if (source?.note.hash !== previous?.hash) changes.push({ key, previous, source });
-    else if (source && previous) rows.set(key, await restamp(hall, previous, source));
+    else if (source && previous) rows.set(key, await restamp(hall, room, previous, source));
   }
   for (const row of await recordChanges(hall, room, changes)) rows.set(row.key, row);
 
@@ -91,7 +87,14 @@ function read(room: Room, file: string | undefined): NoteFile | Problem | undefi
 }
 
 /** The same text in a file that was touched, copied or converted is no new version. */
-async function restamp(hall: Hall, row: Memory, { file, stamp }: NoteFile): Promise<Memory> {
+async function restamp(
+  hall: Hall,
+  room: Room,
+  row: MemoryRow,
+  { file, stamp }: NoteFile,
+): Promise<MemoryRow> {
   if (row.stamp === stamp && row.file === file) return row;
-  return hall.db.prisma.memory.update({ where: { id: row.id }, data: { file, stamp } });
+  await hall.db.prisma.memory.update({ where: { id: row.id }, data: { file, stamp } });
+  hall.db.forget([rowsUnder(room, row.key)]);
+  return { ...row, file, stamp };
 }

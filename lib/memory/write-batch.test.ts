@@ -3,7 +3,6 @@ import path from "node:path";
 import { describe, expect, test } from "vitest";
 import { parse } from "yaml";
 import { useHall } from "@/lib/testing/use-hall";
-import { countMemories } from "./find-memories";
 import { browseMemories, deleteMemory, getMemory, listMemories, writeMemories } from "./operations";
 import { reviseMemory } from "./revise-memory";
 import {
@@ -259,7 +258,7 @@ describe("reading", () => {
 
     expect(await keys({ prefix: "a_b/" })).toEqual(["a_b/2", "a_b/1"]);
     expect(await keys({ limit: 2, offset: 1 })).toEqual(["a%/1", "axb/1"]);
-    expect(await countMemories(app.hall, room, "a%")).toBe(1);
+    expect(await keys({ prefix: "a%" })).toEqual(["a%/1"]);
   });
 
   test("the tree gives one level, with counts of all that is below", async () => {

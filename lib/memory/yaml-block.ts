@@ -134,6 +134,7 @@ function inBlockStyle(yaml: string): string {
 function formatField(name: string, value: FieldChanges[string]): string {
   if (value === undefined) return "";
   if (value instanceof Date) return `${name}: ${value.toISOString()}\n`;
+  if (typeof value === "number") return `${name}: ${value}\n`;
   const options = { compat: "yaml-1.1", lineWidth: 0, blockQuote: false } as const;
   return stringify({ [name]: value }, options);
 }

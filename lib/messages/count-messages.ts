@@ -1,5 +1,6 @@
 import type { Database } from "@/lib/db/database";
 import { Prisma } from "@/lib/db/generated/client";
+import { isUnexpired } from "./expiry";
 
 /** How many of the matching messages up to `seq` never expire. */
 interface Tally {
@@ -32,9 +33,4 @@ export async function countOn(db: Database, where: Prisma.Sql): Promise<number> 
     FROM messages WHERE ${where} AND seq > ${before.seq} AND expires_at IS NULL`);
   Object.assign(tally, { lasting: now.lasting, seq: now.seq });
   return now.lasting + now.expiring;
-}
-
-/** An expired event is gone before it is swept. */
-export function isUnexpired(): Prisma.Sql {
-  return Prisma.sql`(expires_at IS NULL OR expires_at > ${new Date()})`;
 }

@@ -3,7 +3,8 @@ import { HallError } from "@/lib/errors/hall-error";
 import type { OutputOf, ParsedInputOf } from "@/lib/operations/define";
 import type { Channel } from "@/lib/rooms/channel";
 import type { Hall } from "@/lib/runtime/hall";
-import { countMessages, countOn, isUnexpired } from "./count-messages";
+import { countMessages, countOn } from "./count-messages";
+import { isUnexpired } from "./expiry";
 import type { listMessages } from "./operations";
 import { type ShownMessage, toMessage } from "./record-message";
 import { parseSince } from "./since";
@@ -32,11 +33,6 @@ export async function findMessages(
     messages: rows.map(toMessage),
     total: isWhole ? rows.length : await count(hall.db, where),
   };
-}
-
-/** For a query through Prisma. */
-export function unexpired(): Prisma.MessageWhereInput {
-  return { OR: [{ expiresAt: null }, { expiresAt: { gt: new Date() } }] };
 }
 
 /** A room shows its sessions' messages too. */

@@ -3,7 +3,7 @@ import type { Message as MessageRow } from "@/lib/db/generated/client";
 import { HallError } from "@/lib/errors/hall-error";
 import type { Channel } from "@/lib/rooms/channel";
 import type { Hall } from "@/lib/runtime/hall";
-import { unexpired } from "./find-messages";
+import { unexpired } from "./expiry";
 import type { EventStatus, Message } from "./message";
 import { publishMessage, toMessage } from "./record-message";
 

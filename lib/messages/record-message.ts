@@ -51,7 +51,7 @@ export async function commitMessage(
 ): Promise<Message> {
   const row = toRow(channel, message);
   const entry = toEntry(channel, row, message.audience);
-  await bus.commit(insertion(row), entry);
+  await bus.commit({ message: insertion(row) }, [entry]);
   return entry.item;
 }
 

@@ -19,7 +19,8 @@ export function singleLine(maxLength: number): z.ZodString {
 export function withinBytes<Schema extends z.ZodType>(schema: Schema, maxBytes: number): Schema {
   const fits = (value: unknown): boolean => {
     const text = typeof value === "string" ? value : JSON.stringify(value);
-    return new TextEncoder().encode(text).length <= maxBytes;
+    // No UTF-16 unit takes more than three bytes.
+    return 3 * text.length <= maxBytes || new TextEncoder().encode(text).length <= maxBytes;
   };
   return schema.refine(fits, {
     error: `is larger than the limit of ${formatBytes(maxBytes)}`,

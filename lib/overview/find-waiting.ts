@@ -1,5 +1,6 @@
 import type { Message, Prisma } from "@/lib/db/generated/client";
-import { unexpired, UNRESOLVED } from "@/lib/messages/find-messages";
+import { unexpired } from "@/lib/messages/expiry";
+import { UNRESOLVED } from "@/lib/messages/find-messages";
 import { findSessions } from "@/lib/negotiation/store/find-session";
 import { detailOf } from "@/lib/negotiation/views/session";
 import type { Room } from "@/lib/rooms/find-room";

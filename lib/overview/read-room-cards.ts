@@ -1,5 +1,6 @@
 import { setImmediate } from "node:timers/promises";
-import { unexpired, UNRESOLVED } from "@/lib/messages/find-messages";
+import { unexpired } from "@/lib/messages/expiry";
+import { UNRESOLVED } from "@/lib/messages/find-messages";
 import { findSessions } from "@/lib/negotiation/store/find-session";
 import { summaryOf } from "@/lib/negotiation/views/session";
 import type { Plan } from "@/lib/plan/plan";

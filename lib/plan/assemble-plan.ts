@@ -1,6 +1,7 @@
 import { LRUCache } from "lru-cache";
-import type { Claim, Memory } from "@/lib/db/generated/client";
+import type { Claim } from "@/lib/db/generated/client";
 import { nameOf } from "@/lib/memory/key";
+import type { MemoryRow } from "@/lib/memory/memory-rows";
 import { type ChecklistItem, findTasks } from "./checklist";
 import { type Plan, type PlanFile, type Task, taskId, TITLE_SLUG } from "./plan";
 import { readTitle } from "./title";
@@ -10,7 +11,7 @@ const parsedByHash = new LRUCache<string, readonly ChecklistItem[]>({ max: 256 }
 
 export function assemblePlan(
   room: string,
-  rows: readonly Memory[],
+  rows: readonly MemoryRow[],
   claims: readonly Claim[],
 ): Plan {
   const titleRow = rows.find(({ key }) => nameOf(key) === TITLE_SLUG);
@@ -45,7 +46,7 @@ export function toTask(
   };
 }
 
-function assembleFile(row: Memory, claims: readonly Claim[]): PlanFile {
+function assembleFile(row: MemoryRow, claims: readonly Claim[]): PlanFile {
   const slug = nameOf(row.key);
   const claimsByLine = new Map(
     claims.filter((claim) => claim.slug === slug).map((claim) => [claim.line, claim]),
@@ -58,7 +59,7 @@ function assembleFile(row: Memory, claims: readonly Claim[]): PlanFile {
   return { slug, title: row.title ?? slug, content: row.body, tasks };
 }
 
-function parse({ hash, body }: Memory): readonly ChecklistItem[] {
+function parse({ hash, body }: MemoryRow): readonly ChecklistItem[] {
   const items = parsedByHash.get(hash) ?? findTasks(body);
   parsedByHash.set(hash, items);
   return items;

@@ -43,10 +43,10 @@ function isLive({ expiresAt }: Pick<Claim, "expiresAt">): boolean {
 
 /** Gives each of a holder's live claims its full time again. A lapsed one stays lapsed. */
 export async function renewClaims(hall: Hall, handle: string): Promise<void> {
-  const now = new Date().toISOString();
-  await hall.db.prisma.$executeRaw`
+  const now = new Date();
+  await hall.db.query(Prisma.sql`
     UPDATE claims SET expires_at = ${now}::timestamptz + ttl_ms * interval '1 millisecond'
-    WHERE handle = ${handle} AND line IS NOT NULL AND expires_at > ${now}::timestamptz`;
+    WHERE handle = ${handle} AND line IS NOT NULL AND expires_at > ${now}`);
 }
 
 /** Reads already ignore a lapsed claim; this tells the room's stream of it. */

@@ -25,7 +25,7 @@ export function noteActivity(
   // The hook names no room, yet those who share a token's one room must see its edits.
   const onlyRoom = grant?.rooms?.length === 1 ? grant.rooms[0] : undefined;
   const room = typeof input.room === "string" ? roomNameOf(input.room) : onlyRoom;
-  hall.presence.see({ agentId, at: new Date(), countsAsCall: true, workplace, host, room });
+  hall.presence.see({ agentId, at: new Date(), calls: 1, workplace, host, room });
   return () => {
     if (operation.mutates === "files")
       hall.presence.see({ agentId, at: new Date(), wroteToRoom: true });

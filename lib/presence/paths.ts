@@ -1,3 +1,4 @@
+import { LRUCache } from "lru-cache";
 import picomatch from "picomatch/posix.js";
 
 /** One spelling for a folder: forward slashes from Windows, and no slash at the end. */
@@ -44,8 +45,15 @@ const MAX_SEGMENTS = 32;
 /** No file has a longer name. */
 const MAX_NAME_LENGTH = 255;
 
-/** A path too intricate to compare quickly stands for the folder that it begins with. */
+/** The same paths are compared at every look at the roster. */
+const scopes = new LRUCache<string, Scope>({ max: 5000, memoMethod: (path) => readScope(path) });
+
 export function toScope(path: string): Scope {
+  return scopes.memo(path);
+}
+
+/** A path too intricate to compare quickly stands for the folder that it begins with. */
+function readScope(path: string): Scope {
   const names = path === "." ? [] : path.normalize().split("/", MAX_SEGMENTS);
   const globstars = names.flatMap((name, index) => (name === "**" ? index : []));
   return { path, segments: names.slice(0, globstars[MAX_GLOBSTARS]).map(toSegment) };

@@ -1,12 +1,21 @@
 import { Mutex } from "async-mutex";
 import type { NewLogEntry } from "@/lib/bus/log-entry";
+import { Prisma } from "@/lib/db/generated/client";
 import type { Hall } from "@/lib/runtime/hall";
 import type { Service } from "@/lib/runtime/service";
-import { addSighting, isAlive, type Sighting, type Trail } from "./sighting";
+import { addSighting, isAlive, mergeSightings, type Sighting, type Trail } from "./sighting";
 
 const THROTTLE_MS = 5000;
 /** Long enough for the call that brought the news to be answered first. */
 const NEWS_DELAY_MS = 30;
+/** A burst of writes to a room is one piece of news. */
+const WRITES_GATHER_MS = 300;
+
+const TRAILS = Prisma.sql`
+  SELECT agent_id AS "agentId", root, caller_root AS "callerRoot", host, room,
+         first_seen_at AS "firstSeenAt", last_seen_at AS "lastSeenAt", query_count AS "queryCount",
+         wrote_at AS "wroteAt", edited_at AS "editedAt", edits, intent, declared, told_of AS "toldOf"
+  FROM presences`;
 
 /** Nobody needs to replay a change in presence once the presence itself would have lapsed. */
 export function presenceChanged(hall: Hall, agentId: string): NewLogEntry {
@@ -42,20 +51,23 @@ export class PresenceService implements Service {
   see(sighting: Sighting): void {
     const { agentId } = sighting;
     const queue = this.unwritten.get(agentId) ?? [];
-    queue.push(sighting);
+    // The first stays as it is, since it may be when the agent came into view.
+    const last = queue.length > 1 ? queue.at(-1) : undefined;
+    const merged = last && mergeSightings(last, sighting);
+    if (merged) queue.pop();
+    queue.push(merged ?? sighting);
     this.unwritten.set(agentId, queue);
 
-    const isNews = sighting.wroteToRoom || sighting.editedPaths || sighting.declaration;
-    if (isNews || !this.throttles.has(agentId)) this.writeSoon(agentId, NEWS_DELAY_MS);
+    const isNews = sighting.editedPaths || sighting.declaration || !this.throttles.has(agentId);
+    if (isNews) this.writeSoon(agentId, NEWS_DELAY_MS);
+    else if (sighting.wroteToRoom) this.writeSoon(agentId, WRITES_GATHER_MS);
   }
 
   /** The agents seen within the TTL. */
   trails(now: Date): Promise<Trail[]> {
     return this.mutex.runExclusive(async () => {
       const { db } = this.hall;
-      const rows = (await db.remember(["presences"], "trails", () =>
-        db.prisma.presence.findMany(),
-      )) as Trail[];
+      const rows = await db.remember(["presences"], "trails", () => db.query<Trail>(TRAILS));
       const trails = new Map(rows.map((row) => [row.agentId, row]));
       for (const sighting of [...this.unwritten.values()].flat()) {
         const { agentId } = sighting;

@@ -9,11 +9,7 @@ const second = (n: number) => new Date(1_800_000_000_000 + n * 1000);
 function after(...calls: [number, Partial<Sighting>][]) {
   let trail: Trail | undefined;
   for (const [n, fields] of calls) {
-    trail = addSighting(
-      trail,
-      { agentId: "a", at: second(n), countsAsCall: true, ...fields },
-      TTL_MS,
-    );
+    trail = addSighting(trail, { agentId: "a", at: second(n), calls: 1, ...fields }, TTL_MS);
   }
   return toPresence(trail!, trail!.lastSeenAt, TTL_MS);
 }

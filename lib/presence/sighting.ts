@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from "node:util";
 import type { Presence as PresenceRow } from "@/lib/db/generated/client";
 import type { Workplace } from "@/lib/operations/caller";
 import { MAX_WORKING_SET } from "./operations";
@@ -8,8 +9,8 @@ import { isProject, type Presence, ROOM_ROOT_PREFIX } from "./presence";
 export interface Sighting {
   readonly agentId: string;
   readonly at: Date;
-  /** Set on exactly one part of each call. */
-  readonly countsAsCall?: boolean;
+  /** How many calls it stands for. Only one part of each call counts. */
+  readonly calls?: number;
   readonly workplace?: Workplace;
   readonly host?: string;
   readonly room?: string;
@@ -39,7 +40,7 @@ export function addSighting(before: Trail | undefined, sighting: Sighting, ttlMs
   ];
 
   if (at > trail.lastSeenAt) trail.lastSeenAt = at;
-  if (sighting.countsAsCall) trail.queryCount += 1;
+  trail.queryCount += sighting.calls ?? 0;
   trail.host = sighting.host ?? trail.host;
   trail.room = sighting.room ?? trail.room;
   if (sighting.wroteToRoom) trail.wroteAt = at;
@@ -55,6 +56,12 @@ export function addSighting(before: Trail | undefined, sighting: Sighting, ttlMs
     trail.editedAt = at;
   }
   return trail;
+}
+
+/** One sighting for two in a row, if they differ in nothing but their time. */
+export function mergeSightings(earlier: Sighting, later: Sighting): Sighting | undefined {
+  const isRepeat = isDeepStrictEqual({ ...earlier, at: later.at, calls: later.calls }, later);
+  return isRepeat ? { ...later, calls: (earlier.calls ?? 0) + (later.calls ?? 0) } : undefined;
 }
 
 function newTrail({ agentId, at }: Sighting): Trail {

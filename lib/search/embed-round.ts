@@ -3,7 +3,7 @@ import type { Hall } from "@/lib/runtime/hall";
 import type { ModelProcess } from "./model/model-process";
 import { hashPassage, MAX_PASSAGE_LENGTH, type Passable, splitPassages } from "./passages";
 import { type EmbeddedPassage, type Progress, storePassages } from "./store-passages";
-import { toVectorText } from "./vector";
+import { toScaledText } from "./vector";
 
 interface Job extends Progress {
   readonly passages: { hash: string; text: string }[];
@@ -48,7 +48,7 @@ function embed(model: ModelProcess, { serial, passages }: Job): Promise<Embedded
   return Promise.all(
     passages.map(async ({ hash, text }) => {
       const vector = await model.embed(text, false);
-      return { serial, hash, embedding: vector && toVectorText(vector) };
+      return { serial, hash, embedding: vector && toScaledText(vector) };
     }),
   );
 }

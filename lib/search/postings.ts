@@ -1,4 +1,5 @@
-import type { Queries } from "@/lib/db/database";
+import { Prisma } from "@/lib/db/generated/client";
+import { asJson, type Steps } from "@/lib/db/steps";
 import type { Note } from "@/lib/memory/note";
 import type { Room } from "@/lib/rooms/find-room";
 import { tokenize } from "./tokenize";
@@ -10,9 +11,8 @@ export interface TermCounts {
 }
 
 interface CountedMemory {
-  readonly row: { readonly serial: number };
+  readonly key: string;
   readonly terms: TermCounts;
-  readonly isNew: boolean;
 }
 
 /** A memory is found by its key, title, tags and other frontmatter as well as its body. */
@@ -26,24 +26,23 @@ export function countTerms(key: string, { title, tags, description, body }: Note
   return { frequencies, total };
 }
 
-export async function replacePostings(
-  db: Queries,
-  room: Room,
-  memories: readonly CountedMemory[],
-): Promise<void> {
-  const revised = memories.filter(({ isNew }) => !isNew).map(({ row }) => row.serial);
-  if (revised.length > 0) await db.posting.deleteMany({ where: { serial: { in: revised } } });
-  if (memories.length === 0) return;
-
-  const notes = memories.map(({ row, terms }) => ({
-    serial: row.serial,
+/** They follow a step named `memory`, which gives the `serial` and `key` of each. */
+export function replacePostings(room: Room, memories: readonly CountedMemory[]): Steps {
+  const notes = memories.map(({ key, terms }) => ({
+    key,
     total: terms.total,
     frequencies: Object.fromEntries(terms.frequencies),
   }));
-  await db.$executeRaw`
-    INSERT INTO postings (room_id, term, serial, frequency, term_count)
-    SELECT ${room.id}::uuid, posting.key, note.serial, posting.value::int, note.total
-    FROM json_to_recordset(${JSON.stringify(notes)}::text::json)
-           AS note(serial int, total int, frequencies json),
-         json_each_text(note.frequencies) AS posting`;
+  return {
+    old_postings: Prisma.sql`
+      DELETE FROM postings WHERE serial = ANY (ARRAY(SELECT serial FROM memory)) RETURNING 1`,
+    // Steps run in no fixed order, so this one counts the old postings to have them gone first.
+    new_postings: Prisma.sql`
+      INSERT INTO postings (room_id, term, serial, frequency, term_count)
+      SELECT ${room.id}::uuid, posting.key, memory.serial, posting.value::int, note.total
+      FROM json_to_recordset(${asJson(notes)}) AS note(key text, total int, frequencies json)
+        JOIN memory USING (key),
+        json_each_text(note.frequencies) AS posting
+      WHERE (SELECT count(*) FROM old_postings) >= 0`,
+  };
 }

@@ -24,19 +24,21 @@ export async function rankByKeyword(
   const { terms, isLiteral } = query;
   if (terms.size === 0) return findPhrase(db, scope, query.text, limit);
 
+  const withTerm = Prisma.sql`postings WHERE term = query.term AND room_id = ${scope.roomId}::uuid`;
   return db.query<KeywordHit>(Prisma.sql`
+    WITH query AS MATERIALIZED (
+      SELECT term, weight * ln(1 + (greatest(${size}::float8, notes) - notes + 0.5) / (notes + 0.5)) AS rarity
+      FROM unnest(${[...terms.keys()]}::text[], ${[...terms.values()]}::float8[]) AS query(term, weight),
+           LATERAL (SELECT count(*)::float8 AS notes FROM ${withTerm}) AS counted
+    )
     SELECT serial,
            count(*) = ${terms.size} AS "hasEveryTerm",
            sum(
-             weight * ln(1 + (greatest(${size}::float8, notes) - notes + 0.5) / (notes + 0.5))
-               * frequency
+             rarity * frequency
                / (frequency + ${K1 * (1 - B)}::float8 + ${(K1 * B) / averageLength}::float8 * term_count)
            ) AS score
-    FROM unnest(${[...terms.keys()]}::text[], ${[...terms.values()]}::float8[]) AS query(term, weight),
-         LATERAL (
-           SELECT serial, frequency, term_count, (count(*) OVER ())::float8 AS notes
-           FROM postings WHERE term = query.term AND room_id = ${scope.roomId}::uuid
-         ) AS posting
+    -- OFFSET keeps this a look-up for each term, whatever the planner believes of the table's size.
+    FROM query, LATERAL (SELECT serial, frequency, term_count FROM ${withTerm} OFFSET 0) AS posting
     WHERE ${inScope(scope)}
     GROUP BY serial
     ORDER BY ${isLiteral} AND count(*) = ${terms.size} DESC, score DESC, serial DESC

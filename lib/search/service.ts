@@ -17,17 +17,17 @@ const GATHER_MS = 200;
 /** A search waits for a backlog up to this size, and for what was just written in any case. */
 const SMALL_BACKLOG = 200;
 const CATCH_UP_LIMIT_MS = 10_000;
+const LONG_ROUND_MS = 1500;
 const POLL_MS = 15_000;
 const MAX_QUERY_LENGTH = 4000;
 
 /** Owns the embedding model, and gives every memory its vectors in the background. */
 export class SearchService implements Service {
   readonly model: Model;
-  /** Whether the last round found anything to embed. */
-  isEmbedding = false;
   private readonly rounds: BackgroundJob;
   /** A room that a search is waiting for, which goes ahead of the others. */
   private wantedRoomId: string | undefined;
+  private embeddedAt = -Infinity;
   private poll: NodeJS.Timeout | undefined;
 
   constructor(private readonly hall: Hall) {
@@ -36,6 +36,11 @@ export class SearchService implements Service {
       () => this.runRound(),
       (error) => hall.logger.error("Embedding failed and will be tried again.", error),
     );
+  }
+
+  /** Whether a round has found work so lately that the next is likely to be under way. */
+  get isEmbedding(): boolean {
+    return performance.now() - this.embeddedAt < LONG_ROUND_MS;
   }
 
   async start(): Promise<void> {
@@ -92,8 +97,9 @@ export class SearchService implements Service {
     if (!this.model.isLoaded && (await this.countWaiting()) === 0) return;
 
     const model = this.model.ifLoaded();
-    if (!model) return void (this.isEmbedding = false);
-    this.isEmbedding = await embedRound(this.hall, model, roomId);
-    if (this.isEmbedding || roomId !== undefined) this.rounds.runAfter(0);
+    if (!model) return;
+    const hasEmbedded = await embedRound(this.hall, model, roomId);
+    if (hasEmbedded) this.embeddedAt = performance.now();
+    if (hasEmbedded || roomId !== undefined) this.rounds.runAfter(0);
   }
 }

@@ -1,5 +1,7 @@
 import { Prisma } from "@/lib/db/generated/client";
+import { asJson } from "@/lib/db/steps";
 import type { Hall } from "@/lib/runtime/hall";
+import { fromScaledText } from "./vector";
 
 export interface Progress {
   readonly serial: number;
@@ -34,12 +36,12 @@ export async function storePassages(
       WHERE serial = ANY (${serials}::int[]) FOR UPDATE SKIP LOCKED
     ), finished AS (
       SELECT serial, complete FROM memory
-      JOIN json_to_recordset(${JSON.stringify(finished)}::text::json)
+      JOIN json_to_recordset(${asJson(finished)})
         AS job(serial int, hash text, complete text[]) USING (serial, hash)
     ), added AS (
       INSERT INTO passages (serial, hash, room_id, embedding)
-      SELECT serial, passage.hash, room_id, embedding::vector FROM memory
-      JOIN json_to_recordset(${JSON.stringify(passages)}::text::json)
+      SELECT serial, passage.hash, room_id, ${fromScaledText(Prisma.sql`embedding`)} FROM memory
+      JOIN json_to_recordset(${asJson(passages)})
         AS passage(serial int, hash text, embedding text) USING (serial)
       ON CONFLICT DO NOTHING
     ), dropped AS (

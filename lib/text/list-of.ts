@@ -1,4 +1,7 @@
+let format: Intl.ListFormat | undefined;
+
 /** `a, b and c`. */
 export function listOf(items: readonly string[]): string {
-  return new Intl.ListFormat("en-GB").format(items);
+  // Making it is slow, and a command that prints no list should not wait for that.
+  return (format ??= new Intl.ListFormat("en-GB")).format(items);
 }

@@ -1,4 +1,5 @@
 import type { Queries } from "@/lib/db/database";
+import { asJson } from "@/lib/db/steps";
 import type { Citation } from "../graph";
 
 export interface SourceRow extends Citation {
@@ -17,7 +18,7 @@ export async function saveSources(
     INSERT INTO graph_sources (room_id, type, ref, hash, facts, text_hash)
     SELECT room.id, source.*
     FROM (SELECT id FROM rooms WHERE id = ${roomId}::uuid FOR KEY SHARE) AS room,
-         json_to_recordset(${JSON.stringify(rows)}::text::json)
+         json_to_recordset(${asJson(rows)})
            AS source(type text, ref text, hash text, facts text, text_hash text)
     ORDER BY type, ref
     ON CONFLICT (room_id, type, ref) DO UPDATE

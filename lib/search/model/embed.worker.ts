@@ -1,7 +1,7 @@
 import { setImmediate } from "node:timers/promises";
 import { errorMessage } from "@/lib/errors/system-error";
 import { type Encoder, loadEncoder } from "./load-encoder";
-import type { EmbedRequest, WorkerReply } from "./protocol";
+import { type EmbedRequest, packVector, type WorkerReply } from "./protocol";
 
 const urgent: EmbedRequest[] = [];
 const waiting: EmbedRequest[] = [];
@@ -15,7 +15,8 @@ async function serve(encode: Encoder): Promise<never> {
   reply({ type: "ready" });
   for (;;) {
     const request = urgent.shift() ?? waiting.shift();
-    if (request) reply({ type: "vector", id: request.id, vector: await encode(request.text) });
+    if (request)
+      reply({ type: "vector", id: request.id, vector: packVector(await encode(request.text)) });
     else await new Promise<void>((resolve) => (wake = resolve));
     // Lets in a query that came while the model ran.
     if (waiting.length > 0) await setImmediate();

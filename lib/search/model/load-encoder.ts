@@ -42,11 +42,12 @@ export async function loadEncoder(modelDir: string): Promise<Encoder> {
 
 function pool(states: Float32Array, tokenCount: number): Float32Array {
   const width = states.length / tokenCount;
-  const sum = Float32Array.from({ length: width }, (_, dimension) => {
+  const sum = new Float32Array(width);
+  for (let dimension = 0; dimension < width; dimension++) {
     let total = 0;
     for (let at = dimension; at < states.length; at += width) total += states[at] ?? 0;
-    return total;
-  });
+    sum[dimension] = total;
+  }
   const length = Math.hypot(...sum);
   return sum.map((value) => value / length);
 }

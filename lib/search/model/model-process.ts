@@ -1,6 +1,6 @@
 import { type ChildProcess, fork } from "node:child_process";
 import path from "node:path";
-import type { EmbedRequest, WorkerReply } from "./protocol";
+import { type EmbedRequest, unpackVector, type WorkerReply } from "./protocol";
 
 /**
  * The model, in a process of its own. A thread would not do: ONNX Runtime loads only once in a
@@ -20,7 +20,6 @@ export class ModelProcess {
   constructor(appDir: string, modelDir: string) {
     this.child = fork(path.join(appDir, ".build", "embed.worker.mjs"), [modelDir], {
       execArgv: [],
-      serialization: "advanced",
       stdio: ["ignore", "ignore", "inherit", "ipc"],
     });
     this.ended = new Promise<string>((resolve) => {
@@ -35,7 +34,7 @@ export class ModelProcess {
     this.loaded = Promise.race([ready, this.ended.then(() => false)]);
     this.onReply((reply) => {
       if (reply.type !== "vector") return;
-      this.requests.get(reply.id)?.(reply.vector);
+      this.requests.get(reply.id)?.(unpackVector(reply.vector));
       this.requests.delete(reply.id);
     });
   }
