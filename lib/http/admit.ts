@@ -9,7 +9,6 @@ import { checkOrigin } from "./check-origin";
 import { HEARTBEAT_MS } from "./event-stream";
 import { stampAddress } from "./peer-address";
 import { checkRequestSize, discardRest } from "./read-body";
-import { turnAway } from "./turn-away";
 
 type Route = Pick<Operation, "method" | "path" | "streams">;
 
@@ -27,30 +26,31 @@ const ROUTES: readonly Route[] = [...OPERATIONS, ...DOORS];
 
 /**
  * Runs before Next sees a request, so that it covers pages and files too, and so that every
- * refusal has the Hall's error shape. Returns false when it has answered the request itself.
+ * refusal has the Hall's error shape. Gives the template of a call's route, and nothing for a page.
  */
-export function admit(hall: Hall, request: IncomingMessage, response: ServerResponse): boolean {
+export function admit(
+  hall: Hall,
+  request: IncomingMessage,
+  response: ServerResponse,
+): string | undefined {
   response.once("finish", () => discardRest(request));
-  try {
-    checkOrigin(request.headers, hall.settings.server.public_url, hall.access.needsTokens);
-    stampAddress(request, hall.settings.server.trusted_proxies);
+  checkOrigin(request.headers, hall.settings.server.public_url, hall.access.needsTokens);
+  stampAddress(request, hall.settings.server.trusted_proxies);
 
-    const [pathname = ""] = (request.url ?? "").split("?", 1);
-    // The owner's archive is read as it comes, and only after the owner has been recognised.
-    const isUpload = request.method === restoreHall.method && pathname === restoreHall.path;
-    if (!isUpload) checkRequestSize(Number(request.headers["content-length"] ?? 0));
-    decodePath(pathname);
-    if (pathname.startsWith("/api/") || DOORS.some(({ path }) => matchPath(path, pathname))) {
-      const route = findRoute(request.method ?? "GET", pathname, response);
-      // Next would send the headers in a packet of their own, just ahead of the first of the body.
-      response.flushHeaders = () => {};
-      if (route.streams) request.socket.setTimeout(STALL_MS);
-    }
-    return true;
-  } catch (error) {
-    turnAway(response, error);
-    return false;
-  }
+  const [pathname = ""] = (request.url ?? "").split("?", 1);
+  // The owner's archive is read as it comes, and only after the owner has been recognised.
+  const isUpload = request.method === restoreHall.method && pathname === restoreHall.path;
+  if (!isUpload) checkRequestSize(Number(request.headers["content-length"] ?? 0));
+  decodePath(pathname);
+  const isCall =
+    pathname.startsWith("/api/") || DOORS.some(({ path }) => matchPath(path, pathname));
+  if (!isCall) return undefined;
+
+  const route = findRoute(request.method ?? "GET", pathname, response);
+  // Next would send the headers in a packet of their own, just ahead of the first of the body.
+  response.flushHeaders = () => {};
+  if (route.streams) request.socket.setTimeout(STALL_MS);
+  return route.path;
 }
 
 function findRoute(method: string, pathname: string, response: ServerResponse): Route {
@@ -59,11 +59,11 @@ function findRoute(method: string, pathname: string, response: ServerResponse): 
     throw new HallError("invalid", 'The path cannot hold ".", "..", "\\" or an empty segment.');
   }
 
-  const onPath = ROUTES.filter((route) => matchPath(route.path, pathname));
   const wanted = method === "HEAD" ? "GET" : method;
-  const found = onPath.find((route) => route.method === wanted);
+  const found = ROUTES.find((route) => route.method === wanted && matchPath(route.path, pathname));
   if (found) return found;
 
+  const onPath = ROUTES.filter((route) => matchPath(route.path, pathname));
   if (onPath.length === 0) {
     throw new HallError("not_found", `There is no route ${pathname}. Check its spelling.`, {
       code: "route_not_found",

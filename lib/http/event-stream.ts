@@ -1,7 +1,17 @@
+import type { LogEntry } from "@/lib/bus/log-entry";
 import { POSITION_HEADER } from "@/lib/operations/identity-headers";
 import type { Feed } from "@/lib/operations/implement";
 
 export const HEARTBEAT_MS = 15_000;
+
+/** Every reader of a live entry is sent the same bytes. */
+const frames = new WeakMap<LogEntry, Buffer>();
+
+function frameOf(entry: LogEntry): Buffer {
+  const frame = frames.get(entry) ?? Buffer.from(`id: ${entry.id}\ndata: ${entry.data}\n\n`);
+  frames.set(entry, frame);
+  return frame;
+}
 
 /** Server-sent events, pulled from the feed only as fast as the reader takes them. */
 export function eventStream({ after, entries }: Feed, onEnd: () => void): Response {
@@ -27,7 +37,7 @@ export function eventStream({ after, entries }: Feed, onEnd: () => void): Respon
       const next = await iterator.next().catch(() => undefined);
       if (hasEnded) return;
       if (next && !next.done) {
-        controller.enqueue(Buffer.from(`id: ${next.value.id}\ndata: ${next.value.data}\n\n`));
+        controller.enqueue(frameOf(next.value));
       } else {
         end();
         controller.close();

@@ -8,6 +8,14 @@ export function pathFieldsOf(template: string): string[] {
   return [...template.matchAll(FIELD)].map(([, name = ""]) => name);
 }
 
+/** Where Next keeps the route, under `app`. */
+export function routeFolderOf(template: string): string {
+  return template.replace(
+    FIELD,
+    (_, name: string, isRest: string) => `[${isRest && "..."}${name}]`,
+  );
+}
+
 /** Slashes in a value are escaped too, so that no value can reach another route. */
 export function fillPath(template: string, input: Readonly<Record<string, unknown>>): string {
   return template.replace(FIELD, (_, name: string) => {

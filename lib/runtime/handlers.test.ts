@@ -1,7 +1,7 @@
 import { existsSync, readFileSync } from "node:fs";
 import path from "node:path";
 import { expect, test } from "vitest";
-import { pathFieldsOf } from "@/lib/operations/path";
+import { pathFieldsOf, routeFolderOf } from "@/lib/operations/path";
 import { ROOT } from "@/scripts/lib/run.mjs";
 import { OPERATIONS } from "./handlers";
 
@@ -19,8 +19,7 @@ test("every definition has exactly one handler, under a name of its own", () => 
 test.each(definitions)(
   "%s has its route, and an input field for each part of its path",
   (name, operation) => {
-    const folder = operation.path.replace(/\{(\w+)\*\}/g, "[...$1]").replace(/\{(\w+)\}/g, "[$1]");
-    const file = path.join(ROOT, "app", folder, "route.ts");
+    const file = path.join(ROOT, "app", routeFolderOf(operation.path), "route.ts");
 
     expect(existsSync(file) && readFileSync(file, "utf8")).toContain(
       `export const ${operation.method} = route(${name});`,

@@ -13,6 +13,7 @@ import type { Logger } from "@/lib/log/logger";
 import type { Hall } from "@/lib/runtime/hall";
 import { handlerNamed } from "@/lib/runtime/handlers";
 import { openHall } from "@/lib/runtime/open-hall";
+import { Entrypoints } from "./entrypoints";
 import { HallSlot } from "./hall-slot";
 import { listen } from "./listen";
 
@@ -62,10 +63,19 @@ export async function serve({ appDir, env, logger, dev }: ServeOptions): Promise
         (await import("@/lib/a2a/serve-a2a")).serveAgentCard(slot.hall, request),
     });
     server.on("clientError", refuseUnparsed);
-    server.on("request", (request, response) => {
-      if (slot.isVacant) return turnAway(response, restoring());
-      slot.count(response);
-      if (admit(slot.hall, request, response)) void handle(request, response);
+    const entrypoints = dev ? undefined : new Entrypoints(appDir);
+    server.on("request", async (request, response) => {
+      try {
+        if (slot.isVacant) throw restoring();
+        slot.count(response);
+        const route = admit(slot.hall, request, response);
+        if (route && entrypoints) await entrypoints.call(route, request, response);
+        else await handle(request, response);
+      } catch (error) {
+        if (!(error instanceof HallError)) logger.error("A request could not be served.", error);
+        if (response.headersSent) response.destroy();
+        else turnAway(response, error);
+      }
     });
 
     const url = await listen(server, address);
