@@ -27,7 +27,7 @@ const BY_CHANGE: Record<Change["type"], readonly Operation[] | "all"> = {
   room_deleted: "all",
   memory_changed: [...MEMORY, getOverview],
   index_progress: MEMORY,
-  plan_changed: [getPlan, listPlanChanges, getOverview],
+  plan_changed: [getPlan, listPlanChanges, getMe, getOverview],
   session_changed: [...SESSIONS, getOverview],
   "room.table": SESSIONS,
   "room.talk": [getTalk, getMe],

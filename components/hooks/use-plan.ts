@@ -3,10 +3,9 @@ import { operationQuery } from "@/components/data/operation-query";
 import { getPlan } from "@/lib/plan/operations";
 import type { Plan } from "@/lib/plan/plan";
 
-export function usePlan(room: string, enabled = true): UseQueryResult<Plan> {
+export function usePlan(room: string): UseQueryResult<Plan> {
   return useQuery({
     ...operationQuery(getPlan, { room }),
-    enabled,
     // A claim lapses unannounced.
     refetchInterval: ({ state }) => state.data?.tasks.some((task) => task.claimed_by) && 15_000,
   });

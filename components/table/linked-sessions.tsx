@@ -3,7 +3,6 @@ import { type ReactNode, useEffect, useState } from "react";
 import { channelHref } from "@/components/ui/hrefs";
 import { Link } from "@/components/ui/link";
 import type { TableView } from "@/lib/table/schemas/table";
-import { listOf } from "@/lib/text/list-of";
 
 /** A change moves the Table to a linked session. A page that is open at the time goes with it. */
 export function LinkedSessions({ table }: { table: TableView }): ReactNode {
@@ -20,7 +19,7 @@ export function LinkedSessions({ table }: { table: TableView }): ReactNode {
     <div className="mb-4 grid gap-1 rounded-xl bg-sunken px-4 py-2.5 text-sm text-soft">
       {change && (
         <p>
-          {change.by} gave up {listOf(change.needs.map((need) => `“${need}”`))}. The rest of{" "}
+          {change.summary} The rest of{" "}
           <Link href={channelHref(change.session)} className="link">
             the earlier plan
           </Link>{" "}

@@ -1,4 +1,5 @@
 import { describe, expect, onTestFinished, test } from "vitest";
+import { awaitNews } from "@/lib/briefing/operations";
 import { getNegotiation } from "@/lib/negotiation/operations";
 import type { JsonSchema } from "@/lib/openapi/json-schema";
 import { listPresences } from "@/lib/presence/operations";
@@ -172,13 +173,15 @@ test("a message for an agent is a notice on its next result, once, and can be wa
   ]);
   expect((await helper.call("rooms")).notices).toBeUndefined();
 
-  const waiting = asker.call("messages", { wait: true });
-  const calls = async () =>
-    (await server.call(listPresences, {})).presences.find(({ agent_id }) => agent_id === "asker")
-      ?.query_count;
-  await expect.poll(calls).toBeGreaterThan(3);
+  const waiting = asker.call("messages", {
+    wait: true,
+    after: (await server.call(awaitNews, { room, timeout_s: 0 })).cursor,
+  });
   await helper.call("messages", { text: "8000", to: "asker" });
-  expect((await waiting).messages[0]).toMatchObject({ from: "helper", text: "8000" });
+  expect(await waiting).toMatchObject({
+    messages: [{ from: "helper", text: "8000" }],
+    next: { tool: "messages", input: { wait: true, after: expect.any(Number) } },
+  });
 });
 
 test("the loser of a race to open a session is shown the agenda that won", async () => {

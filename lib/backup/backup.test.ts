@@ -108,6 +108,8 @@ test("another Hall, on the embedded database, carries on from a backup, and hand
   await app.call(spawnSession, { room: party, topic: "Party", needs: NEEDS });
   await app.call(createInvite, { room: party });
 
+  // A claim is renewed a moment after its holder's call, and a stop does that at once.
+  await app.restart();
   const file = await download();
   const lasting = ["rooms", "memories", "claims", "messages", "sessions", "seats", "invites"];
   const rows = await readRows(app, lasting);

@@ -1,5 +1,7 @@
+import fs from "node:fs";
+import path from "node:path";
 import { expect, test } from "vitest";
-import { writeMemories } from "@/lib/memory/operations";
+import { deleteMemory, writeMemories } from "@/lib/memory/operations";
 import { postMessage, setEventStatus } from "@/lib/messages/operations";
 import { spawnSession } from "@/lib/negotiation/operations";
 import { addTask, claimTask, getPlan, setPlanTitle, toggleTask } from "@/lib/plan/operations";
@@ -7,7 +9,7 @@ import { reportEdits } from "@/lib/presence/operations";
 import { useHall } from "@/lib/testing/use-hall";
 import { collectNotices } from "./collect-notices";
 import { estimateTokens } from "./compose-briefing";
-import { getBriefing } from "./operations";
+import { awaitNews, getBriefing } from "./operations";
 
 const app = useHall();
 
@@ -107,4 +109,48 @@ test("a large room fits the budget, keeps the reader's claim and says what it le
     expect(context).toContain("[tasks:600] Task number 599");
     expect(context).toMatch(/Left out: open tasks \(\d+ more\), latest decisions \(\d+ more\)/);
   }
+});
+
+test("the briefing has what names the reader, and follows each kind of write at once", async () => {
+  const { name: room, dir } = await app.newRoom();
+  const brief = async () => (await app.call(getBriefing, { room, handle: "builder" })).context;
+  for (const content of ["@builder, the port changed", "@builders all", "Nothing for anyone"]) {
+    await app.call(postMessage, { room, sender_handle: "planner", content });
+  }
+  await remember(room, { "decisions/db": "SQLite." });
+  expect(await brief()).toContain(
+    "## Messages to you today\n- planner: @builder, the port changed\n\n",
+  );
+
+  await remember(room, { "decisions/db": "PostgreSQL." });
+  expect(await brief()).toContain("decisions/db: PostgreSQL.");
+  fs.writeFileSync(path.join(dir, "decisions/db.md"), "DuckDB.");
+  await expect.poll(brief).toContain("decisions/db: DuckDB.");
+  await app.call(deleteMemory, { room, key: "decisions/db" });
+  expect(await brief()).not.toContain("decisions/db");
+});
+
+test("a wait for news ends at another's message, a new task or an ask, and misses none", async () => {
+  const { name: room } = await app.newRoom();
+  const wait = (after?: number, timeout_s = 60) =>
+    app.call(awaitNews, { room, handle: "builder", after, timeout_s });
+  const say = (sender_handle: string) =>
+    app.call(postMessage, { room, sender_handle, content: "Hi" });
+  await say("earlier");
+  const quiet = await wait(undefined, 0);
+  expect(quiet).toMatchObject({ messages: [], tasks: [], asks: [] });
+
+  const waiting = wait(quiet.cursor);
+  await say("builder");
+  await say("planner");
+  const heard = await waiting;
+  expect(heard.messages).toMatchObject([{ sender_handle: "planner" }]);
+
+  await app.call(addTask, { room, text: "Write the cart" });
+  const told = await wait(heard.cursor);
+  expect(told).toMatchObject({ messages: [], tasks: [{ text: "Write the cart" }] });
+
+  const asked = wait(told.cursor);
+  await app.call(spawnSession, { room, topic: "Payments", expect: ["builder", "planner"] });
+  expect((await asked).asks).toMatchObject([{ kind: "join", topic: "Payments" }]);
 });

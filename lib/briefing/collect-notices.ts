@@ -15,7 +15,7 @@ const MAX_CHARACTERS = 400;
 
 /** These calls' own answers say what a session wants. */
 const ABOUT_SESSIONS =
-  /\/(negotiation(\/await|\/reply)?|table\/(say|pass|offers|ready|commit)|sessions(\/spawn)?|agent-context|asks)$/;
+  /\/(negotiation(\/await|\/reply)?|table(\/(say|pass|offers|ready|commit|change))?|sessions(\/spawn)?|agent-context|asks|news)$/;
 
 /** What a busy agent would not otherwise see: new collisions, messages and tasks, and waiting sessions. */
 export async function collectNotices(

@@ -1,9 +1,15 @@
 import type { Door } from "@/lib/operations/caller";
+import { clip } from "@/lib/text/one-line";
 import type { Ask } from "./operations";
 
+/** Leaves a notice room for what to do. */
+const CHANGE_CHARACTERS = 160;
+
 /** What a session wants and how to give it, in the terms of the door that the agent came by. */
-export function describeAsk({ room, topic, kind, round }: Ask, door: Door): string {
-  const session = `A session in ${room}${topic ? ` on “${topic}”` : ""}`;
+export function describeAsk({ room, topic, change, kind, round }: Ask, door: Door): string {
+  const session = change
+    ? `${clip(change, CHANGE_CHARACTERS)} The Table in ${room}`
+    : `A session in ${room}${topic ? ` on “${topic}”` : ""}`;
   const wishes = {
     join: "for you to join",
     offer: "for your offers",
@@ -25,12 +31,13 @@ const STEPS: Readonly<Record<Ask["kind"], Step>> = {
   join: {
     tool: "the session tool with action join",
     command: 'session join -m "your position"',
-    route: (room) => `POST ${room}/sessions to join`,
+    route: (room) => `POST ${room}/sessions {agent_handle} to join`,
   },
   offer: {
-    tool: "the table tool with action offer (show lists the needs), then with ready",
-    command: "table offer NEED --minutes N --ready",
-    route: (room) => `GET ${room}/table for the needs, then POST to its /offers and /ready`,
+    tool: "the table tool with action offer (show lists the needs), then with ready; ready alone offers nothing more",
+    command: "table <offer NEED --minutes N --ready|ready>",
+    route: (room) =>
+      `GET ${room}/table for the needs, POST any offers to its /offers, then POST to its /ready`,
   },
   talk: {
     tool: "the say tool (read_talk has the thread)",

@@ -83,7 +83,9 @@ async function sessionLines(hall: Hall, room: Room, { handle, door }: Reader): P
     listHistory(hall, { parent_room: room.name, state: "live", limit: 1, offset: 0 }),
   );
   if (!live) return [];
-  const session = `A session${live.topic ? ` on “${live.topic}”` : ""}`;
+  const session = live.change
+    ? `${live.change.summary} A session to settle that`
+    : `A session${live.topic ? ` on “${live.topic}”` : ""}`;
   if (handle !== undefined && live.participants.includes(handle)) {
     return [`${session} is under way and you have a seat. ${howTo("reply", room.name, door)}`];
   }

@@ -4,7 +4,8 @@ import { readPlan } from "@/lib/plan/read-plan";
 import { requireRoom } from "@/lib/rooms/find-room";
 import { composeBriefing } from "./compose-briefing";
 import { gatherSections } from "./gather-sections";
-import { getBriefing, listAsks } from "./operations";
+import { awaitNews, getBriefing, listAsks } from "./operations";
+import { waitForNews } from "./wait-for-news";
 
 export const briefingHandlers = [
   implement(getBriefing, async (hall, { budget, ...input }, caller) => {
@@ -19,6 +20,15 @@ export const briefingHandlers = [
       context: composeBriefing(plan.title ?? room.name, sections, budget),
     };
   }),
+
+  implement(awaitNews, async (hall, { room, ...wait }, { handle, signal }) =>
+    waitForNews(
+      hall,
+      await requireRoom(hall, room),
+      { ...wait, handle: wait.handle ?? handle },
+      signal,
+    ),
+  ),
 
   implement(listAsks, async (hall, input, { grant }) => ({
     asks: await findAsks(hall, { ...input, grant }),

@@ -1,6 +1,8 @@
 import * as z from "zod";
-import { defineOperation } from "@/lib/operations/define";
+import { messageSchema } from "@/lib/messages/message";
+import { defineOperation, type OutputOf } from "@/lib/operations/define";
 import { handleField, roomField, timestampField } from "@/lib/operations/fields";
+import { planChangeSchema } from "@/lib/plan/plan";
 
 export const getBriefing = defineOperation({
   name: "get_briefing",
@@ -33,6 +35,7 @@ export const askSchema = z.object({
   room: z.string(),
   session: z.string().describe("The session's display name."),
   topic: z.string().nullable(),
+  change: z.string().optional().describe("For a change at a Table: who gave up what."),
   kind: z.enum(["join", "offer", "talk", "commit", "reply"]),
   round: z.int().optional(),
 });
@@ -51,3 +54,28 @@ export const listAsks = defineOperation({
   mutates: false,
   actor: (input) => input.handle,
 });
+
+export const awaitNews = defineOperation({
+  name: "await_news",
+  description:
+    "Wait until someone else posts in the room or opens a task, or a session wants something of you. All three lists are empty if the time runs out.",
+  method: "GET",
+  path: "/api/rooms/{room}/news",
+  input: z.object({
+    room: roomField,
+    handle: handleField.optional().describe("Who is waiting."),
+    after: z.int().min(0).optional().describe("The last answer's cursor; else from now on."),
+    timeout_s: z.number().min(0).max(3600).default(25).describe("How long to wait."),
+  }),
+  output: z.object({
+    messages: z.array(messageSchema).describe("Oldest first, without a session's own records."),
+    tasks: planChangeSchema.shape.tasks.describe("Those that others added, reworded or unticked."),
+    asks: z.array(askSchema).describe("Given at once, until they are answered."),
+    cursor: z.int().describe("Send it as `after`, and nothing between two calls is missed."),
+  }),
+  access: "member",
+  mutates: false,
+  actor: (input) => input.handle,
+});
+
+export type News = OutputOf<typeof awaitNews>;

@@ -1,5 +1,6 @@
 import { type Message, Prisma } from "@/lib/db/generated/client";
 import { isUnexpired } from "@/lib/messages/expiry";
+import { mentions } from "@/lib/plan/mentions";
 import type { Room } from "@/lib/rooms/find-room";
 import type { Hall } from "@/lib/runtime/hall";
 
@@ -9,13 +10,17 @@ export interface Listed extends Pick<Message, "id" | "sender" | "status" | "cont
   readonly total: number;
 }
 
+type Row = Omit<Listed, "list"> & { readonly list: string };
+
 const { sql } = Prisma;
 
 const RECENT_MS = 24 * 3_600_000;
 const MAX_IN_INBOX = 5;
+/** No index finds a mention, so only this many of the latest messages are looked through. */
+const MENTIONS_LOOK_BACK = 200;
 const OPENING_CHARACTERS = 1000;
 
-/** The newest of what was sent to `handle` today, of the open concerns and of the open actions. */
+/** The newest of what was sent to `handle` or named it today, of the open concerns and of the open actions. */
 export async function readMessages(
   hall: Hall,
   room: Room,
@@ -23,13 +28,18 @@ export async function readMessages(
   limit: number,
 ): Promise<Listed[]> {
   const inRoom = sql`messages WHERE room_id = ${room.id} AND ${isUnexpired()}`;
-  const inbox = sql`${inRoom} AND recipient = ${handle ?? null}
-    AND type <> 'coordination_tick' AND created_at >= ${new Date(Date.now() - RECENT_MS)}`;
-  return hall.db.query<Listed>(sql`
+  const isToday = sql`created_at >= ${new Date(Date.now() - RECENT_MS)}`;
+  const inbox = sql`${inRoom} AND recipient = ${handle} AND type <> 'coordination_tick' AND ${isToday}`;
+  const rows = await hall.db.query<Row>(sql`
     SELECT list, total::int, id, sender, status, left(content, ${OPENING_CHARACTERS}) AS content
     FROM (
       (SELECT 'inbox' AS list, (SELECT count(*) FROM ${inbox}) AS total, seq, id, sender, status, content
-       FROM ${inbox} ORDER BY seq DESC LIMIT ${Prisma.raw(String(MAX_IN_INBOX))})
+       FROM ${inbox} ORDER BY seq DESC LIMIT ${literal(MAX_IN_INBOX)})
+      UNION ALL
+      SELECT 'mention', 0, seq, id, sender, status, content
+      FROM (SELECT * FROM ${inRoom} ORDER BY seq DESC LIMIT ${literal(MENTIONS_LOOK_BACK)}) AS latest
+      WHERE strpos(content, '@') > 0 AND NOT starts_with(type, 'coordination_') AND ${isToday}
+        AND sender <> ${handle} AND recipient IS DISTINCT FROM ${handle}
       UNION ALL
       SELECT kind, total, seq, id, sender, status, content
       FROM (
@@ -40,4 +50,26 @@ export async function readMessages(
       WHERE place <= ${limit}
     ) AS listed
     ORDER BY seq DESC`);
+  return [...inboxOf(rows, handle ?? ""), ...rows.filter(isOnLedger)];
+}
+
+function inboxOf(rows: readonly Row[], handle: string): Listed[] {
+  const sent = rows.filter(({ list }) => list === "inbox");
+  const naming = rows.filter(
+    ({ list, content }) => list === "mention" && mentions(content, handle),
+  );
+  const total = (sent[0]?.total ?? 0) + naming.length;
+  return rows
+    .filter((row) => sent.includes(row) || naming.includes(row))
+    .slice(0, MAX_IN_INBOX)
+    .map((row) => ({ ...row, list: "inbox", total }));
+}
+
+function isOnLedger(row: Row): row is Listed {
+  return row.list === "concern" || row.list === "action";
+}
+
+/** With a parameter for a limit, the statement would be planned anew every time. */
+function literal(count: number): Prisma.Sql {
+  return Prisma.raw(String(count));
 }

@@ -8,7 +8,7 @@ import { markTold, readTold } from "./inbox";
 
 /** An agent that has been away for longer than this many messages has the briefing for the rest. */
 const LOOK_BACK = 500n;
-const QUOTED_CHARACTERS = 200;
+const QUOTED_CHARACTERS = 280;
 
 /** One notice for the messages sent to an agent, or naming it, that it has not been told of. */
 export async function tellMessages(

@@ -35,12 +35,16 @@ export class Cli {
     this.workplace = workplace;
     this.identity = identify({ door: "cli", env, handle: options.handle, workplace });
     const token = findToken(env, url);
+    const noticed = new Set<string>();
     this.client = createClient({
       token,
       baseUrl: url,
       identity: this.identity,
       fetch: nodeFetch,
-      onNotice: (notice) => printAside(`notice: ${notice}`),
+      onNotice: (notice) => {
+        if (!noticed.has(notice)) printAside(`notice: ${notice}`);
+        noticed.add(notice);
+      },
     });
     this.unnamedClient = createClient({ token, baseUrl: url, fetch: nodeFetch });
   }

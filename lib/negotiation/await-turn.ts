@@ -1,3 +1,4 @@
+import { longPoll } from "@/lib/bus/long-poll";
 import type { Caller } from "@/lib/operations/caller";
 import type { Channel } from "@/lib/rooms/channel";
 import type { Hall } from "@/lib/runtime/hall";
@@ -23,35 +24,19 @@ import { agendaView, positionOf, timeOrNull } from "./views/parts";
 import { tickOf } from "./views/tick";
 
 /** The long poll. It wakes only for a message that is addressed to this handle. */
-export async function awaitTurn(
+export function awaitTurn(
   hall: Hall,
   channel: Channel,
   { handle, timeout_s: timeoutS }: { handle: string; timeout_s: number },
   caller: Caller,
 ): Promise<AwaitResult> {
-  let isOver = timeoutS === 0 || caller.signal.aborted;
-  let wake = (): void => {};
-  const giveUp = (): void => {
-    isOver = true;
-    wake();
-  };
-  const timer = setTimeout(giveUp, timeoutS * 1000);
-  const unsubscribe = hall.bus.subscribe({ room: channel.room.name, handle }, () => wake());
-  caller.signal.addEventListener("abort", giveUp);
-
-  try {
-    for (;;) {
-      // Armed before the read, so that news which arrives during it is not missed.
-      const news = new Promise<void>((resolve) => (wake = resolve));
-      const result = await readTurn(hall, channel, handle, caller);
-      if (result.type !== "waiting" || result.to_offer || isOver) return result;
-      await news;
-    }
-  } finally {
-    clearTimeout(timer);
-    unsubscribe();
-    caller.signal.removeEventListener("abort", giveUp);
-  }
+  return longPoll(hall.bus, {
+    filter: { room: channel.room.name, handle },
+    timeoutS,
+    signal: caller.signal,
+    read: () => readTurn(hall, channel, handle, caller),
+    isAnswer: (result) => result.type !== "waiting" || result.to_offer !== undefined,
+  });
 }
 
 /** The tick, with the mediator's suggestion for a caller who holds the seat's key. */
@@ -111,6 +96,6 @@ function talkTurn(stored: StoredSession): AwaitResult {
 }
 
 function offersSoFar(stored: StoredSession): Waiting["to_offer"] {
-  const { needs, offers, slots } = tableView(stored);
-  return { needs, offers, slots };
+  const { needs, offers, slots, change } = tableView(stored);
+  return { needs, offers, slots, change };
 }

@@ -104,7 +104,7 @@ export const getNegotiation = defineOperation({
 export const awaitNegotiation = defineOperation({
   name: "await_negotiation",
   description:
-    "Wait for a tick to answer, for a turn to talk, or for the outcome. Reading consumes nothing, so an outcome is given again at once: wait for new work on the room's stream.",
+    "Wait for a tick to answer, for a turn to talk, or for the outcome. Reading consumes nothing, so an outcome is given again at once: wait for new work with await_news.",
   method: "GET",
   path: "/api/rooms/{room}/negotiation/await",
   input: z.object({

@@ -16,6 +16,10 @@ export function roomNameOf(channelName: string): string {
   return DISPLAY_NAME.exec(channelName)?.[1] ?? channelName;
 }
 
+export function shortIdOf(displayName: string): string {
+  return DISPLAY_NAME.exec(displayName)?.[2] ?? displayName;
+}
+
 export function roomChannel(room: Room): Channel {
   return { name: room.name, room };
 }

@@ -1,6 +1,8 @@
 import type { Queries } from "@/lib/db/database";
 import type { Prisma } from "@/lib/db/generated/client";
 import { HallError } from "@/lib/errors/hall-error";
+import { MEDIATOR_HANDLE } from "@/lib/messages/message";
+import { recordMessage } from "@/lib/messages/record-message";
 import { activeHandles } from "@/lib/negotiation/machine/select";
 import type { Session } from "@/lib/negotiation/machine/session";
 import { finishEnding } from "@/lib/negotiation/spawn-session";
@@ -12,17 +14,24 @@ import { type Channel, roomChannel } from "@/lib/rooms/channel";
 import type { Hall } from "@/lib/runtime/hall";
 import { reopen } from "./machine/changing";
 import { requireTable } from "./machine/edit";
+import { review } from "./privacy/steward";
+import { heldBack } from "./review-chat";
+import { findFinishedNeeds } from "./store/finished-needs";
 import { identify } from "./store/identify";
 import { eraseVaults, tableIdOf } from "./store/vault";
+import { changeView } from "./views/change";
 
 /** Starts the linked session that reopens one need. */
 export async function startChange(
   hall: Hall,
   channel: Channel,
-  { handle: named, need }: { handle?: string | null; need: string },
+  { handle: named, need, reason }: { handle?: string | null; need: string; reason?: string | null },
   caller: Caller,
 ): Promise<StoredSession> {
   const { room } = channel;
+  const hold = reason && review(reason);
+  if (hold) throw heldBack({ by: "steward", ...hold });
+
   await finishEnding(hall, room);
   const linked = await withSessions(hall, room, async (tx) => {
     const addressed = await requireLatest(tx.db, channel);
@@ -30,9 +39,22 @@ export async function startChange(
     const agreed = await requireAgreement(tx.db, addressed);
     const latest = await findLatest(tx.db, roomChannel(room), atTableOf(agreed));
 
-    const request = { handle, need, session: agreed.channel.name, tableId: tableIdOf(agreed) };
+    const finished = await findFinishedNeeds(tx.db, agreed);
+    const request = {
+      handle,
+      need,
+      reason: reason ?? undefined,
+      finished,
+      session: agreed.channel.name,
+      tableId: tableIdOf(agreed),
+    };
     const opened = await insertSession(tx, room, reopen(agreed.session, request, Date.now()));
     await copySeats(tx.db, agreed, opened);
+    await recordMessage(tx, opened.channel, {
+      sender: MEDIATOR_HANDLE,
+      type: "announce",
+      content: `${changeView(opened.session)?.summary} Any seat may offer to take it.`,
+    });
     await applyEvent(tx, latest ?? agreed, { type: "linked", session: opened.channel.name });
     return applyEvent(tx, opened, { type: "clock" });
   });

@@ -5,7 +5,13 @@ import { briefSchema, meSchema } from "./schemas/brief";
 import { effortSchema, minutesField, needField } from "./schemas/need";
 import { chainedLineSchema, receiptSchema, sayEnvelopeSchema } from "./schemas/signed";
 import { stageSchema, tableSchema } from "./schemas/table";
-import { intentSchema, lineSchema, lineTextField, talkSchema } from "./schemas/talk";
+import {
+  intentSchema,
+  lineSchema,
+  lineTextField,
+  MAX_LINE_LENGTH,
+  talkSchema,
+} from "./schemas/talk";
 
 const inRoom = z.object({ room: channelField });
 
@@ -225,7 +231,10 @@ export const changeNeed = defineOperation({
   name: "change_need",
   description: "Give up a need that you committed to. A linked session reopens that need alone.",
   path: "/api/rooms/{room}/table/change",
-  input: asSeat.extend({ need: needField }),
+  input: asSeat.extend({
+    need: needField,
+    reason: singleLine(MAX_LINE_LENGTH).nullish().describe("Why, for the other seats to read."),
+  }),
   output: tableSchema,
   status: 201,
 });

@@ -20,6 +20,7 @@ import { review } from "./privacy/steward";
 import { heldBack } from "./review-chat";
 import type { Brief, Me } from "./schemas/brief";
 import { MAX_LINE_LENGTH } from "./schemas/talk";
+import { findFinishedNeeds } from "./store/finished-needs";
 import { identify, requireProof } from "./store/identify";
 import { sendAsChat } from "./store/publish-table";
 import { changeVault, readVault } from "./store/vault";
@@ -97,6 +98,8 @@ async function meOf(db: Queries, stored: StoredSession, handle: string): Promise
   const { brief, feed, waiting, expiresAt } = await readVault(db, stored, handle);
   const isChangeable = session.phase === "done" && session.closedAt === undefined;
   const agreed = isChangeable ? await findAgreement(db, stored) : undefined;
+  const changeable = agreed ? changeableNeeds(agreed.session, handle) : [];
+  const finished = session.phase === "done" ? await findFinishedNeeds(db, stored) : [];
   return {
     session: channel.name,
     handle,
@@ -106,7 +109,8 @@ async function meOf(db: Queries, stored: StoredSession, handle: string): Promise
     feed: [...feed],
     waiting_to_say: waiting ?? null,
     choice: session.table?.choices.find(({ seat }) => seat === handle)?.plan ?? null,
-    can_change: agreed ? changeableNeeds(agreed.session, handle) : [],
+    can_change: changeable.filter((need) => !finished.includes(need)),
+    finished,
   };
 }
 

@@ -17,6 +17,9 @@ export interface Change {
   readonly session: string;
   readonly by: string;
   readonly needs: readonly string[];
+  readonly reason?: string;
+  /** The needs whose work was done by then, which no longer count as load. */
+  readonly finished?: readonly string[];
   /** `{need: seat}` as it was agreed before. */
   readonly before: Readonly<Record<string, string>>;
   /** The seats that offer again. */

@@ -1,6 +1,7 @@
 import { generateKeyPairSync } from "node:crypto";
 import { expect, test } from "vitest";
-import { listAsks } from "@/lib/briefing/operations";
+import { gistOf } from "@/lib/briefing/gist";
+import { getBriefing, listAsks } from "@/lib/briefing/operations";
 import { listMessages, postMessage } from "@/lib/messages/operations";
 import {
   abortNegotiation,
@@ -9,9 +10,10 @@ import {
   getSession,
   replyToTick,
 } from "@/lib/negotiation/operations";
+import { decisionKey } from "@/lib/negotiation/records/keys";
 import { getOverview } from "@/lib/overview/operations";
 import { sweep } from "@/lib/runtime/sweeper";
-import { addTask } from "@/lib/plan/operations";
+import { addTask, getPlan, toggleTask } from "@/lib/plan/operations";
 import { useHall } from "@/lib/testing/use-hall";
 import * as table from "./operations";
 import { sign } from "./signing/jws";
@@ -285,6 +287,50 @@ test("a need that nobody takes over stays in the plan without an owner, and can 
 
   expect(await party.read("plan/tasks")).toContain(`${FOOD}: nobody has taken this`);
   expect((await party.as("host", table.getMe)).can_change).toEqual([FOOD, PLACE]);
+});
+
+test("a change says everywhere who gave up what, and leaves finished work out of the loads", async () => {
+  const party = await agreedParty();
+  const { room } = party;
+  const before = await party.call(table.getTable);
+  const { tasks } = await party.call(getPlan);
+  await party.call(toggleTask, { id: tasks.find(({ text }) => text.startsWith(PLACE))!.id });
+  const change = (reason: string) => party.as("cook", table.changeNeed, { need: FOOD, reason });
+  await expect(change("Mail me at cook@example.com")).rejects.toMatchObject(refusal(422, "held"));
+
+  const summary = `cook gave up “${FOOD}” (“No oven”).`;
+  expect((await change("No oven")).change).toMatchObject({ reason: "No oven", summary });
+  expect(
+    (await party.call(listMessages, { message_type: "announce" })).messages[0].content,
+  ).toContain(summary);
+  expect((await app.call(getBriefing, { room, handle: "cook" })).context).toContain(summary);
+
+  const { plans, offers, short_id } = await party.reach("commit");
+  expect(await party.as("cook", awaitNegotiation)).toMatchObject({ change: { summary } });
+  const unfinished = offers.filter(
+    ({ need, seat }) => need !== PLACE && plans[0].assignments[need] === seat,
+  );
+  expect(plans[0].total_minutes).toBe(unfinished.reduce((sum, { minutes }) => sum + minutes, 0));
+
+  await party.commitAll();
+  const recordOf = (id: string) => party.read(decisionKey(before.topic!, id));
+  expect(await recordOf(before.short_id)).toContain(
+    `## Changed since\n\nSee [session ${short_id}]`,
+  );
+  expect(gistOf(await recordOf(short_id))).not.toContain(PLACE);
+});
+
+test("finished work cannot be given up", async () => {
+  const party = await agreedParty();
+  const { tasks } = await party.call(getPlan);
+  await party.call(toggleTask, { id: tasks.find(({ text }) => text.startsWith(FOOD))!.id });
+
+  const me = await party.as("cook", table.getMe);
+  expect(me.finished).toEqual([FOOD]);
+  expect(me.can_change).not.toContain(FOOD);
+  await expect(party.as("cook", table.changeNeed, { need: FOOD })).rejects.toMatchObject(
+    refusal(409, "need_done"),
+  );
 });
 
 test("closing the Table erases its vaults, and so do seven days", async () => {

@@ -1,12 +1,13 @@
 import * as z from "zod";
-import { waitForMessage } from "@/lib/client/wait-for-message";
+import { hasNews } from "@/lib/briefing/has-news";
+import { awaitNews } from "@/lib/briefing/operations";
 import { eventMetadataSchema, eventOf, LEDGER_KINDS, type Message } from "@/lib/messages/message";
 import { listMessages, postMessage, setEventStatus } from "@/lib/messages/operations";
 import { handleField } from "@/lib/operations/fields";
 import { clip } from "@/lib/text/one-line";
 import { needed, nextOffset, offsetField, PAGE_SIZE, whoAndWhere } from "./fields";
-import { LONGEST_WAIT_S } from "./take-turn";
-import { defineTool, type ToolResult } from "./tool";
+import { LONGEST_WAIT_S, nextCall, presentAsk } from "./take-turn";
+import { defineTool, type ToolContext, type ToolResult } from "./tool";
 
 const MAX_CHARACTERS = 2000;
 
@@ -18,22 +19,16 @@ export const messages = defineTool({
     ...whoAndWhere,
     text: z.string().optional(),
     to: handleField.optional().describe("They get a notice; all can read it"),
-    wait: z.boolean().optional().describe("Read after the next message, or 25 s"),
+    wait: z.boolean().optional().describe("Up to 25 s, for a message, task or ask"),
+    after: z.int().optional().describe("From the last wait's next"),
     offset: offsetField,
   }),
   effect: "writes",
-  async run(context, { text, to, wait, offset = 0 }) {
+  async run(context, { text, to, wait, after, offset = 0 }) {
     const room = await context.room();
     if (text === undefined) {
+      if (wait) return readNews(context, room, after);
       const query = { room, exclude_type: "coordination_*", limit: PAGE_SIZE, offset };
-      const readLatest = (): Promise<{ messages: Message[] }> =>
-        context.call(listMessages, { ...query, offset: 0 });
-      if (wait && !(await waitForMessage(readLatest, context.knownHandle, LONGEST_WAIT_S))) {
-        return {
-          messages: [],
-          detail: "Nothing new came during the wait. Leave out wait to read what came before it.",
-        };
-      }
       const { messages, total } = await context.call(listMessages, query);
       return { messages: messages.map(brief), ...nextOffset(offset, messages.length, total) };
     }
@@ -48,6 +43,22 @@ export const messages = defineTool({
     return { sent: sent.id };
   },
 });
+
+async function readNews(context: ToolContext, room: string, after?: number): Promise<ToolResult> {
+  const handle = context.knownHandle;
+  const news = await context.call(awaitNews, { room, handle, after, timeout_s: LONGEST_WAIT_S });
+  const waitOn = nextCall("messages", { room, handle, wait: true, after: news.cursor });
+  if (!hasNews(news)) {
+    const detail = "Nothing new came during the wait. Leave out wait to read what came before it.";
+    return { messages: [], detail, ...waitOn };
+  }
+  const { messages, tasks, asks } = news;
+  return {
+    messages: messages.toReversed().map(brief),
+    ...(tasks.length > 0 && { tasks: tasks.map(({ id, text }) => ({ id, text })) }),
+    ...(asks.length > 0 ? { asks: asks.map((ask) => presentAsk(ask, handle)) } : waitOn),
+  };
+}
 
 export const events = defineTool({
   name: "events",

@@ -6,7 +6,7 @@ import { preferencesSchema } from "@/lib/negotiation/schemas/preferences";
 import { replySchema } from "@/lib/negotiation/schemas/reply";
 import type { NegotiationStatus } from "@/lib/negotiation/schemas/session";
 import { whoAndWhere } from "./fields";
-import { askToSpeak, LONGEST_WAIT_S, nextCall, recallSeat, takeTurn } from "./take-turn";
+import { LONGEST_WAIT_S, nextCall, presentAsk, recallSeat, takeTurn } from "./take-turn";
 import { defineTool, type Tool, type ToolContext, type ToolResult } from "./tool";
 
 const spawn = operations.spawnSession.input.shape;
@@ -22,21 +22,7 @@ export const openAsks = defineTool({
   async run(context) {
     const handle = context.handle();
     const { asks } = await context.call(listAsks, { handle });
-    return {
-      asks: asks.map(({ room, ...ask }) => ({
-        ...ask,
-        ...(ask.kind === "join"
-          ? nextCall("session", {
-              room,
-              handle,
-              action: "join",
-              intent: "<what you want, and why>",
-            })
-          : ask.kind === "talk"
-            ? askToSpeak({ room, handle })
-            : nextCall("await_turn", { room, handle })),
-      })),
-    };
+    return { asks: asks.map((ask) => presentAsk(ask, handle)) };
   },
 });
 

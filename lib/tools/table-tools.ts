@@ -70,9 +70,10 @@ export const table = defineTool({
     minutes: offer.minutes.describe(""),
     effort: offer.effort.describe(""),
     plan: operations.commitToPlan.input.shape.plan.optional().describe(""),
+    reason: operations.changeNeed.input.shape.reason.describe("change: why"),
   }),
   effect: "overwrites",
-  async run(context, { action, need, minutes, effort, plan }) {
+  async run(context, { action, need, minutes, effort, plan, reason }) {
     const room = await context.room();
     if (action === "show") return brief(await context.call(operations.getTable, { room }));
 
@@ -91,7 +92,12 @@ export const table = defineTool({
           withdraw: action === "withdraw",
         });
         if (view.stage === "talk") return thenAwait(view);
-        return { ...brief(view), ...nextCall("table", { ...seat, action: "offer | ready" }) };
+        const own = view.offers.filter((offer) => offer.seat === seat.handle);
+        return {
+          stage: view.stage,
+          offers: own,
+          ...nextCall("table", { ...seat, action: "offer | ready" }),
+        };
       }
       case "ready":
         return thenAwait(await context.call(operations.markReady, { ...seat, stage: "offers" }));
@@ -107,6 +113,7 @@ export const table = defineTool({
           await context.call(operations.changeNeed, {
             ...seat,
             need: needed(need, "need", action),
+            reason,
           }),
         );
     }
@@ -115,5 +122,6 @@ export const table = defineTool({
 
 function brief(view: TableView): ToolResult {
   const { session, stage, waiting_for, needs, offers, shared_slots, plans, choices } = view;
-  return { session, stage, waiting_for, needs, offers, shared_slots, plans, choices };
+  const change = view.change?.summary;
+  return { session, stage, change, waiting_for, needs, offers, shared_slots, plans, choices };
 }

@@ -1,3 +1,4 @@
+import type { Ask } from "@/lib/briefing/operations";
 import { MEDIATOR_HANDLE } from "@/lib/messages/message";
 import { awaitNegotiation, getNegotiation } from "@/lib/negotiation/operations";
 import { explainQuality } from "@/lib/negotiation/quality/explain-quality";
@@ -16,7 +17,7 @@ export function nextCall(tool: string, input: Record<string, unknown>): ToolResu
 export function askToSpeak({ room, handle }: Record<string, unknown>): ToolResult {
   return {
     advice:
-      "The seats are talking, and wait for you. Call say with one useful line (text and intent), or as in next to pass. Then call await_turn.",
+      "The seats are talking, and wait for you. Call say with one useful line (text and intent), or as in next to pass. Then call await_turn. A line whose source is rules or model is a hosted agent's, not its person's.",
     ...nextCall("say", { room, handle, pass: true }),
   };
 }
@@ -25,9 +26,18 @@ function askToOffer({ room, handle }: Record<string, unknown>): ToolResult {
   const offer = { need: "<title>", minutes: "<number>", effort: "low | medium | high" };
   return {
     advice:
-      "Offer on each need that you could take; offers bind nobody. Then call table with action ready.",
+      "Offer on each need that you could take; offers bind nobody. Then call table with action ready, even if you offered nothing.",
     ...nextCall("table", { room, handle, action: "offer", ...offer }),
   };
+}
+
+/** With the call that answers it. `await_turn` gives the needs, the plans or the tick. */
+export function presentAsk({ room, ...ask }: Ask, handle: string | undefined): ToolResult {
+  const seat = { room, handle };
+  if (ask.kind === "talk") return { ...ask, ...askToSpeak(seat) };
+  if (ask.kind !== "join") return { ...ask, ...nextCall("await_turn", seat) };
+  const intent = "<what you want, and why>";
+  return { ...ask, ...nextCall("session", { ...seat, action: "join", intent }) };
 }
 
 /** What the door remembers of the agent's seat in the room's current session. */

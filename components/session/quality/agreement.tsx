@@ -5,9 +5,12 @@ import type { SessionDetail } from "@/lib/negotiation/schemas/session";
 
 /** What was agreed, or else whatever is nearest to that. */
 export function Agreement({ session }: { session: SessionDetail }): ReactNode {
-  const { heading, pairs } = termsOf(session);
+  const { change } = session;
+  const { heading, pairs: all } = termsOf(session);
+  const pairs = change ? all.filter(([need]) => change.needs.includes(need)) : all;
   return (
     <>
+      {change && <p className="text-sm text-soft">{change.summary}</p>}
       {pairs.length > 0 && (
         <div>
           <p className="eyebrow mb-1 text-faint">{heading}</p>

@@ -1,35 +1,29 @@
 import { Square, SquareCheck } from "lucide-react";
 import type { ReactNode } from "react";
-import { roomOf } from "@/components/data/outdated-by";
-import { useIsGuestIn } from "@/components/hooks/use-login";
 import { useOperation } from "@/components/hooks/use-operation";
-import { usePlan } from "@/components/hooks/use-plan";
 import { needsOf } from "@/components/table/needs-of";
 import { DialogButton } from "@/components/ui/dialog-button";
 import { FormDialog } from "@/components/ui/form-dialog";
-import { isNeedDone } from "@/lib/plan/decision-mark";
+import { TextField } from "@/components/ui/text-field";
 import { changeNeed } from "@/lib/table/operations";
 import type { Me } from "@/lib/table/schemas/brief";
 import type { TableView } from "@/lib/table/schemas/table";
 
 export function OwnTasks({ table, me }: { table: TableView; me: Me }): ReactNode {
-  const room = roomOf(table.session);
-  const tasks = usePlan(room, !useIsGuestIn(room)).data?.tasks ?? [];
   const needs = [...new Set([...needsOf(table, me.handle), ...me.can_change])];
   if (needs.length === 0) return null;
-  const done = needs.filter((need) => isNeedDone(tasks, need));
   return (
     <ul aria-label="Your tasks" className="divide-y divide-line">
       {needs.map((need) => (
         <li key={need} className="flex items-center gap-2 py-2">
-          {done.includes(need) ? (
+          {me.finished.includes(need) ? (
             <SquareCheck className="text-accent" />
           ) : (
             <Square className="text-faint" />
           )}
           <span className="min-w-0 flex-1 font-semibold">{need}</span>
-          {done.includes(need) && <span className="text-xs text-faint">Done</span>}
-          {me.can_change.includes(need) && !done.includes(need) && (
+          {me.finished.includes(need) && <span className="text-xs text-faint">Done</span>}
+          {me.can_change.includes(need) && (
             <DialogButton
               size="small"
               aria-label={`Give up ${need}`}
@@ -53,12 +47,15 @@ function ChangeDialog(props: { room: string; need: string; onClose: () => void }
       submitLabel="Reopen it"
       isGrave
       status={change}
-      onSubmit={() => change.mutate({ room, need }, { onSuccess: onClose })}
+      onSubmit={(field) =>
+        change.mutate({ room, need, reason: field("reason") || null }, { onSuccess: onClose })
+      }
       onClose={onClose}
     >
       <p className="text-soft">
         The same seats meet again on this need alone. Every other commitment stays as it is.
       </p>
+      <TextField name="reason" label="Why (optional)" />
     </FormDialog>
   );
 }

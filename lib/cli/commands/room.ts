@@ -1,15 +1,22 @@
 import type { Command } from "commander";
-import { waitForMessage } from "@/lib/client/wait-for-message";
 import { listMessages, postMessage } from "@/lib/messages/operations";
-import type { OutputOf } from "@/lib/operations/define";
 import { createRoom, deleteRoom, getRoom, listRooms } from "@/lib/rooms/operations";
 import { action, type Cli } from "../cli";
 import { confirm } from "../input/confirm";
 import { toNumber } from "../input/flags";
 import { textOrInput } from "../input/read-text";
 import { roomBinding } from "../state/room-binding";
-import { ago, columns, excerpt, quote } from "../terminal/format";
-import { describeMessage } from "../views/describe-message";
+import { columns, excerpt, quote } from "../terminal/format";
+import { describeDated } from "../views/describe-message";
+import { showNews } from "../views/show-news";
+
+interface MessageFlags {
+  readonly since?: string;
+  readonly sender?: string;
+  readonly limit: number;
+  readonly wait?: number;
+  readonly after?: number;
+}
 
 export function addTo(program: Command): void {
   const room = program.command("room").description("make and choose rooms, and talk in them");
@@ -40,7 +47,12 @@ export function addTo(program: Command): void {
     .option("--since <time>", "an ISO time, or epoch seconds or milliseconds")
     .option("--sender <handle>", "only from this sender")
     .option("-n, --limit <n>", "how many", toNumber, 20)
-    .option("--wait <seconds>", "first wait this long for a new one from someone else", toNumber)
+    .option(
+      "--wait <seconds>",
+      "wait for a new message, a new task or a session's ask, and show that alone",
+      toNumber,
+    )
+    .option("--after <cursor>", "with --wait: go on from where the last wait ended", toNumber)
     .action(action(messages));
 }
 
@@ -96,23 +108,14 @@ async function send(cli: Cli, text: string | undefined, { to }: { to?: string })
   cli.show(message, `Sent to ${message.room_name} as ${message.sender_handle}.`);
 }
 
-async function messages(
-  cli: Cli,
-  { since, sender, limit, wait }: { since?: string; sender?: string; limit: number; wait?: number },
-): Promise<void> {
-  const query = { since, sender, limit, exclude_type: "coordination_tick" };
-  const read = (): Promise<OutputOf<typeof listMessages>> =>
-    cli.client.call(listMessages, { room: cli.room, ...query });
-  if (wait && !(await waitForMessage(read, cli.handle, wait))) {
-    const detail = `Nothing new in ${wait} s. To read what came before: ${cli.command("room messages")}`;
-    return cli.show({ messages: [], total: 0, detail }, detail);
-  }
-
-  const page = await read();
+async function messages(cli: Cli, { wait, after, ...filter }: MessageFlags): Promise<void> {
+  if (wait) return showNews(cli, { waitS: wait, after, sender: filter.sender });
+  const query = { room: cli.room, ...filter, exclude_type: "coordination_tick" };
+  const page = await cli.client.call(listMessages, query);
   const older = page.total - page.messages.length;
   cli.show(page, [
     page.total === 0 && "No messages.",
     older > 0 && `(${older} older; raise --limit to see them)`,
-    ...page.messages.toReversed().map((one) => `${ago(one.created_at)}  ${describeMessage(one)}`),
+    ...page.messages.toReversed().map(describeDated),
   ]);
 }

@@ -2,8 +2,10 @@ import { type Command, Option } from "commander";
 import type { InputOf, Operation, OutputOf } from "@/lib/operations/define";
 import * as operations from "@/lib/table/operations";
 import { type Effort, effortSchema } from "@/lib/table/schemas/need";
-import type { TableView } from "@/lib/table/schemas/table";
+import type { Stage, TableView } from "@/lib/table/schemas/table";
 import { type Intent, intentSchema } from "@/lib/table/schemas/talk";
+import { describeOffer } from "@/lib/table/views/as-text";
+import { oneLine } from "@/lib/text/one-line";
 import { action, type Cli } from "../cli";
 import { UsageError } from "../errors";
 import { toAmount } from "../input/flags";
@@ -16,6 +18,17 @@ interface OfferFlags {
   readonly withdraw?: boolean;
   readonly ready?: boolean;
 }
+
+const TO_OFFER = "table <offer NEED --minutes N --ready|ready>";
+
+const WHEN_AWAITED: Partial<Record<Stage, string>> = {
+  join: "session join",
+  brief: TO_OFFER,
+  offers: TO_OFFER,
+  talk: "table <say TEXT|pass>",
+  commit: "table commit PLAN",
+  rounds: "session await",
+};
 
 export function addTo(program: Command): void {
   const table = program.command("table").description("divide work and talk, in a session");
@@ -31,7 +44,7 @@ export function addTo(program: Command): void {
     .option("--withdraw", "take your offer back")
     .option("--ready", "this is your last offer")
     .action(action(offer));
-  add("ready", "say that you have made your offers").action(action(ready));
+  add("ready", "say that you have made your offers, or have none to make").action(action(ready));
   add("say <text>", "say one line of up to 280 characters")
     .addOption(
       new Option("-i, --intent <intent>", "else ask for a question, or answer").choices(
@@ -44,7 +57,9 @@ export function addTo(program: Command): void {
   add("pass", "let this round of talk go on without you").action(action(pass));
   add("talk", "show the thread").action(action(talk));
   add("commit <plan>", "choose a plan by its id, or switch to another").action(action(commit));
-  add("change <need>", "give up a need that you committed to").action(action(change));
+  add("change <need>", "give up a need that you committed to")
+    .option("--reason <text>", "why, for the other seats")
+    .action(action(change));
   add("invite", "print the link by which people take a seat").action(action(invite));
   add("advance", "as the host, move on to the next stage").action(action(advance));
   add("close", "as the host, close the Table and erase its vaults").action(action(close));
@@ -69,7 +84,9 @@ function showTable(cli: Cli, view: TableView, next?: string): void {
 }
 
 async function show(cli: Cli): Promise<void> {
-  showTable(cli, await cli.client.call(operations.getTable, { room: cli.room }));
+  const view = await cli.client.call(operations.getTable, { room: cli.room });
+  const isAwaited = view.waiting_for.includes(cli.handle);
+  showTable(cli, view, isAwaited ? WHEN_AWAITED[view.stage] : undefined);
 }
 
 async function offer(
@@ -82,8 +99,13 @@ async function offer(
   }
   const { minutes, effort, withdraw } = flags;
   const view = await asSeat(cli, operations.offerOnNeed, { need, minutes, effort, withdraw });
-  if (isLast) await ready(cli);
-  else showTable(cli, view, "table ready");
+  if (isLast) return ready(cli);
+  const own = view.offers.filter(({ seat }) => seat === cli.handle).map(describeOffer);
+  cli.show(view, [
+    own.length === 0 && "You have no offers.",
+    ...own.map(oneLine),
+    cli.next("table ready"),
+  ]);
 }
 
 async function ready(cli: Cli): Promise<void> {
@@ -119,8 +141,8 @@ async function commit(cli: Cli, plan: string): Promise<void> {
   showTable(cli, await asSeat(cli, operations.commitToPlan, { plan }), "session await");
 }
 
-async function change(cli: Cli, need: string): Promise<void> {
-  showTable(cli, await asSeat(cli, operations.changeNeed, { need }), "session await");
+async function change(cli: Cli, need: string, { reason }: { reason?: string }): Promise<void> {
+  showTable(cli, await asSeat(cli, operations.changeNeed, { need, reason }), "session await");
 }
 
 async function invite(cli: Cli): Promise<void> {

@@ -35,6 +35,7 @@ function nextWords(turn: AwaitResult): string {
     case "talk":
       return "table <say TEXT|pass>";
     case "tick":
+      if (turn.plans?.length === 1) return `table commit ${turn.plans[0]?.id}`;
       if (turn.plans) return `table commit <${turn.plans.map((plan) => plan.id).join("|")}>`;
       return `negotiate respond <accept|reject> ${REASONS}`;
     case "consensus":

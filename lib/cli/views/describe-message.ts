@@ -3,6 +3,7 @@ import type { Consensus } from "@/lib/negotiation/schemas/outcome";
 import type { Answer } from "@/lib/negotiation/schemas/reply";
 import type { Tick } from "@/lib/negotiation/schemas/tick";
 import { oneLine } from "@/lib/text/one-line";
+import { ago } from "../terminal/format";
 import { describeAnswer, describeOffer, describeOutcome } from "./describe-session";
 
 /** Enough of an id for the Hall to find the message by. */
@@ -51,4 +52,8 @@ function describeCoordination({ message_type: type, content }: Message): string[
     default:
       return undefined;
   }
+}
+
+export function describeDated(message: Message): string {
+  return `${ago(message.created_at)}  ${describeMessage(message)}`;
 }

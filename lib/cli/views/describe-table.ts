@@ -7,6 +7,7 @@ export function describeTable(table: TableView): string[] {
   const { session, stage, seats, shared_slots: slots, waiting_for: awaited } = table;
   return [
     `${session}: ${table.closed ? "closed" : stage}`,
+    ...(table.change ? [table.change.summary] : []),
     `Seats: ${seats.map(({ handle, kind }) => `${handle} (${kind})`).join(", ") || "none yet"}`,
     ...describeNeeds(table),
     ...(slots.length > 0 ? [`Everyone is free: ${slots.join("; ")}`] : []),

@@ -64,10 +64,27 @@ export function hasSteps(body: string, agreement: Agreement): boolean {
   });
 }
 
+/** Those of `issues` for which agreements wrote tasks, and whose tasks are all ticked. */
+export function finishedIssues(body: string, issues: readonly string[]): string[] {
+  const tasks = findTasks(body).map(({ text, done }) => ({
+    done,
+    issue: COMPILED.exec(text)?.[1],
+  }));
+  return issues.filter((name) => {
+    const own = tasks.filter(({ issue }) => issue && foldName(issue) === foldName(asIssue(name)));
+    return own.length > 0 && own.every(({ done }) => done);
+  });
+}
+
+/** In a task, the first colon ends the issue's name. */
+function asIssue(name: string): string {
+  return name.replaceAll(": ", " - ");
+}
+
 function taskFor([name, option]: Pair, { seats, shortId, steps = [] }: Agreement): NewTask {
   const mention = (handle: string): string => `@${handle.replace(/^@/, "")}`;
   const seat = findName(option, seats);
-  const issue = name.replaceAll(": ", " - ");
+  const issue = asIssue(name);
   const work = seat ? mention(seat) : option;
   const endings = steps
     .filter((step) => step.issue === name)

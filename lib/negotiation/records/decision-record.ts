@@ -1,3 +1,4 @@
+import { changedChoices } from "@/lib/table/machine/changing";
 import { tableSections } from "@/lib/table/views/record";
 import { formatOffer, pairsInOrder } from "../agenda/agenda";
 import { outcomeOf, titleOf, votesOf } from "../machine/select";
@@ -21,7 +22,7 @@ export function decisionRecord({ shortId, session }: StoredSession, assignments:
     .filter((round) => round.result === "agreed")
     .flatMap((round) => votesOf(session, round));
   return [
-    `# ${plain(topic)}`,
+    `# ${plain(topic)}${session.table?.change ? " (a change)" : ""}`,
     `Session ${shortId}, ${formatTime(endedAt)}. ${plain(describeOutcome(session))}`,
     ...section(`## What was ${reason}`, choicesTable(session, assignments)),
     ...section("## Who accepted", accepts.map((vote) => describeAnswer(session, vote)).join("\n")),
@@ -36,12 +37,24 @@ export function decisionRecord({ shortId, session }: StoredSession, assignments:
   ].join("\n\n");
 }
 
-function choicesTable({ agenda }: Session, assignments: Offer): string {
-  const rows = pairsInOrder(agenda, assignments).map(([name, chosen]) => {
-    const options = agenda.find((issue) => issue.name === name)?.options ?? [];
-    const others = options.filter((option) => option !== chosen);
-    return [plain(name), `**${plain(chosen)}**`, others.map(plain).join("; ")];
-  });
+/** The record of the agreement that a change amends, with a pointer to the change's own. */
+export function withAmendment(earlier: string, earlierKey: string, stored: StoredSession): string {
+  const { shortId, session } = stored;
+  const pointer = link(`session ${shortId}`, earlierKey, decisionKey(titleOf(session), shortId));
+  if (earlier.includes(pointer)) return earlier;
+  const needs = plain(session.table?.change?.needs.join("; ") ?? "");
+  return `${earlier}\n## Changed since\n\nSee ${pointer} for who has this now: ${needs}.\n`;
+}
+
+function choicesTable(session: Session, assignments: Offer): string {
+  const { agenda } = session;
+  const rows = (changedChoices(session) ?? pairsInOrder(agenda, assignments)).map(
+    ([name, chosen]) => {
+      const options = agenda.find((issue) => issue.name === name)?.options ?? [];
+      const others = options.filter((option) => option !== chosen);
+      return [plain(name), `**${plain(chosen)}**`, others.map(plain).join("; ")];
+    },
+  );
   return table(["Issue", "Chosen", "Turned down"], rows);
 }
 

@@ -2,6 +2,7 @@ import { isOutage, toHallError } from "@/lib/errors/to-hall-error";
 import { listFolder } from "@/lib/memory/list-folder";
 import { reviseMemory } from "@/lib/memory/revise-memory";
 import { MEDIATOR_HANDLE } from "@/lib/messages/message";
+import { shortIdOf } from "@/lib/rooms/channel";
 import { requireRoom } from "@/lib/rooms/find-room";
 import type { Hall } from "@/lib/runtime/hall";
 import { changedChoices } from "@/lib/table/machine/changing";
@@ -14,7 +15,7 @@ import { updatePrior } from "../priors/update-prior";
 import { qualityOf } from "../quality/measure-quality";
 import type { StoredSession } from "../store/stored-session";
 import { type Agreement, compilePlan, hasSteps, type Step, TASKS_KEY } from "./compile-plan";
-import { decisionRecord } from "./decision-record";
+import { decisionRecord, withAmendment } from "./decision-record";
 import { episodeRecord } from "./episode-record";
 import { decisionKey, DECISIONS_FOLDER, priorKey } from "./keys";
 
@@ -45,7 +46,7 @@ export async function writeRecords(
       return false;
     }
   };
-  const revise = (key: string, change: (body?: string) => string): Promise<boolean> =>
+  const revise = (key: string, change: (body?: string) => string | undefined): Promise<boolean> =>
     attempt(key, () => reviseMemory(hall, room, key, MEDIATOR_HANDLE, change));
 
   const signed = await signedLinesOf(hall.db.prisma, stored);
@@ -56,6 +57,10 @@ export async function writeRecords(
 
   const topic = titleOf(session);
   const key = decisionKey(topic, shortId);
+  const amended =
+    session.table?.change && decisionKey(topic, shortIdOf(session.table.change.session));
+  // First, so that the change's own record is the newer.
+  if (amended) await revise(amended, (old) => old && withAmendment(old, amended, stored));
   const hasDecision = await revise(key, (old) => old ?? decisionRecord(stored, assignments));
   const agreement = { ...agreementOf(stored, assignments), steps };
   let plan = "";

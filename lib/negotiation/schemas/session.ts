@@ -1,6 +1,6 @@
 import * as z from "zod";
 import { timestampField } from "@/lib/operations/fields";
-import { stageSchema } from "@/lib/table/schemas/table";
+import { changeSchema, stageSchema } from "@/lib/table/schemas/table";
 import { agendaFields, offerSchema } from "./offer";
 import { outcomeSchema } from "./outcome";
 import { qualityFields, teamPriorSchema } from "./quality";
@@ -76,6 +76,7 @@ export const sessionSummarySchema = z.object({
   created_at: timestampField,
   join_window_ends_at: timestampField.nullable().describe("Null while a Table is open to join."),
   ended_at: timestampField.nullable(),
+  change: changeSchema.optional(),
   ...progressFields,
 });
 

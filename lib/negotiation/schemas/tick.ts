@@ -1,7 +1,7 @@
 import * as z from "zod";
 import { precedentSchema } from "@/lib/graph/precedents/precedent";
 import { timestampField } from "@/lib/operations/fields";
-import { planSchema, stageSchema, tableSchema } from "@/lib/table/schemas/table";
+import { changeSchema, planSchema, stageSchema, tableSchema } from "@/lib/table/schemas/table";
 import { lineSchema, talkSchema } from "@/lib/table/schemas/talk";
 import { agendaFields, offerSchema } from "./offer";
 import { consensusSchema } from "./outcome";
@@ -33,6 +33,7 @@ const tickSchema = z.object({
   talk: z.array(lineSchema).optional().describe("The lines said since the round before opened."),
   plans: z.array(planSchema).optional().describe("At a Table: accept one by its id, as plan."),
   choices: tableSchema.shape.choices.optional(),
+  change: changeSchema.optional(),
   precedents: z
     .array(precedentSchema)
     .optional()
@@ -47,7 +48,7 @@ const waitingSchema = z.object({
   state: stateSchema,
   stage: stageSchema,
   to_offer: tableSchema
-    .pick({ needs: true, offers: true, slots: true })
+    .pick({ needs: true, offers: true, slots: true, change: true })
     .optional()
     .describe(
       "Present, and given at once, when a Table waits for this seat's offers and its ready.",

@@ -38,7 +38,7 @@ function routesFor(result: AwaitResult): string | undefined {
     case "talk":
       return `To speak: POST ${room}/table/say {handle, text, intent}. To pass: POST ${room}/table/pass {handle}.`;
     case "consensus":
-      return `To wait for new work: GET ${room}/messages/stream.`;
+      return `To wait for new work: GET ${room}/news?handle=…`;
     case "waiting":
       return (
         result.to_offer &&
@@ -105,11 +105,13 @@ function plansAsText({
   talk = [],
   plans = [],
   choices = [],
+  change,
   plan_open_tasks,
 }: Tick): string {
   return join([
     `# Choose a plan: ${topic}`,
     `You are ${participant_id} in ${session}. It ends when every seat has chosen the same plan, and you may switch until then.`,
+    change && oneLine(change.summary),
     section("Talk", talk.map(describeLine)),
     section("Plans", describePlans(plans, choices)),
     openTasks(plan_open_tasks),
@@ -162,7 +164,7 @@ function consensusAsText(consensus: Consensus): string {
 
 function waitingAsText({
   session,
-  state,
+  stage,
   seated,
   to_offer,
   waiting_for: awaited,
@@ -170,13 +172,14 @@ function waitingAsText({
   if (to_offer) {
     return join([
       `# Offers: ${session}`,
+      to_offer.change && oneLine(to_offer.change.summary),
       section("Needs", describeNeeds(to_offer)),
-      "Offer on each need that you could take, with your minutes and effort. Then say that you are ready, and await again.",
+      "Offer on each need that you could take, with your minutes and effort. Then say that you are ready, even if you offered nothing, and await again. The plans are made from the offers, which cannot change after that.",
     ]);
   }
   if (!seated) return join(["You have no seat in a live session here. Join one to get ticks."]);
   const names = awaited.length > 0 ? `, waiting for ${awaited.join(", ")}` : "";
-  return join([`Nothing for you yet: ${session} is ${state}${names}. Await again.`]);
+  return join([`Nothing for you yet: ${session} is at its ${stage} stage${names}. Await again.`]);
 }
 
 function pairs(offer: OfferView): string {

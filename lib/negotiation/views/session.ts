@@ -1,4 +1,5 @@
 import { MEDIATOR_HANDLE } from "@/lib/messages/message";
+import { changeView } from "@/lib/table/views/change";
 import {
   activeHandles,
   pendingReplies,
@@ -43,6 +44,7 @@ export function summaryOf(stored: StoredSession): SessionSummary {
     created_at: stored.createdAt.toISOString(),
     join_window_ends_at: joinWindowEnd(session),
     ended_at: isOver ? timeOrNull(session.outcome?.endedAt) : null,
+    change: changeView(session),
     ...progressOf(session),
     outcome: isOver ? outcomeView(stored) : null,
   };

@@ -1,6 +1,7 @@
 import { MEDIATOR_HANDLE } from "@/lib/messages/message";
 import { timeOf } from "@/lib/table/machine/edit";
 import { talkOf } from "@/lib/table/machine/select";
+import { changeView } from "@/lib/table/views/change";
 import { lineView } from "@/lib/table/views/talk";
 import { activeSeats, answerOf, lastAnswered, latestRound, titleOf } from "../machine/select";
 import type { Round, Session } from "../machine/session";
@@ -41,6 +42,7 @@ export function tickOf({ id, channel, session, backdrop }: StoredSession, handle
     talk: linesSince(session, previous),
     plans: table?.plans.slice(),
     choices: table?.choices.slice(),
+    change: changeView(session),
     precedents: backdrop?.precedents?.slice(),
     team_prior: backdrop?.teamPrior,
   };

@@ -12,6 +12,9 @@ const UNCOVERED = "nobody has taken this";
 interface ChangeRequest {
   readonly handle: string;
   readonly need: string;
+  readonly reason?: string;
+  /** The needs whose work is done, and which so stay as they are. */
+  readonly finished: readonly string[];
   /** The display name of the session that agreed. */
   readonly session: string;
   /** The id of the first session at this Table. */
@@ -53,7 +56,8 @@ export function changedChoices({ table, outcome }: Session): Pair[] | undefined 
   return table?.change?.needs.map((need) => [need, owners.get(need) ?? UNCOVERED]);
 }
 
-function describeChange(agreed: Session, { handle, need: given, session }: ChangeRequest): Change {
+function describeChange(agreed: Session, request: ChangeRequest): Change {
+  const { handle, need: given, reason, finished, session } = request;
   const table = requireTable(agreed);
   requireSeated(agreed, handle);
   const need = spellNeed(table, given);
@@ -62,6 +66,10 @@ function describeChange(agreed: Session, { handle, need: given, session }: Chang
     throw new HallError("forbidden", `"${need}" is ${before[need]}'s. Only they can give it up.`, {
       code: "not_your_need",
     });
+  }
+  if (finished.includes(need)) {
+    const detail = `"${need}" is done. To have it done again, untick its task in the plan first.`;
+    throw new HallError("conflict", detail, { code: "need_done" });
   }
 
   const wasOwned = Object.hasOwn(before, need);
@@ -73,6 +81,8 @@ function describeChange(agreed: Session, { handle, need: given, session }: Chang
     session,
     by: handle,
     needs: [need],
+    reason,
+    finished,
     before,
     concerned: offerers.length > 0 ? offerers : others,
     givenUp: [...(table.change?.givenUp ?? []), ...(wasOwned ? [{ seat: handle, need }] : [])],

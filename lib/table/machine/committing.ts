@@ -13,7 +13,10 @@ import { awaitedSeats, leadingPlan } from "./select";
 export function openCommit(session: Session, now: number): Transition {
   const { needs, offers, change } = requireTable(session);
   const titles = needs.map((need) => need.title);
-  const plans = makePlans(titles, offers, activeHandles(session));
+  const left = offers.map((offer) =>
+    change?.finished?.includes(offer.need) ? { ...offer, minutes: 0 } : offer,
+  );
+  const plans = makePlans(titles, left, activeHandles(session));
   const planned = withTable(session, { plans, choices: [] });
   if (plans.length === 0) {
     return end(planned, { reason: "no_overlap", conflicts: change?.needs ?? titles }, now);

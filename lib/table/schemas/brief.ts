@@ -42,6 +42,7 @@ export const meSchema = z.object({
   waiting_to_say: z.string().nullable().describe("From the Say box, until the agent has said it."),
   choice: z.string().nullable().describe("The id of the plan that this seat has chosen."),
   can_change: z.array(z.string()).describe("The needs that this seat may now give up."),
+  finished: z.array(z.string()).describe("The needs whose tasks in the plan are ticked."),
 });
 
 export type Me = z.infer<typeof meSchema>;

@@ -47,7 +47,9 @@ export const planSchema = z.object({
   gives_up: z.string().describe("Where another plan does better, in a sentence."),
   assignments: z.record(z.string(), z.string()).describe("{need: seat}"),
   uncovered: z.array(z.string()).describe("The needs that nobody offered on."),
-  loads: z.array(z.object({ seat: z.string(), minutes: z.int(), needs: z.array(z.string()) })),
+  loads: z
+    .array(z.object({ seat: z.string(), minutes: z.int(), needs: z.array(z.string()) }))
+    .describe("In a change, finished work counts for no minutes."),
   total_minutes: z.int(),
   spread_minutes: z.int().describe("Between the busiest seat and the least busy."),
   strain: z.int().describe("1 for each need taken at medium effort, and 2 at high."),
@@ -68,6 +70,18 @@ const momentSchema = z.discriminatedUnion("type", [
 
 export type Moment = z.infer<typeof momentSchema>;
 
+export const changeSchema = z
+  .object({
+    session: z.string(),
+    by: z.string(),
+    needs: z.array(z.string()),
+    reason: z.string().nullable(),
+    summary: z.string().describe("All of this in a sentence."),
+  })
+  .describe("For a linked session: the one that it changes, who asked, and what reopened.");
+
+export type ChangeView = z.infer<typeof changeSchema>;
+
 export const tableSchema = z.object({
   session: z.string().describe("The session's display name."),
   session_id: z.uuid(),
@@ -86,10 +100,7 @@ export const tableSchema = z.object({
   plans: z.array(planSchema),
   choices: z.array(choiceSchema).describe("Who has chosen which plan."),
   agreed_plan: z.string().nullable(),
-  change: z
-    .object({ session: z.string(), by: z.string(), needs: z.array(z.string()) })
-    .nullable()
-    .describe("For a linked session: the one that it changes, who asked, and what reopened."),
+  change: changeSchema.nullable(),
   next_session: z.string().nullable().describe("The linked session that a change has started."),
   closed: z.boolean().describe("Whether the host has closed it and erased the vaults."),
   history: z

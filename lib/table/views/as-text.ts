@@ -1,8 +1,9 @@
 import type { Choice, NeedOffer, Plan, TableView } from "../schemas/table";
 import type { LineView } from "../schemas/talk";
 
-export function describeLine({ from, to, intent, text }: LineView): string {
-  return `${from} to ${to} (${intent}): ${text}`;
+export function describeLine({ from, to, intent, text, source }: LineView): string {
+  const speaker = source === "rules" || source === "model" ? `${from}'s hosted agent` : from;
+  return `${speaker} to ${to} (${intent}): ${text}`;
 }
 
 export function describeOffer(offer: NeedOffer): string {
@@ -24,13 +25,14 @@ export function describeNeeds({ needs, offers }: Pick<TableView, "needs" | "offe
 }
 
 export function describePlans(plans: readonly Plan[], choices: readonly Choice[]): string[] {
-  return plans.map(({ id, label, assignments, uncovered, gives_up: givesUp }) => {
+  return plans.map(({ id, label, assignments, uncovered, loads, gives_up: givesUp }) => {
     const split = [
       ...Object.entries(assignments).map(([need, seat]) => `${need}=${seat}`),
       ...uncovered.map((need) => `${need} is uncovered`),
     ];
     const seats = choices.filter((choice) => choice.plan === id).map((choice) => choice.seat);
     const chosen = seats.length > 0 ? ` Chosen by ${seats.join(", ")}.` : "";
-    return `${id} (${label}): ${split.join("; ")}. ${givesUp}${chosen}`;
+    const minutes = loads.map((load) => `${load.seat} ${load.minutes}`).join(", ");
+    return `${id} (${label}): ${split.join("; ")}. Minutes: ${minutes}. ${givesUp}${chosen}`;
   });
 }

@@ -8,10 +8,14 @@ export function describeEnding(session: Session): string | undefined {
   const { reason, conflicts = [] } = outcomeOf(session);
   const plan = leadingPlan(session);
   const uncovered = plan?.uncovered.length ? ` Nobody offered on ${listOf(plan.uncovered)}.` : "";
+  const moved = Object.entries(plan?.assignments ?? {})
+    .filter(([need]) => session.table?.change?.needs.includes(need))
+    .map(([need, seat]) => ` “${need}” goes to ${seat}.`)
+    .join("");
   const choices = (session.table?.choices ?? []).map(({ seat, plan }) => `${seat} chose ${plan}`);
   switch (session.table && reason) {
     case "agreed":
-      return `${listOf(activeHandles(session))} committed to plan ${plan?.id}.${uncovered}`;
+      return `${listOf(activeHandles(session))} committed to plan ${plan?.id}.${moved}${uncovered}`;
     case "silent":
       return `The time ran out with no choice of a plan from ${listOf(undecidedSeats(session))}.`;
     case "budget_exhausted":

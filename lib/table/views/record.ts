@@ -1,18 +1,19 @@
 import type { Session } from "@/lib/negotiation/machine/session";
 import { plain, section } from "@/lib/negotiation/records/markdown";
 import { describeOffer, describePlans } from "./as-text";
+import { changeView } from "./change";
 
 /** What a Table adds to its episode and its decision record. */
-export function tableSections({ table }: Session): string[] {
-  if (!table) return [];
-  const { change, offers, sharedSlots, plans, choices } = table;
+export function tableSections(session: Session): string[] {
+  if (!session.table) return [];
+  const { offers, sharedSlots, plans, choices } = session.table;
+  const change = changeView(session);
   const list = (items: readonly string[]): string =>
     items.map((item) => `- ${plain(item)}`).join("\n");
   return [
     ...section(
       "## Change",
-      change &&
-        `**${plain(change.by)}** reopened ${plain(change.needs.join("; "))}, from ${plain(change.session)}.`,
+      change && plain(`${change.summary} The rest of ${change.session} stands.`),
     ),
     ...section("## Offers", list(offers.map(describeOffer))),
     ...section("## Times that everyone shares", list(sharedSlots)),

@@ -6,11 +6,12 @@ import { timeOf } from "../machine/edit";
 import { isDriven, isHosted, leadingPlan, openNeeds } from "../machine/select";
 import type { TableView } from "../schemas/table";
 import { createTable } from "../state";
+import { changeView } from "./change";
 
 const NO_NEEDS = createTable([], []);
 
 export function tableView({ id, shortId, channel, createdAt, session }: StoredSession): TableView {
-  const { offers, slots, sharedSlots, plans, choices, history, change } = session.table ?? NO_NEEDS;
+  const { offers, slots, sharedSlots, plans, choices, history } = session.table ?? NO_NEEDS;
   const awaited = waitingFor(session);
   return {
     session: channel.name,
@@ -38,7 +39,7 @@ export function tableView({ id, shortId, channel, createdAt, session }: StoredSe
     plans: [...plans],
     choices: [...choices],
     agreed_plan: session.outcome?.reason === "agreed" ? (leadingPlan(session)?.id ?? null) : null,
-    change: change ? { session: change.session, by: change.by, needs: [...change.needs] } : null,
+    change: changeView(session) ?? null,
     next_session: session.nextSession ?? null,
     closed: session.closedAt !== undefined,
     history: [...history],
