@@ -1,10 +1,15 @@
 import { setImmediate } from "node:timers/promises";
 import type { SqlSession } from "./database";
 
-/** Autovacuum's own rule: a table is due once a fixed number and a share of its rows have changed. */
+/**
+ * Autovacuum's own rule: a table is due once a fixed number and a share of its rows have changed.
+ * A kill loses those counts, so one that has doubled in size is due as well.
+ */
 const DUE_TABLES = `
-  SELECT relid::regclass::text AS name FROM pg_stat_user_tables
-  WHERE n_dead_tup > 500 + 0.2 * n_live_tup OR n_mod_since_analyze > 500 + 0.2 * n_live_tup`;
+  SELECT relid::regclass::text AS name
+  FROM pg_stat_user_tables JOIN pg_class ON pg_class.oid = relid
+  WHERE greatest(n_dead_tup, n_mod_since_analyze) > 500 + 0.2 * greatest(reltuples, 0)
+     OR pg_relation_size(relid) / 8192 > 20 + 2 * relpages`;
 
 /**
  * PGlite has no background workers, so without this its files only grow, and its planner takes

@@ -1,5 +1,4 @@
 import { Mutex } from "async-mutex";
-import { setTimeout as sleep } from "node:timers/promises";
 import type { Room } from "@/lib/rooms/find-room";
 import { BackgroundJob, waitAtMost } from "@/lib/runtime/background-job";
 import type { Hall } from "@/lib/runtime/hall";
@@ -16,9 +15,8 @@ import { SourceCache } from "./store/source-cache";
 
 const BATCH = 20;
 const CATCH_UP_LIMIT_MS = 10_000;
-/** While nobody waits for it, reading takes at most a quarter of the time. */
-const REST_RATIO = 3;
-const LONGEST_REST_MS = 500;
+/** While calls are coming and nobody waits for the graph, it takes a small part of the time. */
+const REST_RATIO = 8;
 const KEEP_MS = 10 * 60 * 1000;
 
 /** Keeps one room's rows in step with its memories and messages, and serves the graph they make. */
@@ -66,24 +64,23 @@ export class RoomIndexer {
 
   private async catchUp(): Promise<void> {
     const { db, closing, graph } = this.hall;
-    const { unread, gone } = await findBacklog(db.prisma, this.room.id);
+    const { unread, gone } = await findBacklog(db, this.room.id);
     this.pending = unread.length;
     if (unread.length + gone.length === 0) return;
 
     for (let at = 0; at < gone.length; at += 10 * BATCH) {
       const where = among(this.room.id, gone.slice(at, at + 10 * BATCH));
-      await db.prisma.graphSource.deleteMany({ where });
-      await sleep(0);
+      await this.step(() => db.prisma.graphSource.deleteMany({ where }));
     }
     while (unread.length > 0 && !closing.aborted) {
-      const startedAt = Date.now();
-      await this.readBatch(unread.splice(0, BATCH));
+      await this.step(() => this.readBatch(unread.splice(0, BATCH)));
       this.pending = unread.length;
-      if (unread.length === 0) break;
-      const rest = Math.min(LONGEST_REST_MS, REST_RATIO * (Date.now() - startedAt));
-      await sleep(this.readers > 0 ? 0 : rest);
     }
     graph.extractor.wake();
+  }
+
+  private async step(work: () => Promise<unknown>): Promise<void> {
+    await this.hall.pacer.step(work, this.readers > 0 ? 0 : REST_RATIO);
   }
 
   private async readBatch(sources: readonly Citation[]): Promise<void> {

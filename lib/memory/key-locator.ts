@@ -9,11 +9,12 @@ import { preferredFile } from "./list-folder";
 type Kind = "file" | "folder" | "link" | "other";
 
 const EXTENSIONS = [".md", ".mD", ".Md", ".MD"];
+const PLAIN_NAME = /^\w[\w.-]{0,200}$/;
 const NOT_ON_WINDOWS = /[<>:"|?*]|[. ]\/|~\d(\/|$)|(^|\/)(con|prn|aux|nul|com\d|lpt\d)([./]|$)/i;
 
 /**
- * Finds keys on the disk by the exact names in folder listings, which is the only way to get one
- * answer from file systems that do and do not ignore case. It lists each folder once.
+ * Finds keys on the disk by their exact names, so as to get one answer from file systems that do
+ * and do not ignore case. It lists each folder at most once.
  */
 export class KeyLocator {
   private readonly listings = new Map<string, Set<string>>();
@@ -72,9 +73,20 @@ export class KeyLocator {
   }
 
   private kindOf(entry: string): Kind | undefined {
-    if (!this.list(folderOf(entry)).has(nameOf(entry))) return undefined;
-    if (!this.kinds.has(entry)) this.kinds.set(entry, readKind(path.join(this.roomDir, entry)));
+    if (!this.kinds.has(entry)) this.kinds.set(entry, this.readExactly(entry));
     return this.kinds.get(entry);
+  }
+
+  /** A listing of thousands is slow, and needless where the disk is seen to tell the cases apart. */
+  private readExactly(entry: string): Kind | undefined {
+    const [folder, name] = [folderOf(entry), nameOf(entry)];
+    const read = (spelling: string): Kind | undefined =>
+      readKind(path.join(this.roomDir, folder, spelling));
+    if (PLAIN_NAME.test(name)) {
+      const kind = read(name);
+      if (kind === undefined || read(name.toUpperCase()) === undefined) return kind;
+    }
+    return this.list(folder).has(name) ? read(name) : undefined;
   }
 
   private list(folder: string): Set<string> {
@@ -87,7 +99,7 @@ export class KeyLocator {
 }
 
 function readKind(entry: string): Kind | undefined {
-  const stats = ifReachable(() => fs.lstatSync(entry));
+  const stats = ifReachable(() => fs.lstatSync(entry, { throwIfNoEntry: false }));
   if (!stats) return undefined;
   if (stats.isFile()) return "file";
   if (stats.isDirectory()) return "folder";

@@ -46,7 +46,6 @@ export async function recordChanges(
   for (const { file } of rows.filter(({ warning }) => warning)) {
     hall.logger.warn(`${room.name}: the frontmatter of ${file} is not valid YAML.`);
   }
-  hall.memory.noticeChanges(changes.length);
   hall.search.noticeChanges(changes.length);
   return rows;
 }

@@ -9,7 +9,6 @@ import { RoomFollower } from "./room-follower";
 const SETTLE_MS = 150;
 /** Long enough to index a room of the usual size. A larger one is read as it fills. */
 const FIRST_SCAN_WAIT_MS = 3000;
-const STATISTICS_AFTER_CHANGES = 300;
 const TOMBSTONE_LIFETIME_MS = 30 * 24 * 60 * 60 * 1000;
 
 /** Follows every room's folder: a scan at the start, a watcher, and a slow rescan. */
@@ -20,8 +19,6 @@ export class MemoryService implements Service {
   private readonly watcher: FolderWatcher;
   private readonly roomChanges: BackgroundJob;
   private readonly rescans: BackgroundJob;
-  private readonly statistics: BackgroundJob;
-  private changesSinceStatistics = 0;
   private isStopped = false;
 
   constructor(private readonly hall: Hall) {
@@ -29,7 +26,6 @@ export class MemoryService implements Service {
       hall.logger.error("Upkeep of the index failed.", error);
     this.roomChanges = new BackgroundJob(() => this.followRooms(), onError);
     this.rescans = new BackgroundJob(() => this.rescan(), onError);
-    this.statistics = new BackgroundJob(() => this.gatherStatistics(), onError);
     this.watcher = new FolderWatcher(
       hall.paths.rooms,
       (name) => {
@@ -54,7 +50,7 @@ export class MemoryService implements Service {
   async stop(): Promise<void> {
     this.isStopped = true;
     this.watcher.close();
-    await Promise.all([this.rescans.stop(), this.roomChanges.stop(), this.statistics.stop()]);
+    await Promise.all([this.rescans.stop(), this.roomChanges.stop()]);
     await Promise.all([...this.followers.values()].map((follower) => follower.stop()));
   }
 
@@ -69,18 +65,6 @@ export class MemoryService implements Service {
   async awaitFirstScan(room: Room): Promise<void> {
     const { startedAt, firstScan } = this.follow(room);
     await waitAtMost(startedAt + FIRST_SCAN_WAIT_MS - performance.now(), firstScan);
-  }
-
-  /** To be called once changes to the index have committed. */
-  noticeChanges(count: number): void {
-    this.changesSinceStatistics += count;
-    if (this.changesSinceStatistics >= STATISTICS_AFTER_CHANGES) this.statistics.runAfter(0);
-  }
-
-  /** Until it has them, the planner sorts a whole room to list the newest few. */
-  private async gatherStatistics(): Promise<void> {
-    this.changesSinceStatistics = 0;
-    await this.hall.db.vacuum();
   }
 
   private async followRooms(): Promise<void> {

@@ -1,3 +1,4 @@
+import { LRUCache } from "lru-cache";
 import { type Document, isMap, isScalar, isSeq, parseDocument, stringify, visit } from "yaml";
 
 /** Values are text as typed: `007` is no number and `2026-05-26` no date. */
@@ -24,8 +25,19 @@ const FIELD_START =
   /^(?:"([^"]*)"|'([^']*)'|([^\s#:"'-](?:[^:]*[^ \t:])?))[ \t]*:(?=\s|$)|^([\w-]+):/;
 const NULLS = new Set(["", "~", "null", "Null", "NULL"]);
 
+/** A file that the Hall writes is read back, read again for the watcher, and read before the next write. */
+const readings = new LRUCache<string, YamlReading>({
+  max: 100,
+  memoMethod: (yaml) => readAnew(yaml),
+});
+
 /** A mapping with a fault in it, such as `title: DB: pick`, still gives its fields. */
 export function readYaml(yaml: string): YamlReading {
+  // A copy, as a slice of a string keeps the whole of it in memory.
+  return readings.memo(structuredClone(yaml));
+}
+
+function readAnew(yaml: string): YamlReading {
   if (yaml.trim() === "") return { fields: new Map() };
   const document = parse(yaml);
   const fault = findFault(document);

@@ -1,9 +1,8 @@
 import { setImmediate, setTimeout } from "node:timers/promises";
 
 const BUSY_FOR_MS = 300;
-/** While calls are coming, work in the background takes at most half of the time. */
-const REST_RATIO = 1;
-const LONGEST_REST_MS = 50;
+/** A step that took longer was mostly waiting. */
+const LONGEST_STEP_MS = 50;
 
 /** The embedded database runs on the thread that answers calls, so background work gives way. */
 export class Pacer {
@@ -21,13 +20,16 @@ export class Pacer {
     this.calledAt = performance.now();
   }
 
-  /** Runs one step and then rests. The rests of all jobs add up, so together they keep the ratio. */
-  async step<T>(work: () => Promise<T>): Promise<T> {
+  /**
+   * Runs one step and, while calls are coming, rests `restRatio` times as long. The rests of all
+   * jobs add up, so together they keep the ratio.
+   */
+  async step<T>(work: () => Promise<T>, restRatio = 1): Promise<T> {
     const startedAt = performance.now();
     const result = await work();
     const now = performance.now();
     if (this.isBusy) {
-      const rest = Math.min(LONGEST_REST_MS, REST_RATIO * (now - startedAt));
+      const rest = restRatio * Math.min(LONGEST_STEP_MS, now - startedAt);
       this.freeAt = Math.max(now, this.freeAt) + rest;
       await setTimeout(this.freeAt - now);
     } else {

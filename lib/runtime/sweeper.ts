@@ -5,24 +5,36 @@ import type { Hall } from "./hall";
 import type { Service } from "./service";
 
 const SWEEP_EVERY_MS = 60_000;
+/** Without fresh statistics, the planner sorts a whole room to list the newest few of anything. */
+const VACUUM_EVERY_ENTRIES = 300;
+const FIRST_VACUUM_MS = 1000;
 
-/** Deletes what has expired. Reads already leave it out, so this only frees the space. */
+/** Deletes what has expired, which reads already leave out, and keeps the database in shape. */
 export class Sweeper implements Service {
-  private readonly job: BackgroundJob;
+  private readonly sweeps: BackgroundJob;
+  private readonly vacuums: BackgroundJob;
 
-  constructor(hall: Hall) {
-    this.job = new BackgroundJob(
-      () => sweep(hall).finally(() => this.start()),
+  constructor(private readonly hall: Hall) {
+    this.sweeps = new BackgroundJob(
+      () => sweep(hall).finally(() => this.sweeps.runAfter(SWEEP_EVERY_MS)),
       (error) => hall.logger.error("Expired records could not be swept.", error),
+    );
+    this.vacuums = new BackgroundJob(
+      () => hall.db.vacuum(),
+      (error) => hall.logger.error("The database could not be vacuumed.", error),
     );
   }
 
   async start(): Promise<void> {
-    this.job.runAfter(SWEEP_EVERY_MS);
+    this.sweeps.runAfter(SWEEP_EVERY_MS);
+    this.vacuums.runAfter(FIRST_VACUUM_MS);
+    this.hall.bus.subscribe({}, ({ id }) => {
+      if (id % VACUUM_EVERY_ENTRIES === 0) this.vacuums.runAfter(0);
+    });
   }
 
-  stop(): Promise<void> {
-    return this.job.stop();
+  async stop(): Promise<void> {
+    await Promise.all([this.sweeps.stop(), this.vacuums.stop()]);
   }
 }
 

@@ -10,6 +10,13 @@ export interface KeywordHit {
   readonly hasEveryTerm: boolean;
 }
 
+interface PostingList {
+  readonly term: string;
+  /** How many in the whole room have the term, in scope or not. */
+  readonly notes: number;
+  readonly postings: [serial: number, frequency: number, length: number][] | null;
+}
+
 const K1 = 1.2;
 const B = 0.75;
 
@@ -18,31 +25,47 @@ export async function rankByKeyword(
   db: Database,
   scope: Scope,
   query: Query,
-  { size, averageLength }: Corpus,
+  corpus: Corpus,
   limit: number,
 ): Promise<KeywordHit[]> {
   const { terms, isLiteral } = query;
   if (terms.size === 0) return findPhrase(db, scope, query.text, limit);
 
-  const withTerm = Prisma.sql`postings WHERE term = query.term AND room_id = ${scope.roomId}::uuid`;
-  return db.query<KeywordHit>(Prisma.sql`
-    WITH query AS MATERIALIZED (
-      SELECT term, weight * ln(1 + (greatest(${size}::float8, notes) - notes + 0.5) / (notes + 0.5)) AS rarity
-      FROM unnest(${[...terms.keys()]}::text[], ${[...terms.values()]}::float8[]) AS query(term, weight),
-           LATERAL (SELECT count(*)::float8 AS notes FROM ${withTerm}) AS counted
-    )
-    SELECT serial,
-           count(*) = ${terms.size} AS "hasEveryTerm",
-           sum(
-             rarity * frequency
-               / (frequency + ${K1 * (1 - B)}::float8 + ${(K1 * B) / averageLength}::float8 * term_count)
-           ) AS score
-    -- OFFSET keeps this a look-up for each term, whatever the planner believes of the table's size.
-    FROM query, LATERAL (SELECT serial, frequency, term_count FROM ${withTerm} OFFSET 0) AS posting
-    WHERE ${inScope(scope)}
-    GROUP BY serial
-    ORDER BY ${isLiteral} AND count(*) = ${terms.size} DESC, score DESC, serial DESC
-    LIMIT ${limit}`);
+  // As arrays, since the embedded database takes several times longer to add up rows than to list them.
+  const lists = await db.query<PostingList>(Prisma.sql`
+    SELECT query.term, list.*
+    FROM unnest(${[...terms.keys()]}::text[]) AS query(term), LATERAL (
+      SELECT count(*)::int AS notes,
+             to_json(array_agg(ARRAY[serial, frequency, term_count]) FILTER (WHERE ${inScope(scope)})) AS postings
+      FROM postings WHERE term = query.term AND room_id = ${scope.roomId}::uuid
+    ) AS list`);
+  const exactness = (hit: KeywordHit): number => Number(isLiteral && hit.hasEveryTerm);
+  return scoreBm25(lists, query, corpus)
+    .sort((a, b) => exactness(b) - exactness(a) || b.score - a.score || b.serial - a.serial)
+    .slice(0, limit);
+}
+
+function scoreBm25(
+  lists: readonly PostingList[],
+  { terms }: Query,
+  { size, averageLength }: Corpus,
+): KeywordHit[] {
+  const sums = new Map<number, { score: number; matched: number }>();
+  for (const { term, notes, postings } of lists) {
+    const rarity = Math.log(1 + (Math.max(size, notes) - notes + 0.5) / (notes + 0.5));
+    const weight = rarity * (terms.get(term) ?? 0);
+    for (const [serial, frequency, length] of postings ?? []) {
+      const sum = sums.get(serial) ?? { score: 0, matched: 0 };
+      sum.score += (weight * frequency) / (frequency + K1 * (1 - B + (B * length) / averageLength));
+      sum.matched += 1;
+      sums.set(serial, sum);
+    }
+  }
+  return Array.from(sums, ([serial, { score, matched }]) => ({
+    serial,
+    score,
+    hasEveryTerm: matched === terms.size,
+  }));
 }
 
 /** Stop words and punctuation have no postings, so a query of nothing else is looked for as typed. */

@@ -1,5 +1,6 @@
-import type { Queries } from "@/lib/db/database";
+import type { Database } from "@/lib/db/database";
 import { Prisma } from "@/lib/db/generated/client";
+import { isUnexpired } from "@/lib/messages/expiry";
 import { postedTypeSchema } from "@/lib/messages/message";
 import type { Citation } from "../graph";
 
@@ -14,13 +15,13 @@ export interface Backlog {
 }
 
 /** Compares the graph's rows with the room. Nothing else records what is owed, so nothing is lost. */
-export async function findBacklog(db: Queries, roomId: string): Promise<Backlog> {
-  const rows = await db.$queryRaw<(Citation & { isGone: boolean })[]>`
+export async function findBacklog(db: Database, roomId: string): Promise<Backlog> {
+  const rows = await db.query<Citation & { isGone: boolean }>(Prisma.sql`
     SELECT type, ref, present.hash IS NULL AS "isGone"
     FROM (${presentSources(roomId)}) AS present
     FULL JOIN (SELECT type, ref, hash FROM graph_sources WHERE room_id = ${roomId}::uuid) AS known
       USING (type, ref)
-    WHERE present.hash IS DISTINCT FROM known.hash`;
+    WHERE present.hash IS DISTINCT FROM known.hash`);
   const pick = (isGone: boolean): Citation[] =>
     rows.filter((row) => row.isGone === isGone).map(({ type, ref }) => ({ type, ref }));
   return { unread: pick(false), gone: pick(true) };
@@ -43,7 +44,7 @@ function presentSources(roomId: string): Prisma.Sql {
       SELECT 'message', id::text, ${RULES_VERSION}::text FROM messages
       WHERE room_id = ${roomId}::uuid AND session_id IS NULL
         AND type = ANY(${postedTypeSchema.options}::text[])
-        AND (expires_at IS NULL OR expires_at > ${new Date().toISOString()}::text::timestamptz)
+        AND ${isUnexpired()}
       ORDER BY seq DESC LIMIT ${MESSAGE_WINDOW}
     )`;
 }
