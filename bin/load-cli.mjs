@@ -14,7 +14,7 @@ const BYTECODE = new URL("../.build/cli/main.bytecode", import.meta.url);
  */
 export function loadCli() {
   const cachedData = existsSync(BYTECODE) ? readFileSync(BYTECODE) : undefined;
-  const source = `(function (module, require, bundleUrl, importFile) {${readFileSync(BUNDLE, "utf8")}\n})`;
+  const source = readFileSync(BUNDLE, "utf8");
   const script = new Script(source, { filename: ".build/cli/main.cjs", cachedData });
 
   const bundle = { exports: /** @type {typeof import("../lib/cli/main")} */ ({}) };

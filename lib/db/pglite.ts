@@ -106,8 +106,10 @@ async function start(folder: string): Promise<HaltingPglite> {
     return false;
   };
   const pglite = new HaltingPglite(folder, { extensions: { vector }, onStderr });
+  // With nothing else to wait for, Node would wait for V8 to finish optimising the WebAssembly.
+  const stayAwake = setInterval(() => {}, 60_000);
   try {
-    await pglite.waitReady;
+    await pglite.waitReady.finally(() => setImmediate(() => clearInterval(stayAwake)));
     return pglite;
   } catch (error) {
     await requireSpace(folder);

@@ -32,18 +32,19 @@ export type ShownMessage = Pick<
   | "createdAt"
 >;
 
-/** Stores a message and puts it on the streams, with the rest of the transaction. */
-export async function recordMessage(
+/** Stores messages and puts them on the streams, with the rest of the transaction. */
+export async function recordMessages(
   tx: Transaction,
   channel: Channel,
-  message: NewMessage,
-): Promise<Message> {
-  const row = toRow(channel, message);
-  await tx.db.$executeRaw(insertion(row));
-  return publishMessage(tx, channel, row, message.audience);
+  messages: readonly NewMessage[],
+): Promise<void> {
+  if (messages.length === 0) return;
+  const rows = messages.map((message) => toRow(channel, message));
+  await tx.db.$executeRaw(insertion(rows));
+  for (const [at, row] of rows.entries()) publishMessage(tx, channel, row, messages[at]?.audience);
 }
 
-/** The same, where the message is the whole change. */
+/** The same, where one message is the whole change. */
 export async function commitMessage(
   bus: Bus,
   channel: Channel,
@@ -51,7 +52,7 @@ export async function commitMessage(
 ): Promise<Message> {
   const row = toRow(channel, message);
   const entry = toEntry(channel, row, message.audience);
-  await bus.commit({ message: insertion(row) }, [entry]);
+  await bus.commit({ message: insertion([row]) }, [entry]);
   return entry.item;
 }
 
@@ -77,17 +78,20 @@ function toRow(channel: Channel, message: NewMessage): StoredMessage {
   };
 }
 
-function insertion(row: StoredMessage): Prisma.Sql {
-  return Prisma.sql`
-    INSERT INTO messages (
-      id, room_id, session_id, channel, sender, recipient, type, content, metadata, kind, status,
-      idempotency_key, request_hash, expires_at, created_at
-    ) VALUES (
+function insertion(rows: readonly StoredMessage[]): Prisma.Sql {
+  const values = rows.map(
+    (row) => Prisma.sql`(
       ${row.id}, ${row.roomId}, ${row.sessionId}, ${row.channel}, ${row.sender}, ${row.recipient},
       ${row.type}, ${row.content}, ${row.metadata}, ${row.kind}, ${row.status},
       ${row.idempotencyKey}, ${row.requestHash}, ${row.expiresAt?.toISOString() ?? null},
       ${row.createdAt.toISOString()}
-    )`;
+    )`,
+  );
+  return Prisma.sql`
+    INSERT INTO messages (
+      id, room_id, session_id, channel, sender, recipient, type, content, metadata, kind, status,
+      idempotency_key, request_hash, expires_at, created_at
+    ) VALUES ${Prisma.join(values)}`;
 }
 
 export function publishMessage(

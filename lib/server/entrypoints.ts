@@ -20,6 +20,7 @@ export class Entrypoints {
   private readonly relativeProjectDir: string;
 
   constructor(private readonly appDir: string) {
+    load("next/dist/build/adapter/setup-node-env.external");
     this.relativeProjectDir = path.relative(process.cwd(), appDir);
   }
 

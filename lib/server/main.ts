@@ -31,6 +31,8 @@ function fail(summary: string, error: unknown): never {
 
 // Node would print the error whole, with whatever it carries.
 process.on("uncaughtException", (error) => fail("The Hall stopped at a fault of its own.", error));
+// Work in the background that fails unheard has lost nothing: what it owed is in the database.
+process.on("unhandledRejection", (error) => logger.error("A task failed unattended.", error));
 // A log that cannot be written, as on a full disk, is no reason to stop serving.
 for (const stream of [process.stdout, process.stderr]) stream.on("error", () => {});
 

@@ -1,5 +1,4 @@
 import { createServer, type Server } from "node:http";
-import next from "next";
 import { loadSettings } from "@/lib/config/load-settings";
 import type { Environment } from "@/lib/config/paths";
 import { removeServerRecord, writeServerRecord } from "@/lib/config/server-record";
@@ -16,6 +15,7 @@ import { openHall } from "@/lib/runtime/open-hall";
 import { Entrypoints } from "./entrypoints";
 import { HallSlot } from "./hall-slot";
 import { listen } from "./listen";
+import { openPages } from "./pages";
 
 export interface ServeOptions {
   readonly appDir: string;
@@ -51,9 +51,10 @@ export async function serve({ appDir, env, logger, dev }: ServeOptions): Promise
   };
 
   try {
-    const app = next({ dev, dir: appDir, httpServer: server });
-    await app.prepare();
-    const handle = app.getRequestHandler();
+    const entrypoints = dev ? undefined : new Entrypoints(appDir);
+    // Agents need no page, so those wait until one is asked for.
+    let pages = dev ? openPages(appDir, dev, server) : undefined;
+    await pages;
     connectRoutes({
       operation: (name, request) =>
         serveOperation(slot.hall, handlerNamed(name).operation, request),
@@ -63,14 +64,13 @@ export async function serve({ appDir, env, logger, dev }: ServeOptions): Promise
         (await import("@/lib/a2a/serve-a2a")).serveAgentCard(slot.hall, request),
     });
     server.on("clientError", refuseUnparsed);
-    const entrypoints = dev ? undefined : new Entrypoints(appDir);
     server.on("request", async (request, response) => {
       try {
         if (slot.isVacant) throw restoring();
         slot.count(response);
         const route = admit(slot.hall, request, response);
         if (route && entrypoints) await entrypoints.call(route, request, response);
-        else await handle(request, response);
+        else await (await (pages ??= openPages(appDir, dev, server)))(request, response);
       } catch (error) {
         if (!(error instanceof HallError)) logger.error("A request could not be served.", error);
         if (response.headersSent) response.destroy();

@@ -2,7 +2,7 @@ import type { Queries } from "@/lib/db/database";
 import type { Prisma } from "@/lib/db/generated/client";
 import { HallError } from "@/lib/errors/hall-error";
 import { MEDIATOR_HANDLE } from "@/lib/messages/message";
-import { recordMessage } from "@/lib/messages/record-message";
+import { recordMessages } from "@/lib/messages/record-message";
 import { activeHandles } from "@/lib/negotiation/machine/select";
 import type { Session } from "@/lib/negotiation/machine/session";
 import { finishEnding } from "@/lib/negotiation/spawn-session";
@@ -50,11 +50,10 @@ export async function startChange(
     };
     const opened = await insertSession(tx, room, reopen(agreed.session, request, Date.now()));
     await copySeats(tx.db, agreed, opened);
-    await recordMessage(tx, opened.channel, {
-      sender: MEDIATOR_HANDLE,
-      type: "announce",
-      content: `${changeView(opened.session)?.summary} Any seat may offer to take it.`,
-    });
+    const content = `${changeView(opened.session)?.summary} Any seat may offer to take it.`;
+    await recordMessages(tx, opened.channel, [
+      { sender: MEDIATOR_HANDLE, type: "announce", content },
+    ]);
     await applyEvent(tx, latest ?? agreed, { type: "linked", session: opened.channel.name });
     return applyEvent(tx, opened, { type: "clock" });
   });

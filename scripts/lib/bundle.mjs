@@ -77,6 +77,9 @@ export async function bundleInlined(entryPoints) {
   });
 }
 
+/** Every command would pay to read these, and an installed package has them beside it. */
+const SELDOM_USED = ["iconv-lite", "tar", "yaml"];
+
 /** One script, in which a command starts only what it uses. `bin/load-cli.mjs` runs it. */
 export async function bundleCli() {
   rmSync(path.join(ROOT, ".build", "cli"), { recursive: true, force: true });
@@ -86,6 +89,9 @@ export async function bundleCli() {
     outdir: ".build/cli",
     format: "cjs",
     outExtension: { ".js": ".cjs" },
+    external: SELDOM_USED,
+    banner: { js: "(function (module, require, bundleUrl, importFile) {" },
+    footer: { js: "})" },
     minifyWhitespace: true,
     sourcemap: false,
     define: { "import.meta.url": "bundleUrl" },

@@ -7,6 +7,11 @@ import type { Precedent } from "./precedent";
 import type { EarlierNote } from "./read-gist";
 import { type Bearing, type Matter, weigherFor } from "./weigh-note";
 
+interface Findings {
+  readonly precedents?: readonly Precedent[];
+  readonly avoid: readonly Choice[];
+}
+
 const MAX_PRECEDENTS = 5;
 const MAX_CANDIDATES = 40;
 const MAX_TERMS = 500;
@@ -17,11 +22,12 @@ const MAX_BODY_LENGTH = 4000;
  * It reads the search index, which commits with each write, so a note counts from that moment. No
  * language model has a part in it, so no note can talk its way into an offer.
  */
-export async function findPrecedents(
-  hall: Hall,
-  room: Room,
-  matter: Matter,
-): Promise<{ precedents?: Precedent[]; avoid: Choice[] }> {
+export function findPrecedents(hall: Hall, room: Room, matter: Matter): Promise<Findings> {
+  const key = `precedents ${room.id} ${JSON.stringify(matter)}`;
+  return hall.db.remember(["postings"], key, () => weighCandidates(hall, room, matter));
+}
+
+async function weighCandidates(hall: Hall, room: Room, matter: Matter): Promise<Findings> {
   const weigh = weigherFor(matter);
   const bearing: Bearing[] = [];
   for await (const note of inTurns(await findCandidates(hall, room, matter))) {

@@ -18,7 +18,10 @@ export function withSessions<T>(
   work: (tx: Transaction) => Promise<T>,
 ): Promise<T> {
   return hall.bus.transact(async (tx) => {
-    await tx.db.$executeRaw`SELECT 1 FROM rooms WHERE id = ${room.id}::uuid FOR NO KEY UPDATE`;
+    // The embedded database runs one transaction at a time.
+    if (hall.db.kind === "postgres") {
+      await tx.db.$executeRaw`SELECT 1 FROM rooms WHERE id = ${room.id}::uuid FOR NO KEY UPDATE`;
+    }
     return work(tx);
   });
 }

@@ -1,6 +1,6 @@
 import type { Transaction } from "@/lib/bus/bus";
 import { MEDIATOR_HANDLE } from "@/lib/messages/message";
-import { type NewMessage, recordMessage } from "@/lib/messages/record-message";
+import { type NewMessage, recordMessages } from "@/lib/messages/record-message";
 import { isHosted } from "@/lib/table/machine/select";
 import { sendUnsaid } from "@/lib/table/store/publish-table";
 import { intentEnvelope, replyEnvelope, tickEnvelope } from "../l9/envelopes";
@@ -18,9 +18,7 @@ export async function postEffect(
   effect: Effect,
 ): Promise<void> {
   if (effect.type === "talk_closed") await sendUnsaid(tx, stored);
-  for (const message of messagesFor(stored, effect)) {
-    await recordMessage(tx, stored.channel, message);
-  }
+  await recordMessages(tx, stored.channel, messagesFor(stored, effect));
 }
 
 function messagesFor(stored: StoredSession, effect: Effect): NewMessage[] {

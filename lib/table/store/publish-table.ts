@@ -1,5 +1,5 @@
 import type { Transaction } from "@/lib/bus/bus";
-import { recordMessage } from "@/lib/messages/record-message";
+import { recordMessages } from "@/lib/messages/record-message";
 import type { StoredSession } from "@/lib/negotiation/store/stored-session";
 import { awaitedAgents, isAtTable, isHosted } from "../machine/select";
 import { tableView } from "../views/table";
@@ -37,7 +37,7 @@ export async function sendAsChat(
   sender: string,
   text: string,
 ): Promise<void> {
-  await recordMessage(tx, stored.channel, { sender, type: "broadcast", content: text });
+  await recordMessages(tx, stored.channel, [{ sender, type: "broadcast", content: text }]);
 }
 
 /** Once the talk is over, a sentence that got no turn goes out as chat, so that none is lost. */
