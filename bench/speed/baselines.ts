@@ -15,6 +15,7 @@ export interface BareServer {
 
 export async function buildBaselines(): Promise<void> {
   await bundleProgram("bench/bare-server", "bench/speed/bare-server.ts");
+  await bundleProgram("bench/sampler", "bench/speed/sampler.ts");
   await bundleInlined({ "bench/bare-model": "bench/speed/bare-model.ts" });
 }
 

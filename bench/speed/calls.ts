@@ -45,12 +45,32 @@ export const postMessage: Call = ({ hall }, turn) =>
 export const search: Call = ({ hall }) =>
   hall.send("POST", `${ROOM_PATH}/memory/search`, { query: writer.query() }, AGENTS[0]);
 
+/** A hundred requests in the proportions of a working team. */
+const MIX = (
+  [
+    [readMemory, 54],
+    [listMemories, 10],
+    [listMessages, 10],
+    [readLedger, 5],
+    [readPresence, 5],
+    [readBriefing, 5],
+    [search, 5],
+    [postMessage, 5],
+    [reviseMemory, 1],
+  ] as const
+).flatMap(([call, share]) => Array<Call>(share).fill(call));
+
+export function workAsATeam(stage: Stage, requests: number): Promise<void> {
+  return inParallel(requests, 4, async (turn) => MIX[(turn * 37) % MIX.length]?.(stage, turn));
+}
+
 function measure(name: string, target: number, growth: number, call: Call, turns = 100): Measure {
   return {
     name,
     baseline: "empty route",
     target,
     growth,
+    call,
     async take(stage) {
       await declareAgents(stage.hall);
       const work = (turn: number): Promise<number> => timed(() => call(stage, turn));

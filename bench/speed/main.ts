@@ -2,12 +2,13 @@ import { parseArgs } from "node:util";
 import { errorMessage } from "@/lib/errors/system-error";
 import { prepare } from "@/scripts/lib/prepare.mjs";
 import { buildBaselines, EMPTY_ROUTE, startBareServer } from "./baselines";
-import { READS, WRITES } from "./calls";
+import { READS, workAsATeam, WRITES } from "./calls";
 import { FAN_OUT } from "./fan-out";
 import { awaitQuiet } from "./fill-room";
 import { INDEXING, READS_WHILE_INDEXING } from "./indexing";
 import { NEXT_TICK } from "./next-tick";
 import { COMMANDS, RESTART } from "./processes";
+import { profile, PROFILING_ENV } from "./profile";
 import { RESIDENT_MEMORY } from "./resident-memory";
 import { type Measure, Stage } from "./stage";
 import { type Figure, type Sampler, timed } from "./timing";
@@ -24,6 +25,7 @@ const MEASURES: readonly Measure[] = [
   RESIDENT_MEMORY,
 ];
 
+/** For the empty route and for the Hall alike. */
 const WARM_UP_CALLS = 5000;
 
 /** Each measure's ratio at the usual size, once it has been taken. */
@@ -45,18 +47,27 @@ function describe(measure: Measure, figure: Figure, scale: number): string {
     `${ratio.toFixed(2).padStart(7)} ×`,
     `${baseline} (${amount(figure.baseline)})`.padEnd(30),
     describeTarget(measure, ratio, scale),
+    figure.remark,
   ].join(" ");
 }
 
-async function measureAt(scale: number, measures: Measure[], emptyRoute: Sampler): Promise<void> {
+async function measureAt(
+  scale: number,
+  measures: Measure[],
+  emptyRoute: Sampler,
+  profiles: boolean,
+): Promise<void> {
   console.log(`\nAt ${scale === 1 ? "the usual size" : `${scale} times the usual size`}`);
-  const stage = await Stage.build(scale, emptyRoute);
+  const stage = await Stage.build(scale, emptyRoute, profiles ? PROFILING_ENV : {});
   try {
+    await workAsATeam(stage, WARM_UP_CALLS);
     for (const measure of measures) {
       await awaitQuiet(stage.hall);
       const figure = await measure.take(stage);
       if (scale === 1) usualRatios.set(measure, figure.value / figure.baseline);
       console.log(describe(measure, figure, scale));
+      if (profiles && measure.call)
+        console.log(`  ms a call: ${await profile(stage, measure.call)}`);
     }
   } finally {
     await stage.remove();
@@ -65,7 +76,11 @@ async function measureAt(scale: number, measures: Measure[], emptyRoute: Sampler
 
 async function main(): Promise<void> {
   const { values } = parseArgs({
-    options: { only: { type: "string", default: "" }, scale: { type: "string", multiple: true } },
+    options: {
+      only: { type: "string", default: "" },
+      scale: { type: "string", multiple: true },
+      profile: { type: "boolean", default: false },
+    },
   });
   const wanted = new RegExp(values.only, "i");
   const measures = MEASURES.filter(({ name }) => wanted.test(name));
@@ -83,7 +98,7 @@ async function main(): Promise<void> {
     for (let call = 0; call < WARM_UP_CALLS; call++) await emptyRoute();
     for (const scale of scales) {
       const atScale = measures.filter(({ growth }) => scale === 1 || growth !== undefined);
-      if (atScale.length > 0) await measureAt(scale, atScale, emptyRoute);
+      if (atScale.length > 0) await measureAt(scale, atScale, emptyRoute, values.profile);
     }
   } finally {
     await bare.stop();

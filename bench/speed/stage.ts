@@ -2,6 +2,7 @@ import { mkdtemp, rm } from "node:fs/promises";
 import os from "node:os";
 import path from "node:path";
 import { type LaunchedServer, launchServer } from "@/scripts/lib/launch-server.mjs";
+import type { Call } from "./calls";
 import { Connection } from "./connection";
 import { awaitQuiet, placeRoom, postHistory, ROOM, writeNotes } from "./fill-room";
 import type { Figure, Sampler } from "./timing";
@@ -16,6 +17,8 @@ export interface Measure {
   readonly growth?: number;
   /** Milliseconds unless given. */
   readonly unit?: string;
+  /** The one call that it times, if that is all it does. */
+  readonly call?: Call;
   take(stage: Stage): Promise<Figure>;
 }
 
@@ -32,12 +35,18 @@ export class Stage {
     readonly dataDir: string,
     readonly scale: number,
     readonly emptyRoute: Sampler,
+    private readonly env: Record<string, string> = {},
   ) {
     this.noteCount = USUAL_NOTES * scale;
   }
 
-  static async build(scale: number, emptyRoute: Sampler): Promise<Stage> {
-    const stage = new Stage(await mkdtemp(path.join(os.tmpdir(), "mycelium-")), scale, emptyRoute);
+  static async build(
+    scale: number,
+    emptyRoute: Sampler,
+    env?: Record<string, string>,
+  ): Promise<Stage> {
+    const dataDir = await mkdtemp(path.join(os.tmpdir(), "mycelium-"));
+    const stage = new Stage(dataDir, scale, emptyRoute, env);
     await stage.start();
     placeRoom(stage.dataDir, ROOM, writeNotes(stage.noteCount, 1));
     await awaitQuiet(stage.hall);
@@ -47,7 +56,7 @@ export class Stage {
   }
 
   async start(): Promise<void> {
-    this.server = await launchServer({ MYCELIUM_DATA_DIR: this.dataDir });
+    this.server = await launchServer({ ...this.env, MYCELIUM_DATA_DIR: this.dataDir });
     this.hall = new Connection(this.server.url);
   }
 

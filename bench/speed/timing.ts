@@ -3,6 +3,7 @@ import { percentile } from "../search/metrics";
 export interface Figure {
   readonly value: number;
   readonly baseline: number;
+  readonly remark?: string;
 }
 
 /** Resolves to the milliseconds of one or more samples. */

@@ -1,4 +1,5 @@
 import { fileURLToPath } from "node:url";
+import { setFlagsFromString } from "node:v8";
 import { loadSettings } from "@/lib/config/load-settings";
 import { StartError } from "@/lib/errors/start-error";
 import { captureConsole } from "@/lib/log/capture-console";
@@ -9,6 +10,9 @@ import { type RunningServer, serve } from "./serve";
 /** This file runs as `.build/server.mjs`. */
 const appDir = fileURLToPath(new URL("..", import.meta.url));
 const logger = createLogger();
+
+// On a machine with memory to spare, V8 would let the heap reach four times what is in use.
+setFlagsFromString("--heap-growing-percent=80");
 
 function stopOnSignal(server: RunningServer): void {
   // One Ctrl-C arrives twice under npm: from the terminal, and forwarded.
