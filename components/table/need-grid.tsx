@@ -47,7 +47,7 @@ export function NeedGrid({ sitting: { table, talk } }: { sitting: Sitting }): Re
                       key={handle}
                       className={clsx(CELL, hasChanged && "bg-accent-wash font-semibold")}
                     >
-                      {offer?.guessed && <span title="A guess by the seat's agent">~</span>}
+                      {offer?.guessed && <span title="A guess by the seat's agent">about </span>}
                       {offer ? formatMinutes(offer.minutes) : hasChanged ? "withdrawn" : "–"}
                       {offer && (
                         <span className="block text-xs font-normal whitespace-nowrap text-faint">

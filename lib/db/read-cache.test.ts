@@ -84,6 +84,20 @@ describe("on a real database", () => {
     expect(prepared.length).toBeLessThan(310);
   });
 
+  it("a table that has grown gets statistics, even where a kill lost the count of its changes", async ({
+    skip,
+  }) => {
+    const { db } = app.hall;
+    skip(db.kind === "postgres", "A server has its own autovacuum.");
+    await db.query(Prisma.sql`CREATE TABLE grown AS SELECT generate_series(1, 10000) AS n`);
+    await db.query(Prisma.sql`SELECT pg_stat_force_next_flush()`);
+    await db.query(Prisma.sql`SELECT pg_stat_reset()`);
+
+    await db.vacuum();
+    const estimate = Prisma.sql`SELECT reltuples FROM pg_class WHERE relname = 'grown'`;
+    expect(await db.query(estimate)).toEqual([{ reltuples: 10000 }]);
+  });
+
   it("the total of a room's messages follows new ones, filters and expiry", async () => {
     const room = (await app.newRoom()).name;
     const total = async (query = {}) =>

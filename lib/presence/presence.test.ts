@@ -25,6 +25,14 @@ test("every call is counted, though few are written, and a restart keeps them", 
   expect((await find("busy"))?.query_count).toBe(30);
 });
 
+test("a run of like calls is counted whole, and keeps the change of room in its midst", async () => {
+  const [first, second] = [await app.newRoom(), await app.newRoom()];
+  for (const { name: room } of [first, first, first, second, second]) {
+    await app.call(getPlan, { room }, { handle: "mover" });
+  }
+  expect(await find("mover")).toMatchObject({ query_count: 5, room: second.name });
+});
+
 test("neither a person nor an open stream is a sighting", async () => {
   await app.call(listRooms, {}, { handle: "owner", isPerson: true });
   await app.call(streamAgent, { handle: "listener" });

@@ -58,6 +58,19 @@ describe("a search", () => {
     },
   );
 
+  test("by meaning is not crowded out by the many passages of one note", async () => {
+    const own = await app.newRoom();
+    const paragraph = (n) => `Cat number ${n} sleeps and purrs. `.repeat(25);
+    await write(app, own, "cats", Array.from({ length: 8 }, (_, n) => paragraph(n)).join("\n\n"));
+    await write(app, own, "dogs", "The dog barks.");
+    await write(app, own, "taxes", "Quarterly tax returns are due.");
+
+    expect(await keysOf(own, "a sleeping kitten", { mode: "semantic", limit: 2 })).toEqual([
+      "cats",
+      "dogs",
+    ]);
+  });
+
   test("gives the cosine as the similarity, and can set a floor to it", async () => {
     const query = "relational database";
     const [a, b] = await Promise.all(

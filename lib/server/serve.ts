@@ -2,20 +2,16 @@ import { createServer, type Server } from "node:http";
 import { loadSettings } from "@/lib/config/load-settings";
 import type { Environment } from "@/lib/config/paths";
 import { removeServerRecord, writeServerRecord } from "@/lib/config/server-record";
-import { HallError } from "@/lib/errors/hall-error";
-import { admit } from "@/lib/http/admit";
 import { refuseUnparsed } from "@/lib/http/refuse-unparsed";
 import { connectRoutes } from "@/lib/http/route";
 import { serveOperation } from "@/lib/http/serve-operation";
-import { turnAway } from "@/lib/http/turn-away";
 import type { Logger } from "@/lib/log/logger";
 import type { Hall } from "@/lib/runtime/hall";
 import { handlerNamed } from "@/lib/runtime/handlers";
 import { openHall } from "@/lib/runtime/open-hall";
-import { Entrypoints } from "./entrypoints";
+import { openDispatch } from "./dispatch";
 import { HallSlot } from "./hall-slot";
 import { listen } from "./listen";
-import { openPages } from "./pages";
 
 export interface ServeOptions {
   readonly appDir: string;
@@ -51,10 +47,6 @@ export async function serve({ appDir, env, logger, dev }: ServeOptions): Promise
   };
 
   try {
-    const entrypoints = dev ? undefined : new Entrypoints(appDir);
-    // Agents need no page, so those wait until one is asked for.
-    let pages = dev ? openPages(appDir, dev, server) : undefined;
-    await pages;
     connectRoutes({
       operation: (name, request) =>
         serveOperation(slot.hall, handlerNamed(name).operation, request),
@@ -64,19 +56,7 @@ export async function serve({ appDir, env, logger, dev }: ServeOptions): Promise
         (await import("@/lib/a2a/serve-a2a")).serveAgentCard(slot.hall, request),
     });
     server.on("clientError", refuseUnparsed);
-    server.on("request", async (request, response) => {
-      try {
-        if (slot.isVacant) throw restoring();
-        slot.count(response);
-        const route = admit(slot.hall, request, response);
-        if (route && entrypoints) await entrypoints.call(route, request, response);
-        else await (await (pages ??= openPages(appDir, dev, server)))(request, response);
-      } catch (error) {
-        if (!(error instanceof HallError)) logger.error("A request could not be served.", error);
-        if (response.headersSent) response.destroy();
-        else turnAway(response, error);
-      }
-    });
+    server.on("request", await openDispatch(slot, { appDir, dev, server }));
 
     const url = await listen(server, address);
     const { hall } = slot;
@@ -86,11 +66,6 @@ export async function serve({ appDir, env, logger, dev }: ServeOptions): Promise
     await stop();
     throw error;
   }
-}
-
-function restoring(): HallError {
-  const detail = "The Hall is being restored from a backup. Try again in a moment.";
-  return new HallError("unavailable", detail, { code: "restoring" });
 }
 
 /** Lets the requests under way finish, for a while. */

@@ -65,6 +65,13 @@ test("a Table of REST agents skips the talk in the same step, and a tick lists i
     round: 1,
     assignments: { [FOOD]: "cook", [PLACE]: "cook" },
   });
+
+  await party.as("cook", table.changeNeed, { need: PLACE });
+  const change = { summary: `cook gave up “${PLACE}”.` };
+  expect((await party.as("host", listAsks)).asks).toMatchObject([{ change: change.summary }]);
+  expect(await party.as("host", awaitNegotiation, now)).toMatchObject({ to_offer: { change } });
+  await party.as("host", table.markReady);
+  expect(await party.as("cook", awaitNegotiation, now)).toMatchObject({ type: "tick", change });
 });
 
 test("a part of one title names a need, and a hosted agent's guess follows a stated figure", async () => {
@@ -306,7 +313,6 @@ test("a change says everywhere who gave up what, and leaves finished work out of
   expect((await app.call(getBriefing, { room, handle: "cook" })).context).toContain(summary);
 
   const { plans, offers, short_id } = await party.reach("commit");
-  expect(await party.as("cook", awaitNegotiation)).toMatchObject({ change: { summary } });
   const unfinished = offers.filter(
     ({ need, seat }) => need !== PLACE && plans[0].assignments[need] === seat,
   );

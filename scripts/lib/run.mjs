@@ -28,6 +28,16 @@ export function fail(message) {
  * @property {number} [timeout]
  */
 
+/** @param {Record<string, string>} [env] */
+function inProject(env) {
+  return { cwd: ROOT, env: { ...process.env, ...NO_TELEMETRY, ...env } };
+}
+
+/** @param {string} script Its path under `node_modules`. */
+function toolAt(script) {
+  return path.join(ROOT, "node_modules", script);
+}
+
 /**
  * Runs a command in the project's folder, and says whether it succeeded.
  * @param {string} command
@@ -36,8 +46,7 @@ export function fail(message) {
  */
 export function attempt(command, args, { env, quiet, timeout } = {}) {
   const { status, stdout, stderr } = spawnSync(command, args, {
-    cwd: ROOT,
-    env: { ...process.env, ...NO_TELEMETRY, ...env },
+    ...inProject(env),
     stdio: quiet ? "pipe" : ["ignore", "inherit", "inherit"],
     encoding: "utf8",
     timeout,
@@ -55,7 +64,7 @@ export function attempt(command, args, { env, quiet, timeout } = {}) {
  * @param {RunOptions} [options]
  */
 export function runTool(script, args, options) {
-  if (!attempt(process.execPath, [path.join(ROOT, "node_modules", script), ...args], options)) {
+  if (!attempt(process.execPath, [toolAt(script), ...args], options)) {
     fail(`${[script.split("/")[0], ...args].join(" ")} failed.`);
   }
 }
@@ -68,9 +77,8 @@ export function runTool(script, args, options) {
  * @returns {Promise<{ isOk: boolean, output: string }>}
  */
 export async function runToolAside(script, args, env) {
-  const child = spawn(process.execPath, [path.join(ROOT, "node_modules", script), ...args], {
-    cwd: ROOT,
-    env: { ...process.env, ...NO_TELEMETRY, ...env },
+  const child = spawn(process.execPath, [toolAt(script), ...args], {
+    ...inProject(env),
     stdio: ["ignore", "pipe", "pipe"],
   });
   let output = "";
