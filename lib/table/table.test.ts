@@ -323,7 +323,7 @@ test("a change says everywhere who gave up what, and leaves finished work out of
   expect(await recordOf(before.short_id)).toContain(
     `## Changed since\n\nSee [session ${short_id}]`,
   );
-  expect(gistOf(await recordOf(short_id))).not.toContain(PLACE);
+  expect(gistOf(await recordOf(short_id))).toContain(`${FOOD}: host; Session ${short_id}`);
 });
 
 test("finished work cannot be given up", async () => {

@@ -2,6 +2,7 @@ import * as z from "zod";
 import * as operations from "@/lib/table/operations";
 import type { TableView } from "@/lib/table/schemas/table";
 import type { TalkView } from "@/lib/table/schemas/talk";
+import { ownOffers } from "@/lib/table/views/own-offers";
 import { needed, offsetField, whoAndWhere } from "./fields";
 import { askToSpeak, nextCall } from "./take-turn";
 import { defineTool, type ToolResult } from "./tool";
@@ -92,7 +93,7 @@ export const table = defineTool({
           withdraw: action === "withdraw",
         });
         if (view.stage === "talk") return thenAwait(view);
-        const own = view.offers.filter((offer) => offer.seat === seat.handle);
+        const own = ownOffers(view, seat.handle);
         return {
           stage: view.stage,
           offers: own,

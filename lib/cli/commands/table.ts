@@ -5,6 +5,7 @@ import { type Effort, effortSchema } from "@/lib/table/schemas/need";
 import type { Stage, TableView } from "@/lib/table/schemas/table";
 import { type Intent, intentSchema } from "@/lib/table/schemas/talk";
 import { describeOffer } from "@/lib/table/views/as-text";
+import { ownOffers } from "@/lib/table/views/own-offers";
 import { oneLine } from "@/lib/text/one-line";
 import { action, type Cli } from "../cli";
 import { UsageError } from "../errors";
@@ -100,7 +101,7 @@ async function offer(
   const { minutes, effort, withdraw } = flags;
   const view = await asSeat(cli, operations.offerOnNeed, { need, minutes, effort, withdraw });
   if (isLast) return ready(cli);
-  const own = view.offers.filter(({ seat }) => seat === cli.handle).map(describeOffer);
+  const own = ownOffers(view, cli.handle).map(describeOffer);
   cli.show(view, [
     own.length === 0 && "You have no offers.",
     ...own.map(oneLine),
