@@ -4,6 +4,7 @@ import { describe, expect, it } from "vitest";
 import { getMemory } from "@/lib/memory/operations";
 import { postMessage } from "@/lib/messages/operations";
 import { requireChannel } from "@/lib/rooms/channel";
+import { searchMemories } from "@/lib/search/operations";
 import { useHall } from "@/lib/testing/use-hall";
 import { endLiveSession } from "./end-live-session";
 import { findAsks } from "./find-asks";
@@ -53,6 +54,12 @@ describe("the arc", () => {
     const recorded = episode.content_text.split("\n").filter((line) => line.startsWith("{"));
     const sent = (await team.messages()).flatMap(({ content }) => JSON.parse(content).l9 ?? []);
     expect(recorded.map((line) => JSON.parse(line))).toEqual(sent);
+
+    const find = async (query: string) =>
+      (await app.call(searchMemories, { room: room.name, query, mode: "keyword" })).results;
+    expect(await find("tabled")).toMatchObject([{ memory: { key: consensus.episode_key } }]);
+    expect(episode.content_text).toContain('"subkind"');
+    expect(await find("subkind")).toEqual([]);
   });
 
   it("gives a second negotiation its own ticks, and keeps ticked and hand-written tasks", async () => {

@@ -64,3 +64,11 @@ test("a snippet shows the query's word wherever in a note it is", () => {
     SEEDED,
   );
 });
+
+test("JSON lines are left out of an episode's passages, and out of no other note's", () => {
+  const body = 'It was agreed.\n\n## Envelopes\n\n```jsonl\n{"status":"done"}\n```';
+  const textsOf = (key) => splitPassages({ key, title: null, body }).map(({ text }) => text);
+
+  expect(textsOf("log/episodes/1a2b3c4d")).toEqual(["It was agreed."]);
+  expect(textsOf("context/format")).toEqual([body]);
+});

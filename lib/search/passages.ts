@@ -1,4 +1,5 @@
 import { createHash } from "node:crypto";
+import { searchedBody } from "./searched-body";
 
 export interface Passage {
   /** Its place in the body. */
@@ -21,7 +22,9 @@ export const MAX_PASSAGE_LENGTH = 900;
 const BREAKS = [/\n\s*\n|[.!?]["')\]]*\s|[。！？]/g, /\n/g, /\s/g];
 
 /** At least one passage, so that a note without a body can be found by its name. */
-export function splitPassages({ key, title, body }: Passable): Passage[] {
+export function splitPassages(note: Passable): Passage[] {
+  const { key, title } = note;
+  const body = searchedBody(key, note.body);
   const passages: Passage[] = [];
   for (let start = skipSpace(body, 0); start < body.length;) {
     const end = findEnd(body, start);

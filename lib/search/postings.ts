@@ -2,6 +2,7 @@ import { Prisma } from "@/lib/db/generated/client";
 import { asJson, type Steps } from "@/lib/db/steps";
 import type { Note } from "@/lib/memory/note";
 import type { Room } from "@/lib/rooms/find-room";
+import { searchedBody } from "./searched-body";
 import { tokenize } from "./tokenize";
 
 export interface TermCounts {
@@ -19,7 +20,8 @@ interface CountedMemory {
 export function countTerms(key: string, { title, tags, description, body }: Note): TermCounts {
   const frequencies = new Map<string, number>();
   let total = 0;
-  for (const { term, isPair } of tokenize([key, title, ...tags, description, body].join("\n"))) {
+  const text = [key, title, ...tags, description, searchedBody(key, body)].join("\n");
+  for (const { term, isPair } of tokenize(text)) {
     frequencies.set(term, (frequencies.get(term) ?? 0) + 1);
     if (!isPair) total += 1;
   }
