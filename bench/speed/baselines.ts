@@ -47,7 +47,8 @@ export async function timeBareModel(modelDir: string, passages: string[]): Promi
 
 function start(program: string, args: string[]): ChildProcess {
   const env = { ...neutralEnv(), NODE_ENV: "production" as const };
-  return fork(path.join(ROOT, ".build", "bench", `${program}.mjs`), args, { env, execArgv: [] });
+  const file = path.join(ROOT, ".build", "bench", `${program}.mjs`);
+  return fork(file, args, { env, execArgv: [], stdio: ["ignore", "ignore", "inherit", "ipc"] });
 }
 
 function replyOf<T>(child: ChildProcess): Promise<T> {

@@ -5,7 +5,7 @@ import { deleteMemory, writeMemories } from "@/lib/memory/operations";
 import { postMessage, setEventStatus } from "@/lib/messages/operations";
 import { spawnSession } from "@/lib/negotiation/operations";
 import { addTask, claimTask, getPlan, setPlanTitle, toggleTask } from "@/lib/plan/operations";
-import { reportEdits } from "@/lib/presence/operations";
+import { handshake, reportEdits } from "@/lib/presence/operations";
 import { useHall } from "@/lib/testing/use-hall";
 import { collectNotices } from "./collect-notices";
 import { estimateTokens } from "./compose-briefing";
@@ -128,6 +128,34 @@ test("the briefing has what names the reader, and follows each kind of write at 
   await expect.poll(brief).toContain("decisions/db: DuckDB.");
   await app.call(deleteMemory, { room, key: "decisions/db" });
   expect(await brief()).not.toContain("decisions/db");
+});
+
+test("the count of messages that were left out says when it is only a floor", async () => {
+  const { name: room } = await app.newRoom();
+  const letter = { room, sender_handle: "planner", recipient_handle: "reader", content: "Read me" };
+  const sendAndBrief = async (count: number) => {
+    for (let sent = 0; sent < count; sent++) await app.call(postMessage, letter);
+    return (await app.call(getBriefing, { room, handle: "reader" })).context;
+  };
+
+  expect(await sendAndBrief(99)).toContain("messages to you today (94 more)");
+  expect(await sendAndBrief(3)).toContain("messages to you today (95+ more)");
+});
+
+test("many collisions at once are all named, and do not crowd out a message", async () => {
+  const { name: room } = await app.newRoom();
+  for (const agent_id of ["wide", "a", "b", "c", "d"]) {
+    const working_set = [agent_id === "wide" ? "src/**" : `src/${agent_id}.ts`];
+    const place = { root: "/mill", caller_root: `/worktrees/${agent_id}` };
+    await app.call(handshake, { agent_id, ...place, intent: "Refactor", working_set });
+  }
+  await app.call(postMessage, { room, sender_handle: "a", content: "@wide, hold on" });
+
+  expect(await collectNotices(app.hall, { handle: "wide", door: "cli" }, getBriefing)).toEqual([
+    expect.stringContaining("a and wide are in separate worktrees"),
+    expect.stringContaining("you also collide with b, c and d"),
+    expect.stringContaining("@wide, hold on"),
+  ]);
 });
 
 test("a wait for news ends at another's message, a new task or an ask, and misses none", async () => {

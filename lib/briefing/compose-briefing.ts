@@ -6,6 +6,8 @@ export interface Section {
   readonly items: readonly string[];
   /** How many there are in all. */
   readonly total: number;
+  /** Whether there may be more than `total`. */
+  readonly isAtLeast?: boolean;
   /** An urgent section is filled before the others get anything. */
   readonly isUrgent?: boolean;
 }
@@ -56,11 +58,16 @@ export function composeBriefing(
 
 function leftOut(shown: ReadonlyMap<Section, readonly string[]>, isBrief: boolean): string {
   const missing = [...shown]
-    .map(([{ heading, total }, lines]) => ({ heading, count: total - lines.length }))
+    .map(([section, lines]) => ({ ...section, count: section.total - lines.length }))
     .filter(({ count }) => count > 0);
   if (missing.length === 0) return "";
-  if (isBrief) return `\nLeft out: ${missing.reduce((sum, { count }) => sum + count, 0)} items.\n`;
+  if (isBrief) return `\nLeft out: ${countOf(missing)} items.\n`;
 
-  const counts = missing.map(({ heading, count }) => `${heading.toLowerCase()} (${count} more)`);
+  const counts = missing.map((part) => `${part.heading.toLowerCase()} (${countOf([part])} more)`);
   return `\nLeft out: ${counts.join(", ")}. Raise the budget, list them, or search memory.\n`;
+}
+
+function countOf(parts: readonly { count: number; isAtLeast?: boolean }[]): string {
+  const sum = parts.reduce((total, { count }) => total + count, 0);
+  return parts.some(({ isAtLeast }) => isAtLeast) ? `${sum}+` : String(sum);
 }

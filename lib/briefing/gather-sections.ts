@@ -45,7 +45,8 @@ export async function gatherSections(
     describe: (item: Listed) => string,
   ): Section => {
     const items = messages.filter((message) => message.list === list);
-    return listed(heading, items.map(describe), items[0]?.total);
+    const { total, isAtLeast } = items[0] ?? {};
+    return { ...listed(heading, items.map(describe), total), isAtLeast };
   };
 
   return [

@@ -8,6 +8,8 @@ import type { Hall } from "@/lib/runtime/hall";
 export interface Listed extends Pick<Message, "id" | "sender" | "status" | "content"> {
   readonly list: "inbox" | "concern" | "action";
   readonly total: number;
+  /** Whether the count was stopped before the list's end. */
+  readonly isAtLeast?: boolean;
 }
 
 type Row = Omit<Listed, "list"> & { readonly list: string };
@@ -16,6 +18,8 @@ const { sql } = Prisma;
 
 const RECENT_MS = 24 * 3_600_000;
 const MAX_IN_INBOX = 5;
+/** Counting further would make a briefing slower the longer its room has lived. */
+const MOST_COUNTED = 100;
 /** No index finds a mention, so only this many of the latest messages are looked through. */
 const MENTIONS_LOOK_BACK = 200;
 const OPENING_CHARACTERS = 1000;
@@ -29,12 +33,15 @@ export async function readMessages(
 ): Promise<Listed[]> {
   const inRoom = sql`messages WHERE room_id = ${room.id} AND ${isUnexpired()}`;
   const isToday = sql`created_at >= ${new Date(Date.now() - RECENT_MS)}`;
-  const inbox = sql`${inRoom} AND recipient = ${handle} AND type <> 'coordination_tick' AND ${isToday}`;
   const rows = await hall.db.query<Row>(sql`
     SELECT list, total::int, id, sender, status, left(content, ${OPENING_CHARACTERS}) AS content
     FROM (
-      (SELECT 'inbox' AS list, (SELECT count(*) FROM ${inbox}) AS total, seq, id, sender, status, content
-       FROM ${inbox} ORDER BY seq DESC LIMIT ${literal(MAX_IN_INBOX)})
+      (SELECT 'inbox' AS list, count(*) OVER () AS total, seq, id, sender, status, content
+       FROM (
+         SELECT * FROM ${inRoom} AND recipient = ${handle} AND type <> 'coordination_tick'
+         ORDER BY seq DESC LIMIT ${literal(MOST_COUNTED)}
+       ) AS sent
+       WHERE ${isToday} ORDER BY seq DESC LIMIT ${literal(MAX_IN_INBOX)})
       UNION ALL
       SELECT 'mention', 0, seq, id, sender, status, content
       FROM (SELECT * FROM ${inRoom} ORDER BY seq DESC LIMIT ${literal(MENTIONS_LOOK_BACK)}) AS latest
@@ -58,11 +65,12 @@ function inboxOf(rows: readonly Row[], handle: string): Listed[] {
   const naming = rows.filter(
     ({ list, content }) => list === "mention" && mentions(content, handle),
   );
-  const total = (sent[0]?.total ?? 0) + naming.length;
+  const counted = sent[0]?.total ?? 0;
+  const count = { total: counted + naming.length, isAtLeast: counted === MOST_COUNTED };
   return rows
     .filter((row) => sent.includes(row) || naming.includes(row))
     .slice(0, MAX_IN_INBOX)
-    .map((row) => ({ ...row, list: "inbox", total }));
+    .map((row) => ({ ...row, list: "inbox", ...count }));
 }
 
 function isOnLedger(row: Row): row is Listed {

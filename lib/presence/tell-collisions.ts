@@ -1,10 +1,14 @@
 import type { Grant } from "@/lib/auth/grant";
 import type { Hall } from "@/lib/runtime/hall";
+import { listOf } from "@/lib/text/list-of";
 import { deriveCollisions } from "./collisions";
 import { explainCollision } from "./describe-collision";
 import type { Collision } from "./presence";
 import { toPresence, touchesFiles } from "./sighting";
 import { trailsInView } from "./trails-in-view";
+
+/** More would push a message or a task out of the same result, and those too are told only once. */
+const MAX_COLLISION_NOTICES = 2;
 
 function adviceOn({ reason, separate_files: isSeparate }: Collision): string {
   if (reason === "declared_overlap")
@@ -41,9 +45,17 @@ export async function tellCollisions(
   if (keys.join("\n") === toldOf.join("\n")) return [];
 
   const untold = await hall.presence.markTold(agentId, keys);
-  return collisions
-    .filter((collision) => keysOf(collision).some((key) => untold.includes(key)))
-    .map(
-      (collision) => `Collision: ${explainCollision(collision, editors)} ${adviceOn(collision)}`,
-    );
+  const fresh = collisions.filter((each) => keysOf(each).some((key) => untold.includes(key)));
+  const notices = fresh.map(
+    (collision) => `Collision: ${explainCollision(collision, editors)} ${adviceOn(collision)}`,
+  );
+  if (fresh.length <= MAX_COLLISION_NOTICES) return notices;
+
+  const explained = MAX_COLLISION_NOTICES - 1;
+  const others = new Set(fresh.slice(explained).flatMap(({ agent_ids }) => agent_ids));
+  others.delete(agentId);
+  return [
+    ...notices.slice(0, explained),
+    `Collision: you also collide with ${listOf([...others])}. Catch up on the room to see where.`,
+  ];
 }
