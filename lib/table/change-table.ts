@@ -1,5 +1,4 @@
 import type { Queries } from "@/lib/db/database";
-import type { Prisma } from "@/lib/db/generated/client";
 import { HallError } from "@/lib/errors/hall-error";
 import { MEDIATOR_HANDLE } from "@/lib/messages/message";
 import { recordMessages } from "@/lib/messages/record-message";
@@ -18,7 +17,8 @@ import { review } from "./privacy/steward";
 import { heldBack } from "./review-chat";
 import { findFinishedNeeds } from "./store/finished-needs";
 import { identify } from "./store/identify";
-import { eraseVaults, tableIdOf } from "./store/vault";
+import { atTableOf, tableIdOf } from "./store/linked-sessions";
+import { eraseVaults } from "./store/vault";
 import { changeView } from "./views/change";
 
 /** Starts the linked session that reopens one need. */
@@ -109,11 +109,6 @@ async function requireAgreement(db: Queries, stored: StoredSession): Promise<Sto
   throw new HallError("conflict", "Nothing was agreed at this Table. Open a new session.", {
     code: "nothing_agreed",
   });
-}
-
-function atTableOf(stored: StoredSession): Prisma.SessionWhereInput {
-  const tableId = tableIdOf(stored);
-  return { OR: [{ id: tableId }, { tableId }] };
 }
 
 async function copySeats(db: Queries, from: StoredSession, to: StoredSession): Promise<void> {

@@ -326,6 +326,27 @@ test("a change says everywhere who gave up what, and leaves finished work out of
   expect(gistOf(await recordOf(short_id))).toContain(`${FOOD}: host; Session ${short_id}`);
 });
 
+test("each record that names a need's owner points to the change that overrules it", async () => {
+  const party = await agreedParty();
+  const first = await party.call(table.getTable);
+  const change = async (seat: string, need: string) => {
+    await party.as(seat, table.changeNeed, { need });
+    const { short_id } = await party.reach("commit");
+    await party.commitAll();
+    return short_id;
+  };
+  const pointersIn = async (id: string) =>
+    (await party.read(decisionKey(first.topic!, id))).match(/(?<=See \[session )\w+/g);
+
+  const food = await change("cook", FOOD);
+  const invites = await change("guest", INVITES);
+  const foodAgain = await change("host", FOOD);
+
+  expect(await pointersIn(first.short_id)).toEqual([food, invites, foodAgain]);
+  expect(await pointersIn(food)).toEqual([foodAgain]);
+  expect(await pointersIn(invites)).toBeNull();
+});
+
 test("finished work cannot be given up", async () => {
   const party = await agreedParty();
   const { tasks } = await party.call(getPlan);

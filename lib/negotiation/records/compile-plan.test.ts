@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { expect, it } from "vitest";
 import { findTasks } from "@/lib/plan/checklist";
-import { type Agreement, compilePlan } from "./compile-plan";
+import { type Agreement, compilePlan, finishedIssues } from "./compile-plan";
 
 function agreed(shortId: string, offer: Record<string, string>, supersedes: string[] = []) {
   const choices = Object.entries(offer);
@@ -76,4 +76,15 @@ it("adds exactly one task an issue to any file, keeps its own, and changes nothi
     }),
     { seed: 5, numRuns: 300 },
   );
+});
+
+it("takes an issue for finished by the tasks of the given agreements alone", () => {
+  const body = [
+    "- [x] tests: @reviewer (decision aaaa1111)",
+    "- [ ] docs: @reviewer (decision aaaa1111)",
+    "- [x] docs: @reviewer (decision bbbb2222)",
+  ].join("\n");
+
+  expect(finishedIssues(body, ["tests", "docs"], ["aaaa1111"])).toEqual(["tests"]);
+  expect(finishedIssues(body, ["tests", "docs"], ["bbbb2222"])).toEqual(["docs"]);
 });

@@ -64,14 +64,18 @@ export function hasSteps(body: string, agreement: Agreement): boolean {
   });
 }
 
-/** Those of `issues` for which agreements wrote tasks, and whose tasks are all ticked. */
-export function finishedIssues(body: string, issues: readonly string[]): string[] {
-  const tasks = findTasks(body).map(({ text, done }) => ({
-    done,
-    issue: COMPILED.exec(text)?.[1],
-  }));
+/** Those of `issues` for which these agreements wrote tasks, and whose tasks are all ticked. */
+export function finishedIssues(
+  body: string,
+  issues: readonly string[],
+  shortIds: readonly string[],
+): string[] {
+  const tasks = findTasks(body).flatMap(({ text, done }) => {
+    const [, issue = "", , id = ""] = COMPILED.exec(text) ?? [];
+    return shortIds.includes(id) ? { issue, done } : [];
+  });
   return issues.filter((name) => {
-    const own = tasks.filter(({ issue }) => issue && foldName(issue) === foldName(asIssue(name)));
+    const own = tasks.filter(({ issue }) => foldName(issue) === foldName(asIssue(name)));
     return own.length > 0 && own.every(({ done }) => done);
   });
 }

@@ -1,11 +1,10 @@
 import { isOutage, toHallError } from "@/lib/errors/to-hall-error";
-import { listFolder } from "@/lib/memory/list-folder";
 import { reviseMemory } from "@/lib/memory/revise-memory";
 import { MEDIATOR_HANDLE } from "@/lib/messages/message";
-import { shortIdOf } from "@/lib/rooms/channel";
 import { requireRoom } from "@/lib/rooms/find-room";
 import type { Hall } from "@/lib/runtime/hall";
 import { changedChoices } from "@/lib/table/machine/changing";
+import { findAmended } from "@/lib/table/store/linked-sessions";
 import { signedLinesOf } from "@/lib/table/store/signers";
 import { pairsInOrder } from "../agenda/agenda";
 import { activeHandles, outcomeOf, titleOf } from "../machine/select";
@@ -14,10 +13,11 @@ import type { Offer } from "../mediator/situation";
 import { updatePrior } from "../priors/update-prior";
 import { qualityOf } from "../quality/measure-quality";
 import type { StoredSession } from "../store/stored-session";
+import { agreementsOn } from "./agreements-on";
 import { type Agreement, compilePlan, hasSteps, type Step, TASKS_KEY } from "./compile-plan";
 import { decisionRecord, withAmendment } from "./decision-record";
 import { episodeRecord } from "./episode-record";
-import { decisionKey, DECISIONS_FOLDER, priorKey } from "./keys";
+import { decisionKey, priorKey } from "./keys";
 
 /**
  * Writes the outcome's files. Each write leaves alone what an earlier attempt finished, so after a
@@ -57,10 +57,11 @@ export async function writeRecords(
 
   const topic = titleOf(session);
   const key = decisionKey(topic, shortId);
-  const amended =
-    session.table?.change && decisionKey(topic, shortIdOf(session.table.change.session));
   // First, so that the change's own record is the newer.
-  if (amended) await revise(amended, (old) => old && withAmendment(old, amended, stored));
+  for (const earlier of await findAmended(hall, stored)) {
+    const amended = decisionKey(topic, earlier.shortId);
+    await revise(amended, (old) => old && withAmendment(old, amended, stored));
+  }
   const hasDecision = await revise(key, (old) => old ?? decisionRecord(stored, assignments));
   const agreement = { ...agreementOf(stored, assignments), steps };
   let plan = "";
@@ -77,16 +78,13 @@ export async function writeRecords(
   };
 }
 
-/** Earlier agreements are known by their decision files, which come along when a room is cloned. */
 function agreementOf({ session, shortId, channel }: StoredSession, assignments: Offer): Agreement {
   const topic = titleOf(session);
-  const prefix = decisionKey(topic, "");
-  const keys = [...listFolder(channel.room.dir, DECISIONS_FOLDER).files.keys()];
   return {
     topic,
     shortId,
     choices: changedChoices(session) ?? pairsInOrder(session.agenda, assignments),
     seats: activeHandles(session),
-    supersedes: keys.filter((key) => key.startsWith(prefix)).map((key) => key.slice(prefix.length)),
+    supersedes: agreementsOn(channel.room, topic),
   };
 }

@@ -1,11 +1,13 @@
 import type { Queries } from "@/lib/db/database";
+import { titleOf } from "@/lib/negotiation/machine/select";
+import { agreementsOn } from "@/lib/negotiation/records/agreements-on";
 import { finishedIssues, TASKS_KEY } from "@/lib/negotiation/records/compile-plan";
 import type { StoredSession } from "@/lib/negotiation/store/stored-session";
 
-/** The needs whose tasks in the plan are all ticked. */
+/** The needs whose tasks in the plan are all ticked. Another topic's task of the same name does not count. */
 export async function findFinishedNeeds(
   db: Queries,
-  { channel, session }: StoredSession,
+  { channel, session, shortId }: StoredSession,
 ): Promise<string[]> {
   if (!session.table) return [];
   const plan = await db.memory.findUnique({
@@ -13,5 +15,6 @@ export async function findFinishedNeeds(
     select: { body: true },
   });
   const titles = session.table.needs.map(({ title }) => title);
-  return plan ? finishedIssues(plan.body, titles) : [];
+  const agreements = [shortId, ...agreementsOn(channel.room, titleOf(session))];
+  return finishedIssues(plan?.body ?? "", titles, agreements);
 }

@@ -5,7 +5,7 @@ import { talkOf } from "../machine/select";
 import type { ChainedLine, Receipt } from "../schemas/signed";
 import { signReceipt } from "../signing/chain";
 import { deriveKeyPair, type KeyPair } from "../signing/keys";
-import { tableIdOf } from "./vault";
+import { tableIdOf } from "./linked-sessions";
 
 const ONLY_ROW = { id: 1 };
 

@@ -1,6 +1,7 @@
 import type { Queries } from "@/lib/db/database";
 import type { StoredSession } from "@/lib/negotiation/store/stored-session";
 import type { Brief, FeedItem } from "../schemas/brief";
+import { tableIdOf } from "./linked-sessions";
 
 const LIFE_MS = 7 * 86_400_000;
 const MOST_FEED_ITEMS = 200;
@@ -18,11 +19,6 @@ export interface Vault {
 }
 
 const EMPTY: Vault = { feed: [], asked: [] };
-
-/** The id of the first session at a Table, which stands for those linked to it too. */
-export function tableIdOf({ id, session }: StoredSession): string {
-  return session.tableId ?? id;
-}
 
 export async function readVault(
   db: Queries,
