@@ -13,6 +13,7 @@ import type { Operation } from "@/lib/operations/define";
 import { getOverview } from "@/lib/overview/operations";
 import { getPlan, listPlanChanges } from "@/lib/plan/operations";
 import { listPresences } from "@/lib/presence/operations";
+import { roomNameOf } from "@/lib/rooms/display-name";
 import { searchMemories } from "@/lib/search/operations";
 import { getInvite, getMe, getOwnSeat, getTable, getTalk } from "@/lib/table/operations";
 import type { OperationKey } from "./operation-query";
@@ -43,24 +44,19 @@ export function isMessage(item: StreamItem): item is Message {
   return "message_type" in item;
 }
 
-/** A session's display name starts with its room's name, which cannot hold a colon. */
-export function roomOf(channel: string): string {
-  return channel.replace(/:.*/, "");
-}
-
 export function outdatedBy(item: StreamItem): Outdated {
   const operations = isMessage(item) ? readersOf(item) : (BY_CHANGE[item.type] ?? "all");
-  const room = item.room_name && roomOf(item.room_name);
+  const room = item.room_name && roomNameOf(item.room_name);
   return ([name, input]) => {
     const asked = input.room ?? input.parent_room;
-    if (room && asked && roomOf(String(asked)).normalize() !== room.normalize()) return false;
+    if (room && asked && roomNameOf(String(asked)).normalize() !== room.normalize()) return false;
     return operations === "all" || operations.some((operation) => operation.name === name);
   };
 }
 
 /** The activity is not among them: it takes messages straight from the stream. */
 function readersOf(message: Message): readonly Operation[] {
-  if (message.room_name !== roomOf(message.room_name)) {
+  if (message.room_name !== roomNameOf(message.room_name)) {
     return message.message_type === "broadcast"
       ? [listSessionMessages, getOverview]
       : [...SESSIONS, getOverview];

@@ -3,12 +3,13 @@ import { useEffect, useMemo, useState } from "react";
 import { client } from "@/components/data/client";
 import { streamListeners } from "@/components/data/data-provider";
 import { operationQuery } from "@/components/data/operation-query";
-import { isMessage, roomOf } from "@/components/data/outdated-by";
+import { isMessage } from "@/components/data/outdated-by";
 import { mergeArrivals } from "@/components/room/activity/merge-arrivals";
 import { changeAsMessages } from "@/components/room/activity/narrate-tasks";
 import type { Message } from "@/lib/messages/message";
 import { listMessages, type StreamItem } from "@/lib/messages/operations";
 import { listPlanChanges } from "@/lib/plan/operations";
+import { roomNameOf } from "@/lib/rooms/display-name";
 
 export const ACTIVITY = "activity";
 
@@ -38,7 +39,7 @@ export function useActivity(room: string): UseInfiniteQueryResult<Message[]> {
   useEffect(() => {
     let count = 0;
     const listener = (item: StreamItem): void => {
-      if (!isMessage(item) || roomOf(item.room_name).normalize() !== room.normalize()) return;
+      if (!isMessage(item) || roomNameOf(item.room_name).normalize() !== room.normalize()) return;
       setArrivals((earlier) => [item, ...earlier.slice(0, MOST_ARRIVALS)]);
       if (++count % MOST_ARRIVALS === 0) void refetch();
     };

@@ -1,3 +1,5 @@
+import { roomNameOf, shortIdOf } from "@/lib/rooms/display-name";
+
 export function roomHref(room: string): string {
   return `/rooms/${encodeURIComponent(room)}`;
 }
@@ -22,6 +24,5 @@ export function sessionHref(room: string, id: string): string {
 
 /** From a session's display name. */
 export function channelHref(channel: string): string {
-  const [room = "", shortId = ""] = channel.split(":session:");
-  return sessionHref(room, shortId);
+  return sessionHref(roomNameOf(channel), shortIdOf(channel));
 }

@@ -3,7 +3,7 @@ import { HallError } from "@/lib/errors/hall-error";
 import { getSession } from "@/lib/negotiation/operations";
 import { channelField } from "@/lib/operations/fields";
 import { parseInput } from "@/lib/operations/parse-input";
-import { roomNameOf } from "@/lib/rooms/channel";
+import { roomNameOf } from "@/lib/rooms/display-name";
 import { postSignedLine } from "@/lib/table/operations";
 import { sayEnvelopeSchema } from "@/lib/table/schemas/signed";
 import { runToolNamed, throughDoor } from "@/lib/tools/run-tool";

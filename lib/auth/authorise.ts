@@ -2,7 +2,7 @@ import { HallError } from "@/lib/errors/hall-error";
 import { findSession } from "@/lib/negotiation/store/find-session";
 import type { Caller } from "@/lib/operations/caller";
 import type { Operation } from "@/lib/operations/define";
-import { roomNameOf } from "@/lib/rooms/channel";
+import { roomNameOf, toDisplayName } from "@/lib/rooms/display-name";
 import type { Hall } from "@/lib/runtime/hall";
 import {
   type Grant,
@@ -154,7 +154,7 @@ function outOfReach({ rooms = [] }: Grant): HallError {
 }
 
 function channelOf({ room, shortId }: GuestSeat): string {
-  return `${room}:session:${shortId}`;
+  return toDisplayName(room, shortId);
 }
 
 function text(value: unknown): string | undefined {

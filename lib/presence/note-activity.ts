@@ -1,7 +1,7 @@
 import { mayActAs } from "@/lib/auth/grant";
 import type { Caller } from "@/lib/operations/caller";
 import type { Operation } from "@/lib/operations/define";
-import { roomNameOf } from "@/lib/rooms/channel";
+import { roomNameOf } from "@/lib/rooms/display-name";
 import type { Hall } from "@/lib/runtime/hall";
 
 /**

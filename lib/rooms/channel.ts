@@ -1,5 +1,6 @@
 import { HallError } from "@/lib/errors/hall-error";
 import type { Hall } from "@/lib/runtime/hall";
+import { readDisplayName, toDisplayName } from "./display-name";
 import { requireRoom, type Room } from "./find-room";
 
 /** Where messages go: a room, or one session in it. */
@@ -10,26 +11,16 @@ export interface Channel {
   readonly sessionId?: string;
 }
 
-const DISPLAY_NAME = /^([^:]+):session:(.+)$/;
-
-export function roomNameOf(channelName: string): string {
-  return DISPLAY_NAME.exec(channelName)?.[1] ?? channelName;
-}
-
-export function shortIdOf(displayName: string): string {
-  return DISPLAY_NAME.exec(displayName)?.[2] ?? displayName;
-}
-
 export function roomChannel(room: Room): Channel {
   return { name: room.name, room };
 }
 
 export function sessionChannel(room: Room, session: { id: string; shortId: string }): Channel {
-  return { name: `${room.name}:session:${session.shortId}`, room, sessionId: session.id };
+  return { name: toDisplayName(room.name, session.shortId), room, sessionId: session.id };
 }
 
 export async function requireChannel(hall: Hall, name: string): Promise<Channel> {
-  const [, roomName = name, shortId] = DISPLAY_NAME.exec(name) ?? [];
+  const { room: roomName = name, shortId } = readDisplayName(name) ?? {};
   const room = await requireRoom(hall, roomName);
   if (shortId === undefined) return roomChannel(room);
 

@@ -1,6 +1,5 @@
 import clsx from "clsx";
 import { memo, type ReactNode } from "react";
-import { roomOf } from "@/components/data/outdated-by";
 import { Provenance } from "@/components/room/provenance";
 import { Narrated } from "@/components/session/narrated";
 import { Avatar } from "@/components/ui/avatar";
@@ -11,6 +10,7 @@ import { LongText } from "@/components/ui/long-text";
 import { Ago } from "@/components/ui/time";
 import { spaced } from "@/components/ui/wording";
 import { eventOf, type Message } from "@/lib/messages/message";
+import { readDisplayName } from "@/lib/rooms/display-name";
 import type { Entry } from "./to-entries";
 
 export const FeedRow = memo(function FeedRow({ message, narration }: Entry): ReactNode {
@@ -61,13 +61,13 @@ function Said({ message }: { message: Message }): ReactNode {
 
 /** In a session, the time leads to that session. */
 function When({ message }: { message: Message }): ReactNode {
-  const [, shortId] = message.room_name.split(":session:");
+  const session = readDisplayName(message.room_name);
   const time = <Ago time={message.created_at} />;
   return (
     <span className="ml-auto text-xs text-faint">
-      {shortId ? (
-        <Link href={sessionHref(roomOf(message.room_name), shortId)} className="hover:underline">
-          <span className="sr-only">Session {shortId}, </span>
+      {session ? (
+        <Link href={sessionHref(session.room, session.shortId)} className="hover:underline">
+          <span className="sr-only">Session {session.shortId}, </span>
           {time}
         </Link>
       ) : (

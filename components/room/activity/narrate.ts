@@ -5,6 +5,7 @@ import type { Consensus } from "@/lib/negotiation/schemas/outcome";
 import type { Action, Answer } from "@/lib/negotiation/schemas/reply";
 import type { SeatView } from "@/lib/negotiation/schemas/session";
 import type { Tick } from "@/lib/negotiation/schemas/tick";
+import { readDisplayName } from "@/lib/rooms/display-name";
 import type { LineView } from "@/lib/table/schemas/talk";
 import { listOf } from "@/lib/text/list-of";
 import { narrateLine } from "./narrate-line";
@@ -41,7 +42,7 @@ export function narrate({ message_type: type, content }: Message): Narration | u
 
 /** A reply sent as a direct message, which the mediator's own record of it repeats. */
 export function isVote({ message_type, room_name, content }: Message): boolean {
-  if (message_type !== "direct" || !room_name.includes(":session:")) return false;
+  if (message_type !== "direct" || !readDisplayName(room_name)) return false;
   try {
     const sent = JSON.parse(content) as Partial<Answer>;
     return Object.hasOwn(VERBS, sent.action ?? "") || typeof sent.offer === "object";

@@ -5,6 +5,7 @@ import { getNegotiation } from "@/lib/negotiation/operations";
 import type { Verification } from "@/lib/node/stellar/anchor";
 import { anchorDecision, verifyAnchor } from "@/lib/node/stellar/operations";
 import type { InputOf } from "@/lib/operations/define";
+import { readDisplayName } from "@/lib/rooms/display-name";
 import { action, type Cli } from "../cli";
 import { CliError, EXIT, UsageError } from "../errors";
 import { printAside } from "../terminal/print";
@@ -50,7 +51,7 @@ async function anchor(cli: Cli, given: string | undefined, flags: Flags): Promis
 }
 
 async function nameEpisode(cli: Cli, given?: string): Promise<{ room: string; session: string }> {
-  const [session, room = cli.room] = given?.split(":session:").reverse() ?? [];
+  const { room = cli.room, shortId: session = given } = readDisplayName(given ?? "") ?? {};
   const latest = session ?? (await cli.client.call(getNegotiation, { room })).session_id;
   if (!latest) throw new CliError(`${room} has had no session, so it has nothing to anchor.`);
   return { room, session: latest };

@@ -7,6 +7,7 @@ import { dataDirOf } from "@/lib/config/paths";
 import { getMemory } from "@/lib/memory/operations";
 import { getNegotiation, getSession } from "@/lib/negotiation/operations";
 import { episodeKey } from "@/lib/negotiation/records/keys";
+import { roomNameOf, shortIdOf } from "@/lib/rooms/display-name";
 import { verifyEpisode } from "@/lib/table/signing/verify-episode";
 import { action, type Cli } from "../cli";
 import { CliError, EXIT } from "../errors";
@@ -58,7 +59,7 @@ async function verify(
 function askAboutCopy(session: string, parts: readonly (Buffer | string)[]): AnchorQuestion {
   const hash = createHash("sha256");
   for (const part of parts) hash.update(part);
-  return { room: session.replace(/:session:.*/, ""), session, sha256: hash.digest("hex") };
+  return { room: roomNameOf(session), session, sha256: hash.digest("hex") };
 }
 
 function fail(cli: Cli, result: { ok: false; problem: string; anchor?: object }): void {
@@ -71,7 +72,7 @@ function findOnDisk(cli: Cli, given: string): Episode | undefined {
   if (existsSync(given) && statSync(given).isFile()) return { readPart: partsOf(given) };
   if (/[/\\]|\.md$/.test(given)) throw new CliError(`There is no file ${given}.`);
 
-  const shortId = given.split(":session:").at(-1) ?? given;
+  const shortId = shortIdOf(given);
   const rooms = path.join(dataDirOf(cli.env), "rooms");
   const names = existsSync(rooms) ? readdirSync(rooms) : [];
   const fileIn = (name: string): string => path.join(rooms, name, `${episodeKey(shortId)}.md`);

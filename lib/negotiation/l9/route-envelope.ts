@@ -1,6 +1,7 @@
 import { HallError } from "@/lib/errors/hall-error";
 import type { Caller } from "@/lib/operations/caller";
 import { type Channel, requireChannel } from "@/lib/rooms/channel";
+import { toDisplayName } from "@/lib/rooms/display-name";
 import type { Hall } from "@/lib/runtime/hall";
 import { castReply, readReply } from "../cast-reply";
 import { type Envelope, type PostedEnvelope, senderOf } from "../schemas/envelope";
@@ -18,7 +19,7 @@ export async function routeEnvelope(
   if (episode?.shortId === undefined) {
     throw invalid("header.message.episode must be urn:ioc:mycelium:episode:{room}:{short_id}.");
   }
-  const channel = await requireChannel(hall, `${episode.room}:session:${episode.shortId}`);
+  const channel = await requireChannel(hall, toDisplayName(episode.room, episode.shortId));
   return castExchange(hall, channel, posted, caller);
 }
 

@@ -3,6 +3,7 @@ import type { Queries } from "@/lib/db/database";
 import type { Prisma } from "@/lib/db/generated/client";
 import { HallError } from "@/lib/errors/hall-error";
 import type { Channel } from "@/lib/rooms/channel";
+import { readDisplayName } from "@/lib/rooms/display-name";
 import { folderOf } from "@/lib/rooms/find-room";
 import type { Hall } from "@/lib/runtime/hall";
 import { fromRow, type StoredSession } from "./stored-session";
@@ -59,7 +60,7 @@ export async function findSession(
   reference: string,
   roomName?: string | { in: string[] },
 ): Promise<StoredSession | undefined> {
-  const [shortId, namedRoom] = reference.split(":session:").reverse();
+  const { room: namedRoom, shortId = reference } = readDisplayName(reference) ?? {};
   const [stored] = await findSessions(
     hall,
     {

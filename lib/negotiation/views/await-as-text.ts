@@ -1,4 +1,5 @@
 import { describePrecedent } from "@/lib/graph/precedents/precedent";
+import { roomNameOf } from "@/lib/rooms/display-name";
 import {
   describeLine,
   describeNeeds,
@@ -29,7 +30,7 @@ export function awaitAsRestText(result: AwaitResult): string {
 
 function routesFor(result: AwaitResult): string | undefined {
   // A session's name is its room's, then a colon and more.
-  const room = `/api/rooms/${result.session?.split(":")[0]}`;
+  const room = `/api/rooms/${roomNameOf(result.session ?? "")}`;
   switch (result.type) {
     case "tick":
       return result.plans
