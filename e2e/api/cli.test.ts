@@ -80,6 +80,7 @@ describe("rooms and memory", () => {
     ["mycelium plan task done", 2, "mycelium plan tasks"],
     ["mycelium negotiate propose budget", 2, "issue=option"],
     ["mycelium negotiate respond accept --confidence 80", 2, "from 0 to 1"],
+    ["mycelium room messages --wait 5 --since 0", 2, "cannot be used with"],
     ["mycelium memory ls -r nowhere", 1, "mycelium room ls"],
     ["mycelium session await", 1, "mycelium session join"],
   ])("says what is wrong with `%s`", async (line, code, advice) => {

@@ -182,6 +182,12 @@ test("a message for an agent is a notice on its next result, once, and can be wa
     messages: [{ from: "helper", text: "8000" }],
     next: { tool: "messages", input: { wait: true, after: expect.any(Number) } },
   });
+
+  await helper.call("session", { action: "create", issues, expect: ["asker", "helper"] });
+  expect(await asker.call("messages", { wait: true })).toMatchObject({
+    asks: [expect.anything()],
+    after: expect.any(Number),
+  });
 });
 
 test("the loser of a race to open a session is shown the agenda that won", async () => {
@@ -247,4 +253,8 @@ test("a page from another site cannot reach the tools", async () => {
   expect(
     (await server.request("POST", "/mcp", body, { origin: "https://other.example" })).status,
   ).toBe(403);
+
+  const accept = "application/json, text/event-stream";
+  const answer = await server.request("POST", "/mcp", body, { accept });
+  expect([answer.status, answer.headers.get("x-content-type-options")]).toEqual([200, "nosniff"]);
 });

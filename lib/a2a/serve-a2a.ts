@@ -58,7 +58,7 @@ export function serveA2a(hall: Hall, request: Request): Promise<Response> {
     // The SDK catches whatever is thrown, and a fault of ours must not pass for the caller's.
     if (faults.length > 0) throw faults[0];
     const error = response.error && blameParams(response.error);
-    return Response.json({ ...response, error }, { headers: API_HEADERS });
+    return Response.json({ ...response, error });
   });
 }
 

@@ -182,3 +182,32 @@ test("a wait for news ends at another's message, a new task or an ask, and misse
   await app.call(spawnSession, { room, topic: "Payments", expect: ["builder", "planner"] });
   expect((await asked).asks).toMatchObject([{ kind: "join", topic: "Payments" }]);
 });
+
+test("a moved event is news to all but its mover, and a wait for one sender ignores the rest", async () => {
+  const { name: room } = await app.newRoom();
+  const concern = await postEvent(room, "concern", "The disk is filling");
+  const { cursor: after } = await app.call(awaitNews, { room, timeout_s: 0 });
+  const newsFor = (handle: string, sender?: string) =>
+    app.call(awaitNews, { room, handle, sender, after, timeout_s: 0 });
+
+  await app.call(setEventStatus, { room, id: concern.id, status: "resolved" }, { handle: "fixer" });
+  expect((await newsFor("fixer")).messages).toEqual([]);
+  expect((await newsFor("planner")).messages).toMatchObject([
+    { id: concern.id, moved_by: "fixer", metadata: { status: "resolved" } },
+  ]);
+
+  await app.call(addTask, { room, text: "Write the cart" });
+  await app.call(spawnSession, { room, topic: "Payments", expect: ["fixer", "planner"] });
+  expect(await newsFor("planner", "tester")).toMatchObject({ messages: [], tasks: [], asks: [] });
+  expect((await newsFor("planner", "fixer")).messages).toHaveLength(1);
+});
+
+test("an agent that waits in one room is told of a session that waits for it in another", async () => {
+  const [here, there] = [(await app.newRoom()).name, (await app.newRoom()).name];
+  await app.call(spawnSession, { room: there, topic: "Logo", expect: ["roamer", "painter"] });
+  const noticesIn = (room: string) =>
+    collectNotices(app.hall, { handle: "roamer", door: "cli" }, awaitNews, { room });
+
+  expect(await noticesIn(here)).toEqual([expect.stringContaining("“Logo” is waiting for you")]);
+  expect(await noticesIn(there)).toEqual([]);
+});

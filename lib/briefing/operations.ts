@@ -58,12 +58,13 @@ export const listAsks = defineOperation({
 export const awaitNews = defineOperation({
   name: "await_news",
   description:
-    "Wait until someone else posts in the room or opens a task, or a session wants something of you. All three lists are empty if the time runs out.",
+    "Wait until someone else posts in the room, moves an event or opens a task, or a session wants something of you. All three lists are empty if the time runs out.",
   method: "GET",
   path: "/api/rooms/{room}/news",
   input: z.object({
     room: roomField,
     handle: handleField.optional().describe("Who is waiting."),
+    sender: handleField.optional().describe("Wait for a message from this one, and nothing else."),
     after: z.int().min(0).optional().describe("The last answer's cursor; else from now on."),
     timeout_s: z.number().min(0).max(3600).default(25).describe("How long to wait."),
   }),

@@ -17,33 +17,45 @@ const OPENS_A_TASK: readonly TaskChange["kind"][] = ["added", "reworded", "untic
 export async function waitForNews(
   hall: Hall,
   room: Room,
-  { handle, after, timeout_s: timeoutS }: Omit<ParsedInputOf<typeof awaitNews>, "room">,
+  { handle, sender, after, timeout_s: timeoutS }: Omit<ParsedInputOf<typeof awaitNews>, "room">,
   signal: AbortSignal,
 ): Promise<News> {
   const filter = { room: room.name };
   let cursor = await startingPoint(hall.bus, after);
 
   const read = async (): Promise<News> => {
-    const asks = handle === undefined ? [] : await findAsks(hall, { handle, room: room.name });
+    const asks =
+      handle === undefined || sender !== undefined
+        ? []
+        : await findAsks(hall, { handle, room: room.name });
     for (;;) {
       const { entries, hasMore } = await readEntries(hall.db, filter, cursor);
       cursor = entries.at(-1)?.id ?? cursor;
       const items = entries.map(({ data }) => JSON.parse(data) as Item);
-      const news = { ...pickNews(items, handle), asks, cursor };
+      const messages = postsIn(items).filter((message) =>
+        sender === undefined ? authorOf(message) !== handle : authorOf(message) === sender,
+      );
+      const tasks = sender === undefined ? tasksOpenedIn(items, handle) : [];
+      const news = { messages, tasks, asks, cursor };
       if (hasNews(news) || !hasMore) return news;
     }
   };
   return longPoll(hall.bus, { filter, timeoutS, signal, read, isAnswer: hasNews });
 }
 
-function pickNews(items: Item[], handle: string | undefined): Pick<News, "messages" | "tasks"> {
-  return {
-    messages: items
-      .filter((item) => "message_type" in item)
-      .filter(({ message_type }) => postedTypeSchema.safeParse(message_type).success)
-      .filter(({ sender_handle }) => sender_handle !== handle),
-    tasks: items
-      .flatMap((item) => ("type" in item && item.type === "plan_changed" && item.tasks) || [])
-      .filter(({ kind, by }) => OPENS_A_TASK.includes(kind) && by !== handle),
-  };
+function postsIn(items: Item[]): Message[] {
+  return items
+    .filter((item) => "message_type" in item)
+    .filter(({ message_type }) => postedTypeSchema.safeParse(message_type).success);
+}
+
+/** An event's new status is the doing of whoever moved it, not of whoever posted it. */
+function authorOf({ moved_by, sender_handle }: Message): string | null {
+  return moved_by === undefined ? sender_handle : moved_by;
+}
+
+function tasksOpenedIn(items: Item[], reader: string | undefined): TaskChange[] {
+  return items
+    .flatMap((item) => ("type" in item && item.type === "plan_changed" && item.tasks) || [])
+    .filter(({ kind, by }) => OPENS_A_TASK.includes(kind) && by !== reader);
 }

@@ -27,6 +27,7 @@ export async function serveOperation(
   const requestSignal = signalFor(request, hall.closing);
   const { release } = requestSignal;
   let caller: Caller | undefined;
+  let input: unknown;
   let response: Response;
   // `invoke` logs every call that gets as far as it.
   let logRefusal: LogCall | undefined = startCallLine(hall.logger, operation, {}, { door: "rest" });
@@ -35,7 +36,7 @@ export async function serveOperation(
     const upload = operation.archive === "upload" ? uploadOf(request) : undefined;
     const body = upload ? new Uint8Array() : await readBody(request);
     const raw = operation.signedBody && { headers: request.headers, body };
-    const input = readInput(operation, request, body);
+    input = readInput(operation, request, body);
     const cookies: string[] = [];
     logRefusal = undefined;
     const output = await invoke(hall, operation, input, {
@@ -55,7 +56,7 @@ export async function serveOperation(
 
   const hasNotices = response.status !== 429 && !operation.archive;
   if (caller && hasNotices && request.headers.has(NOTICES_HEADER)) {
-    const notices = await collectNotices(hall, caller, operation);
+    const notices = await collectNotices(hall, caller, operation, input);
     if (notices.length > 0) {
       response.headers.set(NOTICES_HEADER, encodeURIComponent(JSON.stringify(notices)));
     }

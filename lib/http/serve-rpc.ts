@@ -9,7 +9,7 @@ import type { OpenDoor } from "@/lib/tools/tool";
 import { readBody } from "./read-body";
 import { readCaller } from "./read-caller";
 import { signalFor } from "./request-signal";
-import { refuse } from "./serve-operation";
+import { API_HEADERS, refuse } from "./serve-operation";
 
 export interface RpcRequest {
   readonly body: unknown;
@@ -32,7 +32,10 @@ export async function serveRpc(
     const known = { ...(await readCaller(hall, request, requestSignal, "member")), door };
     const room = new URL(request.url).searchParams.get("room") ?? undefined;
     const body = parseJson(decodeUtf8(await readBody(request)));
-    return await respond({ body, handle: known.handle, openDoor: toolDoor(hall, known, room) });
+    const openDoor = toolDoor(hall, known, room);
+    const response = await respond({ body, handle: known.handle, openDoor });
+    for (const [name, value] of Object.entries(API_HEADERS)) response.headers.set(name, value);
+    return response;
   } catch (error) {
     const refusal = toHallError(error);
     if (refusal.status >= 500 && refusal !== error) hall.logger.error(`/${door} failed.`, error);
@@ -50,7 +53,7 @@ function toolDoor(hall: Hall, known: Caller, room: string | undefined): OpenDoor
     async call(operation, input, { handle = known.handle, seatKey = known.seatKey }) {
       const caller = { ...known, handle, seatKey };
       const output = await invoke(hall, operation, input, caller);
-      for (const notice of await collectNotices(hall, caller, operation)) onNotice(notice);
+      for (const notice of await collectNotices(hall, caller, operation, input)) onNotice(notice);
       return output;
     },
   });

@@ -26,8 +26,8 @@ export const messageHandlers = [
     findMessages(hall, await requireChannel(hall, room), query),
   ),
 
-  implement(operations.setEventStatus, async (hall, { room, id, status }) =>
-    moveEvent(hall, await requireChannel(hall, room), id, status),
+  implement(operations.setEventStatus, async (hall, { room, id, status }, { handle }) =>
+    moveEvent(hall, await requireChannel(hall, room), id, status, handle),
   ),
 
   implement(operations.receiveGithubWebhook, (hall, { room }, caller) =>

@@ -41,6 +41,10 @@ export const messageSchema = z.object({
   content: z.string(),
   metadata: z.record(z.string(), z.unknown()).nullable(),
   created_at: timestampField,
+  moved_by: z
+    .string()
+    .nullish()
+    .describe("Present when an event comes again with a new status: who set it, if known."),
 });
 
 export type Message = z.infer<typeof messageSchema>;

@@ -5,7 +5,7 @@ import type { Channel } from "@/lib/rooms/channel";
 import type { Hall } from "@/lib/runtime/hall";
 import { unexpired } from "./expiry";
 import type { EventStatus, Message } from "./message";
-import { publishMessage, toMessage } from "./record-message";
+import { toEntry, toMessage } from "./record-message";
 
 const LOWEST_ID = "00000000-0000-0000-0000-000000000000";
 const HIGHEST_ID = "ffffffff-ffff-ffff-ffff-ffffffffffff";
@@ -16,6 +16,7 @@ export function moveEvent(
   channel: Channel,
   id: string,
   status: EventStatus,
+  handle: string | undefined,
 ): Promise<Message> {
   return hall.bus.transact(async (tx) => {
     const event = await requireMessage(tx.db, channel, id);
@@ -28,7 +29,10 @@ export function moveEvent(
     if (event.status === status) return toMessage(event);
 
     const moved = await tx.db.message.update({ where: { id: event.id }, data: { status } });
-    return publishMessage(tx, channel, moved);
+    const entry = toEntry(channel, moved);
+    const item = { ...entry.item, moved_by: handle ?? null };
+    tx.publish({ ...entry, item });
+    return item;
   });
 }
 

@@ -41,7 +41,7 @@ export async function recordMessages(
   if (messages.length === 0) return;
   const rows = messages.map((message) => toRow(channel, message));
   await tx.db.$executeRaw(insertion(rows));
-  for (const [at, row] of rows.entries()) publishMessage(tx, channel, row, messages[at]?.audience);
+  for (const [at, row] of rows.entries()) tx.publish(toEntry(channel, row, messages[at]?.audience));
 }
 
 /** The same, where one message is the whole change. */
@@ -94,18 +94,7 @@ function insertion(rows: readonly StoredMessage[]): Prisma.Sql {
     ) VALUES ${Prisma.join(values)}`;
 }
 
-export function publishMessage(
-  tx: Transaction,
-  channel: Channel,
-  row: StoredMessage,
-  audience?: readonly string[],
-): Message {
-  const entry = toEntry(channel, row, audience);
-  tx.publish(entry);
-  return entry.item;
-}
-
-function toEntry(
+export function toEntry(
   channel: Channel,
   row: StoredMessage,
   audience?: readonly string[],

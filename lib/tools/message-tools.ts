@@ -20,7 +20,7 @@ export const messages = defineTool({
     text: z.string().optional(),
     to: handleField.optional().describe("They get a notice; all can read it"),
     wait: z.boolean().optional().describe("Up to 25 s, for a message, task or ask"),
-    after: z.int().optional().describe("From the last wait's next"),
+    after: z.int().optional().describe("As the last wait gave it"),
     offset: offsetField,
   }),
   effect: "writes",
@@ -56,7 +56,9 @@ async function readNews(context: ToolContext, room: string, after?: number): Pro
   return {
     messages: messages.toReversed().map(brief),
     ...(tasks.length > 0 && { tasks: tasks.map(({ id, text }) => ({ id, text })) }),
-    ...(asks.length > 0 ? { asks: asks.map((ask) => presentAsk(ask, handle)) } : waitOn),
+    ...(asks.length > 0
+      ? { asks: asks.map((ask) => presentAsk(ask, handle)), after: news.cursor }
+      : waitOn),
   };
 }
 
@@ -118,6 +120,7 @@ function brief(message: Message): ToolResult {
   return {
     ...(event && { id: message.id.slice(0, 8), kind: event.kind, status: event.status }),
     from: message.sender_handle,
+    moved_by: message.moved_by ?? undefined,
     to: message.recipient_handle ?? undefined,
     at: message.created_at,
     text: clip(message.content, MAX_CHARACTERS),

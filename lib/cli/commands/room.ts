@@ -1,4 +1,4 @@
-import type { Command } from "commander";
+import { type Command, Option } from "commander";
 import { listMessages, postMessage } from "@/lib/messages/operations";
 import { createRoom, deleteRoom, getRoom, listRooms } from "@/lib/rooms/operations";
 import { action, type Cli } from "../cli";
@@ -47,13 +47,19 @@ export function addTo(program: Command): void {
     .option("--since <time>", "an ISO time, or epoch seconds or milliseconds")
     .option("--sender <handle>", "only from this sender")
     .option("-n, --limit <n>", "how many", toNumber, 20)
-    .option(
-      "--wait <seconds>",
-      "wait for a new message, a new task or a session's ask, and show that alone",
-      toNumber,
+    .addOption(
+      waitOption(
+        "--wait <seconds>",
+        "wait for a new message, a new task or a session's ask, and show that alone",
+      ),
     )
-    .option("--after <cursor>", "with --wait: go on from where the last wait ended", toNumber)
+    .addOption(waitOption("--after <cursor>", "go on from where the last wait ended"))
     .action(action(messages));
+}
+
+/** A wait shows all that is new, so the flags that choose from the history do not go with it. */
+function waitOption(flags: string, description: string): Option {
+  return new Option(flags, description).argParser(toNumber).conflicts(["since", "limit"]);
 }
 
 async function create(
@@ -109,7 +115,8 @@ async function send(cli: Cli, text: string | undefined, { to }: { to?: string })
 }
 
 async function messages(cli: Cli, { wait, after, ...filter }: MessageFlags): Promise<void> {
-  if (wait) return showNews(cli, { waitS: wait, after, sender: filter.sender });
+  if (wait || after !== undefined)
+    return showNews(cli, { waitS: wait ?? 0, after, sender: filter.sender });
   const query = { room: cli.room, ...filter, exclude_type: "coordination_tick" };
   const page = await cli.client.call(listMessages, query);
   const older = page.total - page.messages.length;

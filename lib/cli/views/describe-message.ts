@@ -20,7 +20,9 @@ export function describeMessage(message: Message): string {
 function describePost(message: Message): string {
   const { sender_handle: sender, recipient_handle: recipient, content } = message;
   const event = eventOf(message);
-  const label = event && [event.kind, shortId(message), event.status].filter(Boolean).join(" ");
+  const mover = message.moved_by && `by ${message.moved_by}`;
+  const label =
+    event && [event.kind, shortId(message), event.status, mover].filter(Boolean).join(" ");
   return `${sender}${recipient ? ` to ${recipient}` : ""}: ${label ? `[${label}] ` : ""}${content}`;
 }
 

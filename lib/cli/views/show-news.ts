@@ -3,6 +3,7 @@ import { hasNews } from "@/lib/briefing/has-news";
 import { awaitNews, type News } from "@/lib/briefing/operations";
 import { oneLine } from "@/lib/text/one-line";
 import type { Cli } from "../cli";
+import { quote } from "../terminal/format";
 import { describeDated } from "./describe-message";
 
 interface Wait {
@@ -20,13 +21,14 @@ export async function showNews(cli: Cli, wait: Wait): Promise<void> {
   const detail = hasNews(news)
     ? undefined
     : `Nothing new in ${wait.waitS} s. To read what came before: ${cli.command("room messages")}`;
-  const again = cli.command(`room messages --wait ${wait.waitS} --after ${cursor}`);
+  const from = wait.sender === undefined ? "" : ` --sender ${quote(wait.sender)}`;
+  const again = cli.command(`room messages --wait ${wait.waitS}${from} --after ${cursor}`);
   cli.show({ ...news, messages: messages.toReversed(), total: messages.length, detail }, [
     detail,
     ...messages.map(describeDated),
     ...tasks.map(({ id, text }) => `Task ${id}: ${oneLine(text)}`),
     ...asks.map((ask) => oneLine(describeAsk(ask, "cli"))),
-    asks.length === 0 && `To wait on, and miss nothing meanwhile: ${again}`,
+    `${asks.length > 0 ? "Afterwards, to" : "To"} wait on, and miss nothing meanwhile: ${again}`,
   ]);
 }
 
@@ -34,10 +36,8 @@ async function pollNews(cli: Cli, { waitS, after, sender }: Wait): Promise<News>
   const deadline = Date.now() + waitS * 1000;
   for (let cursor = after; ;) {
     const timeout_s = Math.min(POLL_S, Math.max(0, deadline - Date.now()) / 1000);
-    const input = { room: cli.room, handle: cli.handle, after: cursor, timeout_s };
-    const all = await cli.client.call(awaitNews, input);
-    const messages = all.messages.filter((one) => !sender || one.sender_handle === sender);
-    const news = { ...all, messages };
+    const input = { room: cli.room, handle: cli.handle, sender, after: cursor, timeout_s };
+    const news = await cli.client.call(awaitNews, input);
     if (hasNews(news) || Date.now() >= deadline) return news;
     cursor = news.cursor;
   }

@@ -24,6 +24,7 @@ const MAX_BODY_LENGTH = 4000;
  */
 export function findPrecedents(hall: Hall, room: Room, matter: Matter): Promise<Findings> {
   const key = `precedents ${room.id} ${JSON.stringify(matter)}`;
+  // Every write to a note replaces its postings, and `memories` also changes when a vector arrives.
   return hall.db.remember(["postings"], key, () => weighCandidates(hall, room, matter));
 }
 
