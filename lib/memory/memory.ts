@@ -14,7 +14,10 @@ export const memorySummarySchema = z.object({
   created_at: timestampField,
   updated_at: timestampField,
   file_path: z.string().describe("Relative to the data folder."),
-  warning: z.string().optional().describe("What is wrong with the file's frontmatter."),
+  warning: z
+    .string()
+    .optional()
+    .describe("What is wrong with the file's frontmatter, or odd about a new key."),
 });
 
 export const memorySchema = memorySummarySchema.extend({

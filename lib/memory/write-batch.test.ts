@@ -21,6 +21,17 @@ const app = useHall();
 const item = (key, value = "text", more = {}) => ({ key, value, created_by: "planner", ...more });
 
 describe("writing", () => {
+  test("a new key that ends like a file's name is taken as it is, with a warning", async () => {
+    const room = await app.newRoom();
+
+    expect((await write(app, room, "notes/db.md", "one")).warning).toMatch(
+      /db\.md\.md.*"notes\/db"/,
+    );
+    expect(readText(room, "notes/db.md.md")).toContain("one");
+    expect((await write(app, room, "notes/db.md", "two")).warning).toBeUndefined();
+    expect((await write(app, room, "notes/db", "three")).warning).toBeUndefined();
+  });
+
   test("a memory is a markdown file with frontmatter, and its change is published", async () => {
     const room = await app.newRoom();
     const memory = await write(app, room, "decisions/db", "Use Postgres", { tags: ["007", "no"] });

@@ -3,7 +3,9 @@ import type { Room } from "@/lib/rooms/find-room";
 import type { Hall } from "@/lib/runtime/hall";
 import { checkBase } from "./check-base";
 import { composeFile } from "./compose-file";
+import { keyOfFile } from "./key";
 import type { MemoryView } from "./memory";
+import type { MemoryRow } from "./memory-rows";
 import type { MemoryItem } from "./operations";
 import { presentMemory } from "./present-memory";
 import { openSlots, saveFiles } from "./save-files";
@@ -26,7 +28,16 @@ export async function writeBatch(
     });
     return saveFiles(hall, room, saves);
   });
-  return rows.map((row) => presentMemory(room, row));
+  return rows.map((row) => ({ ...warnOfExtension(row), ...presentMemory(room, row) }));
+}
+
+/** Such a key is legal, but was more likely meant for the note whose file has that name. */
+function warnOfExtension({ key, file, version }: MemoryRow): { warning: string } | undefined {
+  const meant = keyOfFile(key);
+  if (meant === undefined || version > 1) return undefined;
+  return {
+    warning: `A key is the path without ".md", so this made ${file}. If you meant "${meant}", remove this one and write that.`,
+  };
 }
 
 function refuseRepeatedKeys(items: readonly MemoryItem[]): void {

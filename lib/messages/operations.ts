@@ -28,7 +28,7 @@ export const postMessage = defineOperation({
     recipient_handle: otherHandleField.nullish().describe("Whom it is for. Everyone can read it."),
     metadata: withinBytes(z.record(z.string(), z.unknown()), LIMITS.messageBytes)
       .nullish()
-      .describe("For an event: {kind, ttl_seconds?, status?, payload?, provenance?}."),
+      .describe("With message_type event: {kind, ttl_seconds?, status?, payload?, provenance?}."),
   }),
   output: messageSchema,
   status: 201,

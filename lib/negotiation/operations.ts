@@ -146,7 +146,8 @@ const steering = { output: negotiationStatusSchema, mutates: "state" } as const;
 export const startNegotiation = defineOperation({
   ...steering,
   name: "start_negotiation",
-  description: "Close the join window now and start the rounds.",
+  description:
+    "Close the join window now and start the rounds. With fewer than two seats, the session fails.",
   method: "POST",
   path: "/api/rooms/{room}/negotiation/start",
   input: z.object({ room: channelField }),

@@ -54,7 +54,11 @@ export async function giveUpTask(
     const { id, text, claimed_by: by } = task;
     if (by === null) return task;
     if (request.handle) {
-      refuseIfHeldByAnother(task, request.handle, "Only they or the owner can release it.");
+      refuseIfHeldByAnother(
+        task,
+        request.handle,
+        "Only they can release it, or the owner, whose command takes --force.",
+      );
     }
     await hall.bus.transact(async (tx) => {
       await tx.db.claim.deleteMany({ where: placeOf(room, task) });

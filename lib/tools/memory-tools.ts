@@ -96,7 +96,12 @@ export const memoryWrite = defineTool({
       room,
       items: [{ key, value: text, tags, created_by: context.handle(), ...base }],
     });
-    return { key: memory?.key, version: memory?.version, hash: memory?.content_hash };
+    return {
+      key: memory?.key,
+      version: memory?.version,
+      hash: memory?.content_hash,
+      warning: memory?.warning,
+    };
   },
 });
 

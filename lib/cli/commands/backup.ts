@@ -33,6 +33,9 @@ async function backup(cli: Cli, given: string | undefined, options: Options): Pr
   if (existsSync(file) && !options.force) {
     throw new CliError(`${file} exists. Name another file, or add --force to replace it.`);
   }
+  if (!existsSync(path.dirname(file))) {
+    throw new CliError(`There is no folder ${path.dirname(file)}. Make it, or name another.`);
+  }
   const served = await isServed(cli, options.offline);
 
   // Nothing that is cut short may ever have the backup's name.

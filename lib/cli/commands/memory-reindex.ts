@@ -24,7 +24,7 @@ export async function reindex(cli: Cli): Promise<void> {
   const isBehind = health.embeddings !== "ready" || health.index_pending > 0;
   const { indexed, skipped, pruned, errors } = report;
   cli.show(report, [
-    `Indexed ${count(indexed + skipped, "file")} (${skipped} already up to date); ${pruned} gone, ${count(errors, "error")}.`,
+    `Read ${count(indexed + skipped, "file")}: ${indexed} new or changed, ${skipped} up to date; ${pruned} gone, ${count(errors, "error")}.`,
     isBehind && describeSearch(health),
     cli.next("memory search WORDS"),
   ]);

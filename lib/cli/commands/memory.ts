@@ -72,6 +72,7 @@ async function set(
     base_hash: baseHash,
   };
   const [memory] = await cli.client.call(writeMemories, { room, items: [item] });
+  if (memory?.warning) printAside(`warning: ${memory.warning}`);
   if (memory) cli.show(memory, `Saved ${memory.key} (version ${memory.version}) in ${room}.`);
 }
 

@@ -100,7 +100,10 @@ async function remove(cli: Cli, room: string, { yes }: { yes?: boolean }): Promi
   for (const binding of [roomBinding(cli.env, cli.workplace?.root), roomBinding(cli.env)]) {
     if (binding.read().room === room) binding.remove();
   }
-  cli.show({ deleted: room }, `Deleted ${room}. Its files are in the data folder's hall/trash.`);
+  cli.show(
+    { deleted: room },
+    `Deleted ${room}. Its files are in the data folder, as hall/trash/TIME/${room}.`,
+  );
 }
 
 async function send(cli: Cli, text: string | undefined, { to }: { to?: string }): Promise<void> {

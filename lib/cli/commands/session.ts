@@ -31,7 +31,10 @@ export function addTo(program: Command): void {
     .option("--timeout <seconds>", 'give up after this long, printing type "waiting"', toAmount)
     .option("--text", "print it as a prompt instead")
     .action(action(wait));
-  session.command("start").description("close the join window now").action(action(start));
+  session
+    .command("start")
+    .description("close the join window now; fewer than two seats fail the session")
+    .action(action(start));
   session
     .command("abort [reason]")
     .description("end the session with no agreement")

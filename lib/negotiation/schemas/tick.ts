@@ -39,7 +39,9 @@ const tickSchema = z.object({
     .optional()
     .describe("Earlier decisions and failures that bear on this agenda."),
   team_prior: teamPriorSchema.optional().describe("Form your own view before you weigh it."),
-  suggested_offer: offerSchema.optional().describe("A counter to consider. Needs the seat key."),
+  suggested_offer: offerSchema
+    .optional()
+    .describe("A counter, for if you refuse this offer. Needs the seat key."),
 });
 
 export type Tick = z.infer<typeof tickSchema>;

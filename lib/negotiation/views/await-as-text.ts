@@ -90,7 +90,10 @@ function tickAsText(tick: Tick): string {
         `On "${prior.topic}": confidence ${prior.confidence}, provenance weight ${prior.provenance_weight}, from ${prior.episode_count} earlier ${prior.episode_count === 1 ? "agreement" : "agreements"}.`,
         "Form your own view first, and only then weigh this.",
       ]),
-    suggestion && section("A counter-offer to consider (shown only to you)", [pairs(suggestion)]),
+    suggestion &&
+      section("Only if you refuse this offer, a counter that could pass (shown only to you)", [
+        pairs(suggestion),
+      ]),
     section(
       `Reply for round ${tick.round} with one action`,
       tick.allowed_actions.map((action) => `${action}: ${MEANING[action]}`),

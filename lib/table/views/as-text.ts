@@ -19,7 +19,7 @@ export function describeNeeds({ needs, offers }: Pick<TableView, "needs" | "offe
     const takers = offers
       .filter((offer) => offer.need === title)
       .map((offer) => `${offer.seat} (${describeCost(offer)})`);
-    const standing = owner ? `stays with ${owner}` : takers.join(", ") || "no offer yet";
+    const standing = owner ? `${owner} has it` : takers.join(", ") || "no offer yet";
     return `${title}${detail ? ` (${detail})` : ""}: ${standing}`;
   });
 }
