@@ -64,7 +64,13 @@ export function workAsATeam(stage: Stage, requests: number): Promise<void> {
   return inParallel(requests, 4, async (turn) => MIX[(turn * 37) % MIX.length]?.(stage, turn));
 }
 
-function measure(name: string, target: number, growth: number, call: Call, turns = 100): Measure {
+function measure(
+  name: string,
+  target: number,
+  growth: Measure["growth"],
+  call: Call,
+  turns = 100,
+): Measure {
   return {
     name,
     baseline: "empty route",
@@ -80,7 +86,7 @@ function measure(name: string, target: number, growth: number, call: Call, turns
 }
 
 export const READS: readonly Measure[] = [
-  measure("Read a memory", 2.5, 1, readMemory),
+  measure("Read a memory", 2.5, "same target", readMemory),
   measure("List 50 memories", 8, 1.5, listMemories),
   measure("The latest 50 messages", 8, 1.5, listMessages),
   measure("The open ledger", 8, 1.5, readLedger),
@@ -112,12 +118,12 @@ export const WRITES: readonly Measure[] = [
       return compare(work, stage.emptyRoute, { blocks: 5, turns: 20 });
     },
   },
-  measure("Post a message", 4, 1, postMessage, 50),
+  measure("Post a message", 4, "same target", postMessage, 50),
   {
     name: `Post from ${CLIENTS} clients, per message`,
     baseline: "empty route",
     target: 3,
-    growth: 1,
+    growth: "same target",
     take(stage: Stage): Promise<Figure> {
       const burst = (): Promise<void> => inParallel(BURST, CLIENTS, (at) => postMessage(stage, at));
       const work = async (): Promise<number> => (await timed(burst)) / BURST;

@@ -30,7 +30,7 @@ export const INDEXING: Measure = {
   name: "Index a folder, per note",
   baseline: "bare model",
   target: 1.3,
-  growth: 1,
+  growth: "same target",
   async take({ hall, dataDir, noteCount }) {
     const env = { ...neutralEnv(), MYCELIUM_DATA_DIR: dataDir };
     const modelDir = modelDirIn(resolvePaths(ROOT, env, loadSettings(env)).models);

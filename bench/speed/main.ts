@@ -33,7 +33,7 @@ const usualRatios = new Map<Measure, number>();
 
 function describeTarget(measure: Measure, ratio: number, scale: number): string {
   const usual = usualRatios.get(measure);
-  if (scale === 1) return `target ${measure.target} ×`;
+  if (scale === 1 || measure.growth === "same target") return `target ${measure.target} ×`;
   return usual ? `${(ratio / usual).toFixed(2)} × the usual, target ${measure.growth} ×` : "";
 }
 

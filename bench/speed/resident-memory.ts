@@ -19,7 +19,7 @@ export const RESIDENT_MEMORY: Measure = {
   name: `Resident memory over ${REQUESTS.toLocaleString("en")} requests`,
   baseline: "earlier in the run",
   target: 1.05,
-  growth: 1,
+  growth: "same target",
   unit: "MB",
   async take(stage) {
     const samples: number[] = [];

@@ -13,8 +13,11 @@ export interface Measure {
   readonly baseline: string;
   /** The most that the ratio should be at the usual size. */
   readonly target: number;
-  /** The most that it should grow at ten times the size; absent where only the usual size counts. */
-  readonly growth?: number;
+  /**
+   * The most that it should grow at ten times the size, or that `target` holds there too. Absent
+   * where only the usual size counts.
+   */
+  readonly growth?: number | "same target";
   /** Milliseconds unless given. */
   readonly unit?: string;
   /** The one call that it times, if that is all it does. */
