@@ -61,6 +61,8 @@ async function measureAt(
   const stage = await Stage.build(scale, emptyRoute, profiles ? PROFILING_ENV : {});
   try {
     await workAsATeam(stage, WARM_UP_CALLS);
+    // Last, because it cools while it idles, and a slow baseline would flatter the first measures.
+    for (let call = 0; call < WARM_UP_CALLS; call++) await emptyRoute();
     for (const measure of measures) {
       await awaitQuiet(stage.hall);
       const figure = await measure.take(stage);
@@ -95,7 +97,6 @@ async function main(): Promise<void> {
   const bare = await startBareServer();
   const emptyRoute = (): Promise<number> => timed(() => bare.connection.send("GET", EMPTY_ROUTE));
   try {
-    for (let call = 0; call < WARM_UP_CALLS; call++) await emptyRoute();
     for (const scale of scales) {
       const atScale = measures.filter(({ growth }) => scale === 1 || growth !== undefined);
       if (atScale.length > 0) await measureAt(scale, atScale, emptyRoute, values.profile);
