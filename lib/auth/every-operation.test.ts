@@ -52,7 +52,8 @@ const SOUNDS_LIKE_A_HANDLE = /handle|sender|agent_id|author|owner|actors\.id|sea
 
 /** Fields that sound like the caller's name, and are somebody else's. */
 const NAMES_OF_OTHERS = names(`
-  post_message.recipient_handle list_messages.sender list_session_messages.sender`);
+  post_message.recipient_handle list_messages.sender list_session_messages.sender
+  await_news.sender`);
 
 const app = useHall({ MYCELIUM_AUTH: "token", MYCELIUM_TALK_ROUNDS: "0" });
 

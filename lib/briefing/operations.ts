@@ -1,7 +1,7 @@
 import * as z from "zod";
 import { messageSchema } from "@/lib/messages/message";
 import { defineOperation, type OutputOf } from "@/lib/operations/define";
-import { handleField, roomField, timestampField } from "@/lib/operations/fields";
+import { handleField, otherHandleField, roomField, timestampField } from "@/lib/operations/fields";
 import { planChangeSchema } from "@/lib/plan/plan";
 
 export const getBriefing = defineOperation({
@@ -64,7 +64,9 @@ export const awaitNews = defineOperation({
   input: z.object({
     room: roomField,
     handle: handleField.optional().describe("Who is waiting."),
-    sender: handleField.optional().describe("Wait for a message from this one, and nothing else."),
+    sender: otherHandleField
+      .optional()
+      .describe("Wait for a message from this one, and nothing else."),
     after: z.int().min(0).optional().describe("The last answer's cursor; else from now on."),
     timeout_s: z.number().min(0).max(3600).default(25).describe("How long to wait."),
   }),
