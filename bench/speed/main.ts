@@ -62,7 +62,7 @@ async function measureAt(
   try {
     await workAsATeam(stage, WARM_UP_CALLS);
     // Last, because it cools while it idles, and a slow baseline would flatter the first measures.
-    for (let call = 0; call < WARM_UP_CALLS; call++) await emptyRoute();
+    for (let call = 0; call < WARM_UP_CALLS; call++) await emptyRoute(call);
     for (const measure of measures) {
       await awaitQuiet(stage.hall);
       const figure = await measure.take(stage);
