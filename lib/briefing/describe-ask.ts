@@ -56,6 +56,11 @@ const STEPS: Readonly<Record<Ask["kind"], Step>> = {
   },
 };
 
+/** The words after `mycelium` that answer an ask. */
+export function commandFor(kind: Ask["kind"]): string {
+  return STEPS[kind].command;
+}
+
 export function howTo(kind: Ask["kind"], room: string, door: Door): string {
   const { tool, command: words, route } = STEPS[kind];
   const command = `mycelium ${words} -r ${room}`;

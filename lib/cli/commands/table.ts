@@ -1,4 +1,5 @@
 import { type Command, Option } from "commander";
+import { commandFor } from "@/lib/briefing/describe-ask";
 import type { InputOf, Operation, OutputOf } from "@/lib/operations/define";
 import * as operations from "@/lib/table/operations";
 import { type Effort, effortSchema } from "@/lib/table/schemas/need";
@@ -20,15 +21,13 @@ interface OfferFlags {
   readonly ready?: boolean;
 }
 
-const TO_OFFER = "table <offer NEED --minutes N --ready|ready>";
-
 const WHEN_AWAITED: Partial<Record<Stage, string>> = {
   join: "session join",
-  brief: TO_OFFER,
-  offers: TO_OFFER,
-  talk: "table <say TEXT|pass>",
-  commit: "table commit PLAN",
-  rounds: "session await",
+  brief: commandFor("offer"),
+  offers: commandFor("offer"),
+  talk: commandFor("talk"),
+  commit: commandFor("commit"),
+  rounds: commandFor("reply"),
 };
 
 export function addTo(program: Command): void {

@@ -1,3 +1,4 @@
+import { commandFor } from "@/lib/briefing/describe-ask";
 import { explainQuality } from "@/lib/negotiation/quality/explain-quality";
 import type { AwaitResult } from "@/lib/negotiation/schemas/tick";
 import { awaitAsText } from "@/lib/negotiation/views/await-as-text";
@@ -33,7 +34,7 @@ export async function showTurn(cli: Cli, turn: AwaitResult, asText = false): Pro
 function nextWords(turn: AwaitResult): string {
   switch (turn.type) {
     case "talk":
-      return "table <say TEXT|pass>";
+      return commandFor("talk");
     case "tick":
       if (turn.plans?.length === 1) return `table commit ${turn.plans[0]?.id}`;
       if (turn.plans) return `table commit <${turn.plans.map((plan) => plan.id).join("|")}>`;

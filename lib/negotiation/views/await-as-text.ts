@@ -29,7 +29,6 @@ export function awaitAsRestText(result: AwaitResult): string {
 }
 
 function routesFor(result: AwaitResult): string | undefined {
-  // A session's name is its room's, then a colon and more.
   const room = `/api/rooms/${roomNameOf(result.session ?? "")}`;
   switch (result.type) {
     case "tick":
