@@ -1,10 +1,10 @@
 import { AGENTS, declareAgents, ROOM_PATH } from "./fill-room";
 import type { Measure, Stage } from "./stage";
-import { compare, type Figure, inParallel, timed } from "./timing";
+import { type Figure, inParallel, timed } from "./timing";
 import { Writer } from "./writer";
 
 /** Every call names an agent, as a real one does, and so pays for its sighting. */
-export type Call = (stage: Stage, turn: number) => Promise<unknown>;
+type Call = (stage: Stage, turn: number) => Promise<unknown>;
 
 const CLIENTS = 16;
 const BURST = 10 * CLIENTS;
@@ -76,11 +76,10 @@ function measure(
     baseline: "empty route",
     target,
     growth,
-    call,
     async take(stage) {
       await declareAgents(stage.hall);
       const work = (turn: number): Promise<number> => timed(() => call(stage, turn));
-      return compare(work, stage.emptyRoute, { blocks: 9, turns });
+      return stage.compare(work, { blocks: 9, turns });
     },
   };
 }
@@ -115,7 +114,7 @@ export const WRITES: readonly Measure[] = [
         await reviseMemory(stage, turn);
         return timed(() => readBriefing(stage, turn));
       };
-      return compare(work, stage.emptyRoute, { blocks: 5, turns: 20 });
+      return stage.compare(work, { blocks: 5, turns: 20 });
     },
   },
   measure("Post a message", 4, "same target", postMessage, 50),
@@ -126,8 +125,7 @@ export const WRITES: readonly Measure[] = [
     growth: "same target",
     take(stage: Stage): Promise<Figure> {
       const burst = (): Promise<void> => inParallel(BURST, CLIENTS, (at) => postMessage(stage, at));
-      const work = async (): Promise<number> => (await timed(burst)) / BURST;
-      return compare(work, stage.emptyRoute, { blocks: 7, turns: 1 });
+      return stage.compare(() => timed(burst), { blocks: 7, turns: 1, batch: BURST });
     },
   },
 ];

@@ -3,7 +3,6 @@ import { postMessage } from "./calls";
 import { Connection } from "./connection";
 import { ROOM_PATH } from "./fill-room";
 import type { Measure } from "./stage";
-import { compare } from "./timing";
 
 const READERS = 200;
 
@@ -35,6 +34,6 @@ export const FAN_OUT: Measure = {
       return delays;
     };
     const plan = { blocks: 5, turns: 20, share: 0.95 };
-    return compare(deliver, stage.emptyRoute, plan).finally(() => readers.close());
+    return stage.compare(deliver, plan).finally(() => readers.close());
   },
 };

@@ -8,7 +8,6 @@ import { awaitQuiet } from "./fill-room";
 import { INDEXING, READS_WHILE_INDEXING } from "./indexing";
 import { NEXT_TICK } from "./next-tick";
 import { COMMANDS, RESTART } from "./processes";
-import { profile, PROFILING_ENV } from "./profile";
 import { RESIDENT_MEMORY } from "./resident-memory";
 import { type Measure, Stage } from "./stage";
 import { type Figure, type Sampler, timed } from "./timing";
@@ -58,7 +57,7 @@ async function measureAt(
   profiles: boolean,
 ): Promise<void> {
   console.log(`\nAt ${scale === 1 ? "the usual size" : `${scale} times the usual size`}`);
-  const stage = await Stage.build(scale, emptyRoute, profiles ? PROFILING_ENV : {});
+  const stage = await Stage.build(scale, emptyRoute, profiles);
   try {
     await workAsATeam(stage, WARM_UP_CALLS);
     // Last, because it cools while it idles, and a slow baseline would flatter the first measures.
@@ -68,8 +67,7 @@ async function measureAt(
       const figure = await measure.take(stage);
       if (scale === 1) usualRatios.set(measure, figure.value / figure.baseline);
       console.log(describe(measure, figure, scale));
-      if (profiles && measure.call)
-        console.log(`  ms a call: ${await profile(stage, measure.call)}`);
+      if (figure.profile) console.log(`  ms a call: ${figure.profile}`);
     }
   } finally {
     await stage.remove();

@@ -2,10 +2,10 @@ import { mkdtemp, rm } from "node:fs/promises";
 import os from "node:os";
 import path from "node:path";
 import { type LaunchedServer, launchServer } from "@/scripts/lib/launch-server.mjs";
-import type { Call } from "./calls";
 import { Connection } from "./connection";
 import { awaitQuiet, placeRoom, postHistory, ROOM, writeNotes } from "./fill-room";
-import type { Figure, Sampler } from "./timing";
+import { profile, PROFILING_ENV } from "./profile";
+import { compare, type Figure, type Plan, type Sampler } from "./timing";
 
 export interface Measure {
   readonly name: string;
@@ -20,8 +20,6 @@ export interface Measure {
   readonly growth?: number | "same target";
   /** Milliseconds unless given. */
   readonly unit?: string;
-  /** The one call that it times, if that is all it does. */
-  readonly call?: Call;
   take(stage: Stage): Promise<Figure>;
 }
 
@@ -38,18 +36,14 @@ export class Stage {
     readonly dataDir: string,
     readonly scale: number,
     readonly emptyRoute: Sampler,
-    private readonly env: Record<string, string> = {},
+    private readonly isProfiled = false,
   ) {
     this.noteCount = USUAL_NOTES * scale;
   }
 
-  static async build(
-    scale: number,
-    emptyRoute: Sampler,
-    env?: Record<string, string>,
-  ): Promise<Stage> {
+  static async build(scale: number, emptyRoute: Sampler, isProfiled: boolean): Promise<Stage> {
     const dataDir = await mkdtemp(path.join(os.tmpdir(), "mycelium-"));
-    const stage = new Stage(dataDir, scale, emptyRoute, env);
+    const stage = new Stage(dataDir, scale, emptyRoute, isProfiled);
     await stage.start();
     placeRoom(stage.dataDir, ROOM, writeNotes(stage.noteCount, 1));
     await awaitQuiet(stage.hall);
@@ -59,8 +53,15 @@ export class Stage {
   }
 
   async start(): Promise<void> {
-    this.server = await launchServer({ ...this.env, MYCELIUM_DATA_DIR: this.dataDir });
+    const env = this.isProfiled ? PROFILING_ENV : {};
+    this.server = await launchServer({ ...env, MYCELIUM_DATA_DIR: this.dataDir });
     this.hall = new Connection(this.server.url);
+  }
+
+  /** Against the empty route. A profile comes afterwards, as sampling slows the server. */
+  async compare(work: Sampler, plan: Plan): Promise<Figure> {
+    const figure = await compare(work, this.emptyRoute, plan);
+    return this.isProfiled ? { ...figure, profile: await profile(this, work, plan) } : figure;
   }
 
   async stop(): Promise<void> {

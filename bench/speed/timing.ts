@@ -4,6 +4,7 @@ export interface Figure {
   readonly value: number;
   readonly baseline: number;
   readonly remark?: string;
+  readonly profile?: string;
 }
 
 /** Resolves to the milliseconds of one or more samples. */
@@ -16,6 +17,8 @@ export interface Plan {
   readonly baselineTurns?: number;
   /** Of the samples; the median unless given. */
   readonly share?: number;
+  /** How many calls one sample times together; the figure is for one of them. */
+  readonly batch?: number;
 }
 
 export async function timed(work: () => unknown): Promise<number> {
@@ -40,7 +43,7 @@ export async function compare(work: Sampler, baseline: Sampler, plan: Plan): Pro
     values.push(await sample(work, block * plan.turns, plan.turns));
   }
   return {
-    value: percentile(values.slice(1).flat(), plan.share ?? 0.5),
+    value: percentile(values.slice(1).flat(), plan.share ?? 0.5) / (plan.batch ?? 1),
     baseline: median(baselines.slice(1).flat()),
   };
 }
