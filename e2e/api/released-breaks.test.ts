@@ -78,6 +78,8 @@ describe("an output", () => {
   const answering = (field: z.ZodType) =>
     route({ responses: { 200: json(z.toJSONSchema(object({ field }))) } });
   const [a, b] = [kind("a", { id: text }), kind("b", { id: text })];
+  const either = a.extend({ type: z.enum(["a", "b"]), room: text.optional() });
+  const inRoom = a.extend({ room: text });
 
   test.each([
     ["a field removed", object({ a: text }), object({}), "field a: removed"],
@@ -95,10 +97,12 @@ describe("an output", () => {
     ["a union's kind removed", z.union([a, b]), a, 'no "b"'],
     ["a field gone from one kind", z.union([a, b]), z.union([a, kind("b")]), "field"],
     ["a shape that nothing tells apart", a, z.union([a, kind("a")]), "id: removed"],
+    ["a field lost as its kinds are spelt out", either, z.union([inRoom, kind("b")]), "optional"],
     ["a new field", object({}), object({ a: text.nullish() }), null],
     ["a new enum member", z.enum(["a"]), z.enum(["a", "b"]), null],
     ["a new kind in a union", z.union([a, b]), z.union([kind("c"), b, a]), null],
-    ["two kinds merged", z.union([a, b]), a.extend({ type: z.enum(["a", "b"]) }), null],
+    ["two kinds merged", z.union([a, b]), either, null],
+    ["its kinds spelt out", either, z.union([inRoom, b, kind("c")]), null],
     ["a field that is now always there", text.nullish(), text, null],
     ["whole numbers only", number, int, null],
   ])("with %s", (_, was, now, verdict) => {

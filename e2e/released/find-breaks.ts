@@ -169,8 +169,9 @@ function defaultBreaks(was: Json, now: Json, at: string): string[] {
  * so is a new kind of object in a union that has an enum to tell its kinds apart.
  */
 function outputBreaks(was: Json, now: Json, at: string): string[] {
-  const [before, after] = [variantsOf(was), variantsOf(now)];
+  const before = variantsOf(was);
   if (before.some(({ type }) => !type)) return [];
+  const after = before.reduce(rejoin, variantsOf(now));
 
   const lost = before.flatMap((variant) => {
     const candidates = after.filter(({ type }) => fitsType(type, variant.type));
@@ -204,13 +205,36 @@ function outputVariantBreaks(was: Json, now: Json, at: string): string[] {
   ];
 }
 
+/** Where one object with an enum has become a union of its kinds, takes those as one again. */
+function rejoin(variants: Json[], was: Json): Json[] {
+  const parts = variants.filter(
+    (variant) =>
+      !isOtherKind(was, variant) &&
+      sharedEnums(was, variant).some(([these, those]) => missing(these, those).length > 0),
+  );
+  if (parts.length < 2) return variants;
+
+  const fields = [...new Set(parts.flatMap((part) => Object.keys(part.properties)))];
+  const typesOf = (field: string) => parts.flatMap((part) => part.properties[field] ?? []);
+  const whole = {
+    type: "object",
+    properties: Object.fromEntries(fields.map((field) => [field, { anyOf: typesOf(field) }])),
+    required: fields.filter((field) => parts.every((part) => part.required.includes(field))),
+  };
+  return [...missing(variants, parts), whole];
+}
+
 function isOtherKind(one: Json, other: Json): boolean {
-  const membersOf = (variant: Json, field: string): unknown[] | undefined =>
-    variantsOf(variant.properties?.[field] ?? {})[0].enum;
-  return (other.required ?? []).some((field: string) => {
-    const [these, those] = [membersOf(one, field), membersOf(other, field)];
-    return these && those && !these.some((member) => those.includes(member));
-  });
+  return sharedEnums(one, other).some(([these, those]) => !these.some((x) => those.includes(x)));
+}
+
+/** Each object's members, for every field that is an enum in both and required in the second. */
+function sharedEnums(one: Json, other: Json): unknown[][][] {
+  const membersOf = (variant: Json, field: string) =>
+    variantsOf(variant.properties?.[field] ?? {}).flatMap((each) => each.enum ?? []);
+  return (other.required ?? [])
+    .map((field: string) => [membersOf(one, field), membersOf(other, field)])
+    .filter((pair: unknown[][]) => pair.every((members) => members.length > 0));
 }
 
 /** The alternatives of a schema, each with one type at most, and with `const` as an `enum`. */
