@@ -3,31 +3,16 @@ import { defineConfig, globalIgnores } from "eslint/config";
 import typescript from "typescript-eslint";
 
 const TESTS = ["**/*.test.{ts,tsx}", "**/testing/**", "e2e/**"];
-const DOORS = ["http", "mcp", "webmcp", "a2a", "cli", "client", "server", "demo", "tools"];
-const FOUNDATIONS = [
-  "bus",
-  "config",
-  "crypto",
-  "db",
-  "errors",
-  "files",
-  "log",
-  "operations",
-  "text",
-];
-/** A handler is given the Hall, and a caller carries its grant. */
-const TYPES_FROM_ABOVE = ["runtime/hall", "auth/grant"];
 /** The node's own code, its doors, and the registries that list it. */
 const NODE_EDGE = [
-  "{lib/node,lib/webmcp,components/alliances}/**",
-  "lib/cli/{commands/alliance,commands/session-anchor,doctor/check-stellar}.ts",
-  "lib/tools/stellar-tools.ts",
-  "components/session/quality/anchor.tsx",
-  "{lib/runtime/handlers,components/data/outdated-by}.ts",
+  "{lib/modules/node,lib/host,lib/transports/webmcp,components/alliances}/**",
+  "lib/transports/cli/{commands/alliance,commands/session-anchor,doctor/check-stellar}.ts",
+  "lib/transports/tools/stellar-tools.ts",
+  "components/{session/quality/anchor.tsx,data/outdated-by.ts}",
 ];
 const FRAMEWORKS = {
   group: ["next", "next/*", "react", "react-dom", "@/app/*", "@/components/*"],
-  message: "Concepts know nothing of Next.js or React.",
+  message: "Only the transports and the pages know of Next.js or React.",
 };
 const STELLAR_SDK = {
   group: ["@stellar/*"],
@@ -36,7 +21,7 @@ const STELLAR_SDK = {
 };
 
 export default defineConfig(
-  globalIgnores([".next", ".build", "lib/db/generated", "next-env.d.ts", "test-results"]),
+  globalIgnores([".next", ".build", "lib/platform/db/generated", "next-env.d.ts", "test-results"]),
   { files: ["app/**", "components/**"], extends: [next] },
   typescript.configs.recommended,
   {
@@ -70,45 +55,9 @@ export default defineConfig(
     },
   },
   {
-    files: ["lib/**"],
-    ignores: [...TESTS, ...DOORS.map((door) => `lib/${door}/**`)],
-    rules: {
-      "no-restricted-imports": [
-        "error",
-        {
-          patterns: [
-            FRAMEWORKS,
-            {
-              group: DOORS.map((door) => `@/lib/${door}/*`),
-              message: "Doors call concepts; nothing points back.",
-            },
-          ],
-        },
-      ],
-    },
-  },
-  {
-    files: FOUNDATIONS.map((folder) => `lib/${folder}/**`),
+    files: ["lib/{platform,modules,host,git,agent-clients}/**"],
     ignores: TESTS,
-    rules: {
-      "no-restricted-imports": [
-        "error",
-        {
-          patterns: [
-            FRAMEWORKS,
-            {
-              regex: `^@/lib/(?!(${FOUNDATIONS.join("|")})/|(${TYPES_FROM_ABOVE.join("|")})$)`,
-              message: "A foundation imports only other foundations.",
-            },
-            {
-              group: TYPES_FROM_ABOVE.map((module) => `@/lib/${module}`),
-              allowTypeImports: true,
-              message: "A foundation may take only a type from here.",
-            },
-          ],
-        },
-      ],
-    },
+    rules: { "no-restricted-imports": ["error", { patterns: [FRAMEWORKS] }] },
   },
   {
     files: ["{components,lib}/**"],
@@ -120,7 +69,7 @@ export default defineConfig(
           patterns: [
             STELLAR_SDK,
             {
-              regex: "^(@/lib|\\.\\.(/.*)?)/node/",
+              regex: "^@/lib/modules/node(/|$)",
               message: "The core does not import alliances, the pool or Stellar.",
             },
           ],

@@ -1,3 +1,3 @@
-import { door } from "@/lib/http/route";
+import { endpoint } from "@/lib/transports/http/route";
 
-export const POST = door("a2a");
+export const POST = endpoint("a2a");

@@ -1,3 +1,3 @@
-import { door } from "@/lib/http/route";
+import { endpoint } from "@/lib/transports/http/route";
 
-export const POST = door("mcp");
+export const POST = endpoint("mcp");

@@ -1,10 +1,10 @@
 import { readdirSync, readFileSync } from "node:fs";
 import path from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
-import type { Client } from "@/lib/client/client";
-import { unlessMissing } from "@/lib/errors/system-error";
-import { keyOfFile } from "@/lib/memory/key";
-import { parseNote } from "@/lib/memory/note";
+import { parseNote } from "@/lib/modules/memory";
+import { keyOfFile } from "@/lib/modules/memory/contract";
+import { unlessMissing } from "@/lib/platform/errors/system-error";
+import type { Client } from "@/lib/transports/client/client";
 import type { Ledger } from "./ledger";
 import { type Contents, factsOf, readContents, readIndex } from "./read-hall";
 import { readSeal } from "./sealed-text";

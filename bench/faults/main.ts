@@ -1,7 +1,7 @@
 import { parseArgs } from "node:util";
 import * as z from "zod";
-import { errorMessage } from "@/lib/errors/system-error";
-import { parseInput } from "@/lib/operations/parse-input";
+import { errorMessage } from "@/lib/platform/errors/system-error";
+import { parseInput } from "@/lib/platform/operations/parse-input";
 import { makeDataFolder, POSTGRES_URL } from "@/lib/testing/data-folder";
 import { findPostgres, OwnPostgres } from "@/lib/testing/own-postgres";
 import { type Fault, FAULT_KINDS } from "./inspect";

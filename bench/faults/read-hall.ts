@@ -1,12 +1,8 @@
-import type { Client } from "@/lib/client/client";
-import type { MemoryView } from "@/lib/memory/memory";
-import { listMemories } from "@/lib/memory/operations";
-import type { Message } from "@/lib/messages/message";
-import { listMessages } from "@/lib/messages/operations";
-import { getSession, listSessions } from "@/lib/negotiation/operations";
-import type { SessionDetail } from "@/lib/negotiation/schemas/session";
-import { getPlan } from "@/lib/plan/operations";
-import type { Task } from "@/lib/plan/plan";
+import { listMemories, type MemoryView } from "@/lib/modules/memory/contract";
+import { listMessages, type Message } from "@/lib/modules/messages/contract";
+import { getPlan, type Task } from "@/lib/modules/plan/contract";
+import { getSession, listSessions, type SessionDetail } from "@/lib/modules/sessions/contract";
+import type { Client } from "@/lib/transports/client/client";
 import type { Facts } from "./ledger";
 import { readSeal } from "./sealed-text";
 import { NOTES, ROOM } from "./writers";

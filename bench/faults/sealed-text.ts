@@ -1,4 +1,4 @@
-import { sha256 } from "@/lib/crypto/sha256";
+import { sha256 } from "@/lib/platform/crypto/secrets";
 
 /** Text that ends in its own digest, so that a file shows by itself whether it is whole. */
 export function seal(text: string): string {

@@ -1,10 +1,9 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { Dice } from "@/bench/mediator/dice";
-import { type Client, createClient } from "@/lib/client/client";
-import { UnreachableError } from "@/lib/client/errors";
-import { errorMessage } from "@/lib/errors/system-error";
-import { createRoom } from "@/lib/rooms/operations";
+import { createRoom } from "@/lib/modules/rooms/contract";
+import { errorMessage } from "@/lib/platform/errors/system-error";
 import type { DataFolder } from "@/lib/testing/data-folder";
+import { type Client, createClient, UnreachableError } from "@/lib/transports/client/client";
 import { launchServer } from "@/scripts/lib/launch-server.mjs";
 import { type Fault, inspect } from "./inspect";
 import { Ledger } from "./ledger";

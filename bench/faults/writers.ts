@@ -1,15 +1,15 @@
 import type { Dice } from "@/bench/mediator/dice";
-import type { Client } from "@/lib/client/client";
-import { deleteMemory, writeMemories } from "@/lib/memory/operations";
-import { postMessage, setEventStatus } from "@/lib/messages/operations";
+import { deleteMemory, writeMemories } from "@/lib/modules/memory/contract";
+import { postMessage, setEventStatus } from "@/lib/modules/messages/contract";
+import { addTask, claimTask, getPlan, releaseTask, toggleTask } from "@/lib/modules/plan/contract";
 import {
   awaitNegotiation,
   getNegotiation,
   joinSession,
   replyToTick,
   spawnSession,
-} from "@/lib/negotiation/operations";
-import { addTask, claimTask, getPlan, releaseTask, toggleTask } from "@/lib/plan/operations";
+} from "@/lib/modules/sessions/contract";
+import type { Client } from "@/lib/transports/client/client";
 import type { Ledger } from "./ledger";
 import { readSeal, seal } from "./sealed-text";
 

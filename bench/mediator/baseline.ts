@@ -1,4 +1,4 @@
-import type { Mediation, Situation } from "@/lib/negotiation/mediator/situation";
+import type { Mediation, Situation } from "@/lib/modules/sessions";
 import { Dice } from "./dice";
 
 /** No mediator: a random opening that stands until someone counters, and turns in rotation. */

@@ -1,5 +1,6 @@
-import type { Issue, Offer } from "@/lib/negotiation/mediator/situation";
-import type { DeclaredPreferences } from "@/lib/negotiation/schemas/preferences";
+import type { Issue } from "@/lib/modules/graph/contract";
+import type { Offer } from "@/lib/modules/sessions";
+import type { DeclaredPreferences } from "@/lib/modules/sessions/contract";
 import { type Player, scoreOf } from "./game";
 
 /** What a player says when it joins. */

@@ -2,7 +2,8 @@ import { uniformFloat64 } from "pure-rand/distribution/uniformFloat64";
 import { uniformInt } from "pure-rand/distribution/uniformInt";
 import { mersenne } from "pure-rand/generator/mersenne";
 import type { RandomGenerator } from "pure-rand/types/RandomGenerator";
-import type { Issue, Offer } from "@/lib/negotiation/mediator/situation";
+import type { Issue } from "@/lib/modules/graph/contract";
+import type { Offer } from "@/lib/modules/sessions";
 
 /** The benchmark's only source of chance. */
 export class Dice {

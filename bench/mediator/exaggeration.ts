@@ -1,5 +1,4 @@
-import { mediate } from "@/lib/negotiation/mediator/mediate";
-import { mean } from "@/lib/negotiation/mediator/statistics";
+import { mean, mediate } from "@/lib/modules/sessions";
 import { declareScores } from "./declarations";
 import { bestPointsOf, type Game, type Player, pointsOf } from "./game";
 import { play, type Played } from "./play";

@@ -1,5 +1,5 @@
-import type { Issue, Offer } from "@/lib/negotiation/mediator/situation";
-import { sum } from "@/lib/negotiation/mediator/statistics";
+import type { Issue } from "@/lib/modules/graph/contract";
+import { type Offer, sum } from "@/lib/modules/sessions";
 
 export interface Player {
   readonly handle: string;

@@ -1,5 +1,5 @@
 import { parseArgs } from "node:util";
-import { mediate } from "@/lib/negotiation/mediator/mediate";
+import { mediate } from "@/lib/modules/sessions";
 import { rotateCounters } from "./baseline";
 import { declareNothing, declarePosition, declareRanking, declareScores } from "./declarations";
 import { measureExaggeration } from "./exaggeration";

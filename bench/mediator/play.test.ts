@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { mediate } from "@/lib/negotiation/mediator/mediate";
+import { mediate } from "@/lib/modules/sessions";
 import { rotateCounters } from "./baseline";
 import { declareNothing, declareRanking } from "./declarations";
 import { Dice } from "./dice";

@@ -1,9 +1,14 @@
-import type { SessionEvent } from "@/lib/negotiation/machine/events";
-import { createSession, type Rules, type Session } from "@/lib/negotiation/machine/session";
-import { situationOf } from "@/lib/negotiation/machine/situation-of";
-import { step } from "@/lib/negotiation/machine/step";
-import type { Mediation, Situation } from "@/lib/negotiation/mediator/situation";
-import type { DeclaredPreferences } from "@/lib/negotiation/schemas/preferences";
+import {
+  createSession,
+  type Mediation,
+  type Rules,
+  type Session,
+  type SessionEvent,
+  type Situation,
+  situationOf,
+  step,
+} from "@/lib/modules/sessions";
+import type { DeclaredPreferences } from "@/lib/modules/sessions/contract";
 import type { Declare } from "./declarations";
 import { Dice } from "./dice";
 import { bestPointsOf, type Game } from "./game";

@@ -1,7 +1,6 @@
-import type { Issue, Offer } from "@/lib/negotiation/mediator/situation";
-import { sum } from "@/lib/negotiation/mediator/statistics";
-import type { Round } from "@/lib/negotiation/machine/session";
-import type { ReplyInput } from "@/lib/negotiation/schemas/reply";
+import type { Issue } from "@/lib/modules/graph/contract";
+import { type Offer, type Round, sum } from "@/lib/modules/sessions";
+import type { ReplyInput } from "@/lib/modules/sessions/contract";
 import { type Player, pointsOf, scoreOf } from "./game";
 
 /**

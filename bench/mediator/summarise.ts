@@ -1,4 +1,4 @@
-import { mean } from "@/lib/negotiation/mediator/statistics";
+import { mean } from "@/lib/modules/sessions";
 import { isParetoOptimal } from "./game";
 import { type Played, RULES } from "./play";
 

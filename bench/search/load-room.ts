@@ -2,10 +2,10 @@ import fs from "node:fs";
 import path from "node:path";
 import { setTimeout } from "node:timers/promises";
 import { stringify } from "yaml";
-import type { Client } from "@/lib/client/client";
-import { getHealth } from "@/lib/health/operations";
-import { joinFrontmatter } from "@/lib/memory/frontmatter";
-import { reindexRoom } from "@/lib/memory/operations";
+import { getHealth } from "@/lib/host/contract";
+import { joinFrontmatter } from "@/lib/modules/memory";
+import { reindexRoom } from "@/lib/modules/memory/contract";
+import type { Client } from "@/lib/transports/client/client";
 import type { DataSet } from "./data-set";
 
 export const ROOM = "bench";

@@ -1,8 +1,8 @@
 import { parseArgs } from "node:util";
-import { type Client, createClient } from "@/lib/client/client";
-import { errorMessage } from "@/lib/errors/system-error";
-import { getRoom } from "@/lib/rooms/operations";
-import { searchMemories, type SearchMode, searchModeSchema } from "@/lib/search/operations";
+import { getRoom } from "@/lib/modules/rooms/contract";
+import { searchMemories, type SearchMode, searchModeSchema } from "@/lib/modules/search/contract";
+import { errorMessage } from "@/lib/platform/errors/system-error";
+import { type Client, createClient } from "@/lib/transports/client/client";
 import { startServer } from "@/scripts/lib/launch-server.mjs";
 import { type DataSet, readDataSet } from "./data-set";
 import { generateDataSet } from "./generate-data-set";

@@ -1,4 +1,4 @@
-import { loadEncoder } from "@/lib/search/model/load-encoder";
+import { loadEncoder } from "@/lib/modules/embeddings";
 
 // A program of its own: answers each list of passages with the milliseconds that the model took.
 const loading = loadEncoder(process.argv[2] ?? "");

@@ -1,7 +1,7 @@
 import { setTimeout } from "node:timers/promises";
-import { loadSettings } from "@/lib/config/load-settings";
-import { resolvePaths } from "@/lib/config/paths";
-import { modelDirIn } from "@/lib/search/model/model-files";
+import { modelDirIn } from "@/lib/modules/embeddings";
+import { loadSettings } from "@/lib/platform/config/load-settings";
+import { resolvePaths } from "@/lib/platform/config/paths";
 import { neutralEnv } from "@/scripts/lib/launch-server.mjs";
 import { ROOT } from "@/scripts/lib/run.mjs";
 import { percentile } from "../search/metrics";

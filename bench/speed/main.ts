@@ -1,5 +1,5 @@
 import { parseArgs } from "node:util";
-import { errorMessage } from "@/lib/errors/system-error";
+import { errorMessage } from "@/lib/platform/errors/system-error";
 import { prepare } from "@/scripts/lib/prepare.mjs";
 import { buildBaselines, EMPTY_ROUTE, startBareServer } from "./baselines";
 import { READS, workAsATeam, WRITES } from "./calls";

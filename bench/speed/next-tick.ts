@@ -1,4 +1,4 @@
-import type { AwaitResult } from "@/lib/negotiation/schemas/tick";
+import type { AwaitResult } from "@/lib/modules/sessions/contract";
 import { Dice } from "../mediator/dice";
 import type { Connection } from "./connection";
 import { AGENTS, ROOM_PATH } from "./fill-room";

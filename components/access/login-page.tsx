@@ -12,7 +12,7 @@ import { Link } from "@/components/ui/link";
 import { ErrorNotice } from "@/components/ui/notice";
 import { SporePrint } from "@/components/ui/spore-print";
 import { TextField } from "@/components/ui/text-field";
-import { signIn } from "@/lib/auth/operations";
+import { signIn } from "@/lib/modules/access/contract";
 import { returnAddress } from "./return-path";
 
 /** A whole load, so that nothing read as somebody else stays in the page. */

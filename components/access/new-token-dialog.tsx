@@ -3,8 +3,8 @@ import { useOperation } from "@/components/hooks/use-operation";
 import { useOverview } from "@/components/hooks/use-overview";
 import { FormDialog } from "@/components/ui/form-dialog";
 import { TextField } from "@/components/ui/text-field";
-import { createToken } from "@/lib/auth/operations";
-import type { OutputOf } from "@/lib/operations/define";
+import { createToken } from "@/lib/modules/access/contract";
+import type { OutputOf } from "@/lib/platform/operations/define";
 
 export type Issued = OutputOf<typeof createToken>;
 

@@ -4,7 +4,7 @@ import type { ReactNode } from "react";
 import { client } from "@/components/data/client";
 import { Button } from "@/components/ui/button";
 import { ErrorNotice } from "@/components/ui/notice";
-import { signOut } from "@/lib/auth/operations";
+import { signOut } from "@/lib/modules/access/contract";
 import { LOGIN_PATH } from "./return-path";
 
 export function SignOutButton(): ReactNode {

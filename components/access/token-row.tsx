@@ -4,7 +4,7 @@ import { Avatar } from "@/components/ui/avatar";
 import { DialogButton } from "@/components/ui/dialog-button";
 import { FormDialog } from "@/components/ui/form-dialog";
 import { Ago } from "@/components/ui/time";
-import { revokeToken, type TokenView } from "@/lib/auth/operations";
+import { revokeToken, type TokenView } from "@/lib/modules/access/contract";
 
 export function TokenRow({ token }: { token: TokenView }): ReactNode {
   const { id, handle, rooms, created_at, last_used_at } = token;

@@ -12,7 +12,7 @@ import { DialogButton } from "@/components/ui/dialog-button";
 import { Empty, Loaded } from "@/components/ui/loaded";
 import { Notice } from "@/components/ui/notice";
 import { Section } from "@/components/ui/section";
-import { listTokens } from "@/lib/auth/operations";
+import { listTokens } from "@/lib/modules/access/contract";
 import { type Issued, NewTokenDialog } from "./new-token-dialog";
 import { TokenRow } from "./token-row";
 

@@ -9,8 +9,8 @@ import { Button } from "@/components/ui/button";
 import { ErrorNotice } from "@/components/ui/notice";
 import { SporePrint } from "@/components/ui/spore-print";
 import { countOf } from "@/components/ui/wording";
-import type { AllianceView } from "@/lib/node/alliances/alliance";
-import { join } from "@/lib/webmcp/tab-alliance";
+import type { AllianceView } from "@/lib/modules/node/contract";
+import { join } from "@/lib/transports/webmcp/tab-alliance";
 import { OutsideLink } from "./outside-link";
 import { CodeButton, RemoveAllianceButton } from "./owner-controls";
 

@@ -3,7 +3,7 @@ import { type ReactNode, useRef } from "react";
 import { useCopy } from "@/components/hooks/use-copy";
 import { Button } from "@/components/ui/button";
 import { Loaded } from "@/components/ui/loaded";
-import type { Membership } from "@/lib/webmcp/tab-alliance";
+import type { Membership } from "@/lib/transports/webmcp/tab-alliance";
 import { usePrompt } from "./use-alliances";
 
 export function BuilderPrompt({ membership }: { membership: Membership }): ReactNode {

@@ -7,7 +7,12 @@ import { Button } from "@/components/ui/button";
 import { ErrorNotice } from "@/components/ui/notice";
 import { Section } from "@/components/ui/section";
 import { TextField } from "@/components/ui/text-field";
-import { leave, type Membership, unlock, watchMembership } from "@/lib/webmcp/tab-alliance";
+import {
+  leave,
+  type Membership,
+  unlock,
+  watchMembership,
+} from "@/lib/transports/webmcp/tab-alliance";
 import { BuilderPrompt } from "./builder-prompt";
 import { useAlliances, useMembership } from "./use-alliances";
 

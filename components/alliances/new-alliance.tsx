@@ -4,7 +4,7 @@ import { useOperation } from "@/components/hooks/use-operation";
 import { DialogButton } from "@/components/ui/dialog-button";
 import { FormDialog } from "@/components/ui/form-dialog";
 import { TextField } from "@/components/ui/text-field";
-import { addAlliance } from "@/lib/node/alliances/operations";
+import { addAlliance } from "@/lib/modules/node/contract";
 
 export function NewAllianceButton(): ReactNode {
   return (

@@ -4,9 +4,12 @@ import { useIsOwner } from "@/components/hooks/use-login";
 import { Button } from "@/components/ui/button";
 import { Ago } from "@/components/ui/time";
 import { countOf } from "@/components/ui/wording";
-import type { Capability, NodeView } from "@/lib/node/pool/operations";
-import { searchWords } from "@/lib/node/pool/search-words";
-import { HANDSHAKE_TOOLS } from "@/lib/node/protocol";
+import {
+  type Capability,
+  HANDSHAKE_TOOLS,
+  type NodeView,
+  searchWords,
+} from "@/lib/modules/node/contract";
 import { OutsideLink } from "./outside-link";
 import { RemoveNodeButton } from "./owner-controls";
 

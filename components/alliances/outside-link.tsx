@@ -1,5 +1,5 @@
 import type { ReactNode } from "react";
-import { isWebAddress } from "@/lib/node/alliances/alliance";
+import { isWebAddress } from "@/lib/modules/node/contract";
 
 /** Named by its own host, so that it cannot pass for another site, and told nothing of this page. */
 export function OutsideLink({ href }: { href: string }): ReactNode {

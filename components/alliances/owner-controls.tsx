@@ -8,13 +8,14 @@ import { DialogButton } from "@/components/ui/dialog-button";
 import { FormDialog } from "@/components/ui/form-dialog";
 import { Loaded } from "@/components/ui/loaded";
 import { countOf } from "@/components/ui/wording";
-import type { AllianceView } from "@/lib/node/alliances/alliance";
 import {
+  type AllianceView,
   getAllianceCode,
+  type NodeView,
   removeAlliance,
+  removeNode,
   rotateAllianceCode,
-} from "@/lib/node/alliances/operations";
-import { type NodeView, removeNode } from "@/lib/node/pool/operations";
+} from "@/lib/modules/node/contract";
 
 interface Props {
   readonly alliance: AllianceView;

@@ -1,7 +1,7 @@
 import { type ReactNode, useState } from "react";
 import { Empty, Loaded, LoadMore } from "@/components/ui/loaded";
 import { Section } from "@/components/ui/section";
-import type { AllianceView } from "@/lib/node/alliances/alliance";
+import type { AllianceView } from "@/lib/modules/node/contract";
 import { NodeCard } from "./node-card";
 import { usePool } from "./use-alliances";
 

@@ -8,16 +8,20 @@ import {
 import { useSyncExternalStore } from "react";
 import { client } from "@/components/data/client";
 import { pagedQuery } from "@/components/data/operation-query";
-import type { AllianceView } from "@/lib/node/alliances/alliance";
-import { listAlliances, unlockPrompt } from "@/lib/node/alliances/operations";
-import { listNodes, type NodeView } from "@/lib/node/pool/operations";
+import {
+  type AllianceView,
+  listAlliances,
+  listNodes,
+  type NodeView,
+  unlockPrompt,
+} from "@/lib/modules/node/contract";
 import {
   fetchAlliances,
   fetchPrompt,
   type Membership,
   readMembership,
   watchMembership,
-} from "@/lib/webmcp/tab-alliance";
+} from "@/lib/transports/webmcp/tab-alliance";
 
 const PAGE_SIZE = 24;
 

@@ -1,5 +1,4 @@
-import { createClient } from "@/lib/client/client";
-import { ApiError } from "@/lib/client/errors";
+import { ApiError, createClient } from "@/lib/transports/client/client";
 
 /** Calls as a person, so that looking at the Hall never counts as a sighting. */
 export const client = createClient({ baseUrl: "", identity: { door: "ui", isPerson: true } });

@@ -8,9 +8,9 @@ import {
 } from "@tanstack/react-query";
 import { createContext, type ReactNode, useEffect, useState } from "react";
 import { LOGIN_QUERY, useLogin } from "@/components/hooks/use-login";
-import type { LoginView } from "@/lib/auth/operations";
-import { UnreachableError } from "@/lib/client/errors";
-import type { StreamItem } from "@/lib/messages/operations";
+import type { StreamItem } from "@/lib/host/contract";
+import type { LoginView } from "@/lib/modules/access/contract";
+import { UnreachableError } from "@/lib/transports/client/client";
 import { isRefusal } from "./client";
 import { outdatedBy } from "./outdated-by";
 import { createRefresher } from "./refresher";

@@ -1,5 +1,5 @@
 import type { QueryFunctionContext } from "@tanstack/react-query";
-import type { InputOf, Operation, OutputOf } from "@/lib/operations/define";
+import type { InputOf, Operation, OutputOf } from "@/lib/platform/operations/define";
 import { client } from "./client";
 
 /** Every query is keyed by its operation and input, which is how a change finds what it outdates. */

@@ -1,21 +1,32 @@
-import type { Change } from "@/lib/bus/log-entry";
-import { getGraph, queryGraph } from "@/lib/graph/operations";
-import { getHealth } from "@/lib/health/operations";
-import { browseMemories, getMemory, listMemories } from "@/lib/memory/operations";
-import { eventOf, type Message } from "@/lib/messages/message";
-import { listMessages, type StreamItem } from "@/lib/messages/operations";
-import { getModelUsage } from "@/lib/model/operations";
-import { getSession, listSessionMessages, listSessions } from "@/lib/negotiation/operations";
-import { getAllianceCode, listAlliances, unlockPrompt } from "@/lib/node/alliances/operations";
-import { listNodes } from "@/lib/node/pool/operations";
-import { getAnchor, getStellar } from "@/lib/node/stellar/operations";
-import type { Operation } from "@/lib/operations/define";
-import { getOverview } from "@/lib/overview/operations";
-import { getPlan, listPlanChanges } from "@/lib/plan/operations";
-import { listPresences } from "@/lib/presence/operations";
-import { roomNameOf } from "@/lib/rooms/display-name";
-import { searchMemories } from "@/lib/search/operations";
-import { getInvite, getMe, getOwnSeat, getTable, getTalk } from "@/lib/table/operations";
+import { type ChangeItem, getHealth, type StreamItem } from "@/lib/host/contract";
+import { getGraph, queryGraph } from "@/lib/modules/graph/contract";
+import { getModelUsage } from "@/lib/modules/llm/contract";
+import { browseMemories, getMemory, listMemories } from "@/lib/modules/memory/contract";
+import { eventOf, listMessages, type Message } from "@/lib/modules/messages/contract";
+import {
+  getAllianceCode,
+  getAnchor,
+  getStellar,
+  listAlliances,
+  listNodes,
+  unlockPrompt,
+} from "@/lib/modules/node/contract";
+import { getOverview } from "@/lib/modules/overview/contract";
+import { getPlan, listPlanChanges } from "@/lib/modules/plan/contract";
+import { listPresences } from "@/lib/modules/presence/contract";
+import { roomNameOf } from "@/lib/modules/rooms/contract";
+import { searchMemories } from "@/lib/modules/search/contract";
+import {
+  getInvite,
+  getMe,
+  getOwnSeat,
+  getSession,
+  getTable,
+  getTalk,
+  listSessionMessages,
+  listSessions,
+} from "@/lib/modules/sessions/contract";
+import type { Operation } from "@/lib/platform/operations/define";
 import type { OperationKey } from "./operation-query";
 
 export type Outdated = (key: OperationKey) => boolean;
@@ -23,7 +34,7 @@ export type Outdated = (key: OperationKey) => boolean;
 const MEMORY = [getMemory, listMemories, browseMemories, searchMemories, getHealth];
 const SESSIONS = [listSessions, getSession, getTable, getOwnSeat, getMe, getInvite];
 
-const BY_CHANGE: Record<Change["type"], readonly Operation[] | "all"> = {
+const BY_CHANGE: Record<ChangeItem["type"], readonly Operation[] | "all"> = {
   room_created: "all",
   room_deleted: "all",
   memory_changed: [...MEMORY, getOverview],
@@ -46,7 +57,7 @@ export function isMessage(item: StreamItem): item is Message {
 
 export function outdatedBy(item: StreamItem): Outdated {
   const operations = isMessage(item) ? readersOf(item) : (BY_CHANGE[item.type] ?? "all");
-  const room = item.room_name && roomNameOf(item.room_name);
+  const room = "room_name" in item && roomNameOf(item.room_name);
   return ([name, input]) => {
     const asked = input.room ?? input.parent_room;
     if (room && asked && roomNameOf(String(asked)).normalize() !== room.normalize()) return false;

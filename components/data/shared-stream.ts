@@ -1,6 +1,6 @@
-import { followStream } from "@/lib/client/follow-stream";
-import { sleep } from "@/lib/client/sleep";
-import { streamHall, type StreamItem } from "@/lib/messages/operations";
+import { streamHall, type StreamItem } from "@/lib/host/contract";
+import { sleep } from "@/lib/transports/client/client";
+import { followStream } from "@/lib/transports/client/follow-stream";
 import { client } from "./client";
 
 export type StreamNews =

@@ -1,9 +1,9 @@
 import { Maximize, Minus, Plus } from "lucide-react";
 import { type KeyboardEvent, type ReactNode, useEffect, useRef } from "react";
 import { Button } from "@/components/ui/button";
-import type { GraphView } from "@/lib/graph/graph";
-import { GraphDrawing } from "./drawing/graph-drawing";
+import type { GraphView } from "@/lib/modules/graph/contract";
 import { chooseNode } from "./chosen-node";
+import { GraphDrawing } from "./drawing/graph-drawing";
 
 const STEP = 80;
 const ZOOM = 1.5;

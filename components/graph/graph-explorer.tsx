@@ -2,7 +2,7 @@ import { Search } from "lucide-react";
 import { type ReactNode, useMemo, useRef, useState } from "react";
 import { isRefusal } from "@/components/data/client";
 import { Empty, Loaded } from "@/components/ui/loaded";
-import type { GraphView, NodeKind } from "@/lib/graph/graph";
+import type { GraphView, NodeKind } from "@/lib/modules/graph/contract";
 import { chooseNode, useChosenNode } from "./chosen-node";
 import { GraphCanvas } from "./graph-canvas";
 import { Legend } from "./kind-mark";

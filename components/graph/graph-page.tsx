@@ -5,7 +5,7 @@ import { usePlace } from "@/components/hooks/use-place";
 import { PageTitle } from "@/components/shell/page-title";
 import { Empty, Loaded } from "@/components/ui/loaded";
 import { countOf, formatNumber } from "@/components/ui/wording";
-import type { GraphView } from "@/lib/graph/graph";
+import type { GraphView } from "@/lib/modules/graph/contract";
 import { GraphExplorer } from "./graph-explorer";
 import { useGraph } from "./use-graph";
 

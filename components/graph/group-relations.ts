@@ -1,4 +1,9 @@
-import { type GraphEdge, type GraphNode, type GraphView, relationInWords } from "@/lib/graph/graph";
+import {
+  type GraphEdge,
+  type GraphNode,
+  type GraphView,
+  relationInWords,
+} from "@/lib/modules/graph/contract";
 
 /** How a relation reads from the node that it points at. */
 const INVERSES = new Map([

@@ -1,6 +1,6 @@
 import clsx from "clsx";
 import type { ReactNode } from "react";
-import { type NodeKind, nodeKindSchema } from "@/lib/graph/graph";
+import { type NodeKind, nodeKindSchema } from "@/lib/modules/graph/contract";
 
 const SHAPES: Record<NodeKind, string> = {
   concept: "rounded-full bg-accent",

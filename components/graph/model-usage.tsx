@@ -4,7 +4,7 @@ import { operationQuery } from "@/components/data/operation-query";
 import { Meter } from "@/components/ui/meter";
 import { Section } from "@/components/ui/section";
 import { formatNumber } from "@/components/ui/wording";
-import { getModelUsage } from "@/lib/model/operations";
+import { getModelUsage } from "@/lib/modules/llm/contract";
 
 const NEARLY_SPENT = 0.9;
 const COLUMNS = ["Calls", "Fell back", "Tokens"];

@@ -4,7 +4,7 @@ import { Button } from "@/components/ui/button";
 import { memoryHref, roomHref } from "@/components/ui/hrefs";
 import { Link } from "@/components/ui/link";
 import { SafeLink } from "@/components/ui/markdown";
-import type { Citation, GraphEdge, GraphNode, GraphView } from "@/lib/graph/graph";
+import type { Citation, GraphEdge, GraphNode, GraphView } from "@/lib/modules/graph/contract";
 import { chooseNode } from "./chosen-node";
 import { groupRelations } from "./group-relations";
 import { KindMark } from "./kind-mark";

@@ -1,7 +1,7 @@
 import { type ReactNode, useState } from "react";
 import { Button } from "@/components/ui/button";
 import { countOf, formatNumber } from "@/components/ui/wording";
-import type { GraphNode } from "@/lib/graph/graph";
+import type { GraphNode } from "@/lib/modules/graph/contract";
 import { chooseNode } from "./chosen-node";
 import { KindMark } from "./kind-mark";
 

@@ -1,8 +1,7 @@
 import { useQuery, type UseQueryResult } from "@tanstack/react-query";
 import { useEffect, useMemo, useState } from "react";
 import { operationQuery } from "@/components/data/operation-query";
-import type { GraphNode, GraphView } from "@/lib/graph/graph";
-import { getGraph, queryGraph } from "@/lib/graph/operations";
+import { getGraph, type GraphNode, type GraphView, queryGraph } from "@/lib/modules/graph/contract";
 import { useRefreshOnWrites } from "./use-refresh-on-writes";
 
 const MAX_DRAWN = 2500;

@@ -3,8 +3,8 @@ import { useEffect } from "react";
 import { streamListeners } from "@/components/data/data-provider";
 import { isMessage } from "@/components/data/outdated-by";
 import { createRefresher } from "@/components/data/refresher";
-import { getGraph } from "@/lib/graph/operations";
-import type { StreamItem } from "@/lib/messages/operations";
+import type { StreamItem } from "@/lib/host/contract";
+import { getGraph } from "@/lib/modules/graph/contract";
 
 /** A large graph is costly to fetch and lay out, so a burst of writes shares one refresh. */
 const GATHER_MS = 1500;
@@ -15,8 +15,8 @@ export function useRefreshOnWrites(room: string): void {
     const refresh = createRefresher(queryClient);
     let gathering: ReturnType<typeof setTimeout> | undefined;
     const hear = (item: StreamItem): void => {
-      const isWrite = isMessage(item) || item.type === "memory_changed";
-      if (!isWrite || item.room_name?.normalize() !== room.normalize()) return;
+      if (!isMessage(item) && item.type !== "memory_changed") return;
+      if (item.room_name.normalize() !== room.normalize()) return;
       gathering ??= setTimeout(() => {
         gathering = undefined;
         refresh(([name]) => name === getGraph.name);

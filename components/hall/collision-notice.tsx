@@ -1,7 +1,11 @@
 import type { ReactNode } from "react";
 import { Notice } from "@/components/ui/notice";
-import { describeCollision, describeSignal } from "@/lib/presence/describe-collision";
-import type { Collision, Presence } from "@/lib/presence/presence";
+import {
+  type Collision,
+  describeCollision,
+  describeSignal,
+  type Presence,
+} from "@/lib/modules/presence/contract";
 
 export function CollisionNotice({
   collision,

@@ -1,6 +1,6 @@
 import { planHref, roomHref, sessionHref } from "@/components/ui/hrefs";
-import type { WaitingItem } from "@/lib/overview/overview";
-import { listOf } from "@/lib/text/list-of";
+import type { WaitingItem } from "@/lib/modules/overview/contract";
+import { listOf } from "@/lib/platform/text/list-of";
 
 const HEADLINES: Record<WaitingItem["kind"], (who: string) => string> = {
   turn: (who) => `A session awaits ${who}`,

@@ -1,14 +1,14 @@
+import { useMutation } from "@tanstack/react-query";
 import { Plus } from "lucide-react";
 import { useRouter } from "next/navigation";
 import type { ReactNode } from "react";
-import { useMutation } from "@tanstack/react-query";
 import { client } from "@/components/data/client";
 import { useLogin } from "@/components/hooks/use-login";
 import { DialogButton } from "@/components/ui/dialog-button";
 import { FormDialog } from "@/components/ui/form-dialog";
 import { roomHref } from "@/components/ui/hrefs";
 import { TextField } from "@/components/ui/text-field";
-import { createRoom } from "@/lib/rooms/operations";
+import { createRoom } from "@/lib/modules/rooms/contract";
 
 export function NewRoomButton({ size }: { size?: "small" }): ReactNode {
   if (useLogin()?.rooms) return null;

@@ -2,9 +2,13 @@ import clsx from "clsx";
 import type { ReactNode } from "react";
 import { Avatar } from "@/components/ui/avatar";
 import { formatSpan } from "@/components/ui/wording";
-import { withoutDecision } from "@/lib/plan/decision-mark";
-import { describeSignal } from "@/lib/presence/describe-collision";
-import { placeName, type Presence, ROOM_ROOT_PREFIX } from "@/lib/presence/presence";
+import { withoutDecision } from "@/lib/modules/plan/contract";
+import {
+  describeSignal,
+  placeName,
+  type Presence,
+  ROOM_ROOT_PREFIX,
+} from "@/lib/modules/presence/contract";
 
 interface Props {
   readonly presence: Presence;

@@ -6,9 +6,9 @@ import { Link } from "@/components/ui/link";
 import { SporePrint } from "@/components/ui/spore-print";
 import { Ago } from "@/components/ui/time";
 import { countOf } from "@/components/ui/wording";
-import { isDemoRoom } from "@/lib/demo/demo-room";
-import type { SessionSummary } from "@/lib/negotiation/schemas/session";
-import type { RoomCard as Card } from "@/lib/overview/overview";
+import type { RoomCard as Card } from "@/lib/modules/overview/contract";
+import type { SessionSummary } from "@/lib/modules/sessions/contract";
+import { isDemoRoom } from "@/lib/transports/demo/demo-room";
 
 export function RoomCard({ room }: { room: Card }): ReactNode {
   const tasks = room.open_tasks + room.done_tasks;

@@ -2,7 +2,7 @@ import { type ReactNode, useState } from "react";
 import { Button } from "@/components/ui/button";
 import { Empty } from "@/components/ui/loaded";
 import { Section } from "@/components/ui/section";
-import type { RoomCard as Card } from "@/lib/overview/overview";
+import type { RoomCard as Card } from "@/lib/modules/overview/contract";
 import { NewRoomButton } from "./new-room";
 import { RoomCard } from "./room-card";
 

@@ -1,5 +1,9 @@
-import { collisionsOf } from "@/lib/presence/collisions";
-import type { Collision, Presence, Roster } from "@/lib/presence/presence";
+import {
+  type Collision,
+  collisionsOf,
+  type Presence,
+  type Roster,
+} from "@/lib/modules/presence/contract";
 
 export interface VisibleRoster {
   readonly presences: Presence[];

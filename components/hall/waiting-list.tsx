@@ -9,9 +9,8 @@ import { ErrorNotice } from "@/components/ui/notice";
 import { Section } from "@/components/ui/section";
 import { Ago } from "@/components/ui/time";
 import { formatNumber } from "@/components/ui/wording";
-import { LEDGER_KINDS } from "@/lib/messages/message";
-import { setEventStatus } from "@/lib/messages/operations";
-import type { WaitingItem } from "@/lib/overview/overview";
+import { LEDGER_KINDS, setEventStatus } from "@/lib/modules/messages/contract";
+import type { WaitingItem } from "@/lib/modules/overview/contract";
 import { describeWaiting } from "./describe-waiting";
 
 const AT_FIRST = 5;

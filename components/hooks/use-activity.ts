@@ -6,10 +6,10 @@ import { operationQuery } from "@/components/data/operation-query";
 import { isMessage } from "@/components/data/outdated-by";
 import { mergeArrivals } from "@/components/room/activity/merge-arrivals";
 import { changeAsMessages } from "@/components/room/activity/narrate-tasks";
-import type { Message } from "@/lib/messages/message";
-import { listMessages, type StreamItem } from "@/lib/messages/operations";
-import { listPlanChanges } from "@/lib/plan/operations";
-import { roomNameOf } from "@/lib/rooms/display-name";
+import type { StreamItem } from "@/lib/host/contract";
+import { listMessages, type Message } from "@/lib/modules/messages/contract";
+import { listPlanChanges } from "@/lib/modules/plan/contract";
+import { roomNameOf } from "@/lib/modules/rooms/contract";
 
 export const ACTIVITY = "activity";
 

@@ -1,7 +1,7 @@
 import { useQuery } from "@tanstack/react-query";
 import { operationQuery } from "@/components/data/operation-query";
-import type { Message } from "@/lib/messages/message";
-import { listSessionMessages } from "@/lib/negotiation/operations";
+import type { Message } from "@/lib/modules/messages/contract";
+import { listSessionMessages } from "@/lib/modules/sessions/contract";
 
 const MOST_SHOWN = 50;
 

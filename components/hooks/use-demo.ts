@@ -3,9 +3,9 @@ import { useRef, useState } from "react";
 import { streamListeners } from "@/components/data/data-provider";
 import { isMessage } from "@/components/data/outdated-by";
 import { channelHref } from "@/components/ui/hrefs";
-import { createClient } from "@/lib/client/client";
-import type { DemoStep } from "@/lib/demo/play-demo";
-import type { StreamItem } from "@/lib/messages/operations";
+import type { StreamItem } from "@/lib/host/contract";
+import { createClient } from "@/lib/transports/client/client";
+import type { DemoStep } from "@/lib/transports/demo/play-demo";
 
 export interface Progress {
   readonly text: string;
@@ -49,7 +49,7 @@ export function useDemo(): Demo {
     show({});
     streamListeners.add(followToTable);
     try {
-      const { playDemo } = await import("@/lib/demo/play-demo");
+      const { playDemo } = await import("@/lib/transports/demo/play-demo");
       // Not the page's own client: these calls are the agents', and count as sightings.
       await playDemo(createClient({ baseUrl: "" }), { signal, onStep });
       const text = "The demo is over. Commit to a plan, then compare the room’s decisions.";

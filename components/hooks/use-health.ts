@@ -1,7 +1,7 @@
 import { useQuery, type UseQueryResult } from "@tanstack/react-query";
 import { operationQuery } from "@/components/data/operation-query";
-import { getHealth } from "@/lib/health/operations";
-import type { OutputOf } from "@/lib/operations/define";
+import { getHealth } from "@/lib/host/contract";
+import type { OutputOf } from "@/lib/platform/operations/define";
 
 export type Health = OutputOf<typeof getHealth>;
 

@@ -1,7 +1,7 @@
 import { useQuery, type UseQueryResult } from "@tanstack/react-query";
 import { operationQuery } from "@/components/data/operation-query";
-import type { OutputOf } from "@/lib/operations/define";
-import { getInvite } from "@/lib/table/operations";
+import { getInvite } from "@/lib/modules/sessions/contract";
+import type { OutputOf } from "@/lib/platform/operations/define";
 
 export type Invite = OutputOf<typeof getInvite>;
 

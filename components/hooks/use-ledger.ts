@@ -1,7 +1,6 @@
 import { useInfiniteQuery, type UseInfiniteQueryResult } from "@tanstack/react-query";
 import { pagedQuery } from "@/components/data/operation-query";
-import type { Message } from "@/lib/messages/message";
-import { listMessages } from "@/lib/messages/operations";
+import { listMessages, type Message } from "@/lib/modules/messages/contract";
 
 export type LedgerView = "unresolved" | "resolved";
 

@@ -1,6 +1,6 @@
 import { useQuery } from "@tanstack/react-query";
 import { operationQuery } from "@/components/data/operation-query";
-import { getLogin, type LoginView } from "@/lib/auth/operations";
+import { getLogin, type LoginView } from "@/lib/modules/access/contract";
 
 export const LOGIN_QUERY = operationQuery(getLogin, {});
 

@@ -1,6 +1,6 @@
 import { useInfiniteQuery, type UseInfiniteQueryResult } from "@tanstack/react-query";
 import { pagedQuery } from "@/components/data/operation-query";
-import { browseMemories, type MemoryTree } from "@/lib/memory/operations";
+import { browseMemories, type MemoryTree } from "@/lib/modules/memory/contract";
 
 export function useMemoryFolder(room: string, path: string): UseInfiniteQueryResult<MemoryTree> {
   return useInfiniteQuery({

@@ -1,7 +1,6 @@
 import { useQuery, type UseQueryResult } from "@tanstack/react-query";
 import { client, isRefusal } from "@/components/data/client";
-import type { MemoryView } from "@/lib/memory/memory";
-import { getMemory } from "@/lib/memory/operations";
+import { getMemory, type MemoryView } from "@/lib/modules/memory/contract";
 
 /** Null when there is no such memory. */
 export function useMemory(room: string, key: string): UseQueryResult<MemoryView | null> {

@@ -5,7 +5,7 @@ import {
   useQueryClient,
 } from "@tanstack/react-query";
 import { client } from "@/components/data/client";
-import type { InputOf, Operation, OutputOf } from "@/lib/operations/define";
+import type { InputOf, Operation, OutputOf } from "@/lib/platform/operations/define";
 import { ACTIVITY } from "./use-activity";
 
 /** Calls an operation that changes something. It is pending until the page shows the change. */

@@ -1,7 +1,6 @@
 import { keepPreviousData, useQuery, type UseQueryResult } from "@tanstack/react-query";
 import { operationQuery } from "@/components/data/operation-query";
-import { getOverview } from "@/lib/overview/operations";
-import type { Overview } from "@/lib/overview/overview";
+import { getOverview, type Overview } from "@/lib/modules/overview/contract";
 import { useIsInHall } from "./use-login";
 import { useOwnHandle } from "./use-own-handle";
 

@@ -1,7 +1,6 @@
 import { useQuery, type UseQueryResult } from "@tanstack/react-query";
 import { operationQuery } from "@/components/data/operation-query";
-import { getPlan } from "@/lib/plan/operations";
-import type { Plan } from "@/lib/plan/plan";
+import { getPlan, type Plan } from "@/lib/modules/plan/contract";
 
 export function usePlan(room: string): UseQueryResult<Plan> {
   return useQuery({

@@ -1,8 +1,7 @@
 import { useQuery, type UseQueryResult } from "@tanstack/react-query";
 import { client, isRefusal } from "@/components/data/client";
-import { UnreachableError } from "@/lib/client/errors";
-import { listPresences } from "@/lib/presence/operations";
-import type { Roster } from "@/lib/presence/presence";
+import { listPresences, type Roster } from "@/lib/modules/presence/contract";
+import { UnreachableError } from "@/lib/transports/client/client";
 
 export function useRoster(): UseQueryResult<Roster> {
   return useQuery({

@@ -1,7 +1,7 @@
 import { keepPreviousData, useQuery, type UseQueryResult } from "@tanstack/react-query";
 import { operationQuery } from "@/components/data/operation-query";
-import type { OutputOf } from "@/lib/operations/define";
-import { searchMemories } from "@/lib/search/operations";
+import { searchMemories } from "@/lib/modules/search/contract";
+import type { OutputOf } from "@/lib/platform/operations/define";
 
 export function useSearch(
   room: string,

@@ -1,7 +1,6 @@
 import { useQuery, type UseQueryResult } from "@tanstack/react-query";
 import { operationQuery } from "@/components/data/operation-query";
-import { getSession } from "@/lib/negotiation/operations";
-import type { SessionDetail } from "@/lib/negotiation/schemas/session";
+import { getSession, type SessionDetail } from "@/lib/modules/sessions/contract";
 
 export function useSession(room: string, id: string): UseQueryResult<SessionDetail> {
   return useQuery({

@@ -1,7 +1,6 @@
 import { useInfiniteQuery, type UseInfiniteQueryResult } from "@tanstack/react-query";
 import { pagedQuery } from "@/components/data/operation-query";
-import { listSessions } from "@/lib/negotiation/operations";
-import type { SessionSummary } from "@/lib/negotiation/schemas/session";
+import { listSessions, type SessionSummary } from "@/lib/modules/sessions/contract";
 
 const PAGE_SIZE = 5;
 

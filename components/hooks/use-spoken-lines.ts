@@ -1,10 +1,9 @@
 import { useQueries, type UseQueryResult } from "@tanstack/react-query";
 import { operationQuery } from "@/components/data/operation-query";
 import { lineAsMessage } from "@/components/room/activity/narrate-line";
-import type { Message } from "@/lib/messages/message";
-import { roomNameOf } from "@/lib/rooms/display-name";
-import { getTalk } from "@/lib/table/operations";
-import type { TalkView } from "@/lib/table/schemas/talk";
+import type { Message } from "@/lib/modules/messages/contract";
+import { roomNameOf } from "@/lib/modules/rooms/contract";
+import { getTalk, type TalkView } from "@/lib/modules/sessions/contract";
 
 /** The talk of every session that these messages mention. A line is not itself stored as a message. */
 export function useSpokenLines(messages: readonly Message[]): Message[] {

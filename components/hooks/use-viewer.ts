@@ -1,8 +1,6 @@
 import { useQuery } from "@tanstack/react-query";
 import { operationQuery } from "@/components/data/operation-query";
-import type { SessionDetail } from "@/lib/negotiation/schemas/session";
-import { getOwnSeat } from "@/lib/table/operations";
-import type { Me } from "@/lib/table/schemas/brief";
+import { getOwnSeat, type Me, type SessionDetail } from "@/lib/modules/sessions/contract";
 import { useMe } from "./use-me";
 import { useOwnHandle } from "./use-own-handle";
 

@@ -1,4 +1,4 @@
-import type { WaitingItem } from "@/lib/overview/overview";
+import type { WaitingItem } from "@/lib/modules/overview/contract";
 import { useOverview } from "./use-overview";
 import { useStored } from "./use-stored";
 

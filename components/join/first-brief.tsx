@@ -6,7 +6,7 @@ import { BriefForm } from "@/components/table/panel/brief-form";
 import { channelHref } from "@/components/ui/hrefs";
 import { Link } from "@/components/ui/link";
 import { Loaded } from "@/components/ui/loaded";
-import type { TableView } from "@/lib/table/schemas/table";
+import type { TableView } from "@/lib/modules/sessions/contract";
 
 export function FirstBrief({ room, table }: { room: string; table: TableView }): ReactNode {
   const sessionQuery = useSession(room, table.short_id);

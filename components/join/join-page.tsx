@@ -13,7 +13,7 @@ import { channelHref } from "@/components/ui/hrefs";
 import { Link } from "@/components/ui/link";
 import { Loaded } from "@/components/ui/loaded";
 import { SporePrint } from "@/components/ui/spore-print";
-import { listOf } from "@/lib/text/list-of";
+import { listOf } from "@/lib/platform/text/list-of";
 import { FirstBrief } from "./first-brief";
 import { NameForm } from "./name-form";
 

@@ -5,9 +5,8 @@ import { useOwnHandle } from "@/components/hooks/use-own-handle";
 import { Button } from "@/components/ui/button";
 import { ErrorNotice } from "@/components/ui/notice";
 import { TextField } from "@/components/ui/text-field";
-import { acceptInvite } from "@/lib/table/operations";
-import type { TableView } from "@/lib/table/schemas/table";
-import { listOf } from "@/lib/text/list-of";
+import { acceptInvite, type TableView } from "@/lib/modules/sessions/contract";
+import { listOf } from "@/lib/platform/text/list-of";
 
 export function NameForm({ code, table }: { code: string; table: TableView }): ReactNode {
   const accept = useOperation(acceptInvite);

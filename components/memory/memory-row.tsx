@@ -2,8 +2,7 @@ import type { ReactNode } from "react";
 import { memoryHref } from "@/components/ui/hrefs";
 import { Link } from "@/components/ui/link";
 import { Ago } from "@/components/ui/time";
-import { nameOf } from "@/lib/memory/key";
-import type { MemorySummary } from "@/lib/memory/memory";
+import { type MemorySummary, nameOf } from "@/lib/modules/memory/contract";
 
 export function MemoryRow({
   memory,

@@ -6,7 +6,7 @@ import { memoryHref } from "@/components/ui/hrefs";
 import { Link } from "@/components/ui/link";
 import { Loaded, LoadMore } from "@/components/ui/loaded";
 import { formatNumber } from "@/components/ui/wording";
-import { nameOf } from "@/lib/memory/key";
+import { nameOf } from "@/lib/modules/memory/contract";
 
 const ROW =
   "flex w-full items-center gap-1.5 rounded-lg px-2 py-1.5 text-left text-sm -outline-offset-2";

@@ -1,7 +1,7 @@
+import { useMutation } from "@tanstack/react-query";
 import { Pencil, Trash2 } from "lucide-react";
 import { useRouter } from "next/navigation";
 import { type ReactNode, useCallback } from "react";
-import { useMutation } from "@tanstack/react-query";
 import { client } from "@/components/data/client";
 import { useOwnHandle } from "@/components/hooks/use-own-handle";
 import { Badge } from "@/components/ui/badge";
@@ -12,9 +12,7 @@ import { memoryHref } from "@/components/ui/hrefs";
 import { Markdown } from "@/components/ui/markdown";
 import { Notice } from "@/components/ui/notice";
 import { Ago } from "@/components/ui/time";
-import { nameOf } from "@/lib/memory/key";
-import type { MemoryView } from "@/lib/memory/memory";
-import { deleteMemory } from "@/lib/memory/operations";
+import { deleteMemory, type MemoryView, nameOf } from "@/lib/modules/memory/contract";
 import { holdsObject } from "./editor/draft";
 import { resolveLink } from "./resolve-link";
 

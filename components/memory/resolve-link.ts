@@ -1,5 +1,5 @@
 import { memoryHref } from "@/components/ui/hrefs";
-import { keyOfFile } from "@/lib/memory/key";
+import { keyOfFile } from "@/lib/modules/memory/contract";
 
 /** The page for a relative link in a note, if it leads to a markdown file. */
 export function resolveLink(room: string, fromKey: string, link: string): string | undefined {

@@ -2,7 +2,7 @@ import type { ReactNode } from "react";
 import { useSearch } from "@/components/hooks/use-search";
 import { Empty, Loaded } from "@/components/ui/loaded";
 import { Section } from "@/components/ui/section";
-import type { SearchMode, SearchResult } from "@/lib/search/operations";
+import type { SearchMode, SearchResult } from "@/lib/modules/search/contract";
 import { MemoryRow } from "./memory-row";
 
 const MODES: Record<SearchMode, string> = {

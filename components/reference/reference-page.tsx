@@ -5,8 +5,8 @@ import { PageTitle } from "@/components/shell/page-title";
 import { Loaded } from "@/components/ui/loaded";
 import { Markdown } from "@/components/ui/markdown";
 import { Section } from "@/components/ui/section";
-import type { OpenApiDocument } from "@/lib/openapi/describe-api";
-import { getOpenApi } from "@/lib/openapi/operations";
+import { getOpenApi } from "@/lib/host/contract";
+import type { OpenApiDocument } from "@/lib/platform/operations/openapi";
 import { RouteEntry } from "./route-entry";
 import { useApiDescription } from "./use-api-description";
 

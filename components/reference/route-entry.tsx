@@ -1,7 +1,7 @@
 import { type ReactNode, useState } from "react";
 import { Badge } from "@/components/ui/badge";
-import type { DescribedOperation } from "@/lib/openapi/describe-api";
-import type { JsonSchema } from "@/lib/openapi/json-schema";
+import type { JsonSchema } from "@/lib/platform/operations/json-schema";
+import type { DescribedOperation } from "@/lib/platform/operations/openapi";
 import { SchemaFields } from "./schema-fields";
 
 interface Props {

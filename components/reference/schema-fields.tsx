@@ -1,5 +1,5 @@
 import type { ReactNode } from "react";
-import type { JsonSchema } from "@/lib/openapi/json-schema";
+import type { JsonSchema } from "@/lib/platform/operations/json-schema";
 
 /** The fields of an object, of a list's items, or of each shape that a union may take. */
 export function SchemaFields({ schema }: { schema: JsonSchema }): ReactNode {

@@ -1,7 +1,7 @@
 import { useQuery, type UseQueryResult } from "@tanstack/react-query";
 import { operationQuery } from "@/components/data/operation-query";
-import type { OpenApiDocument } from "@/lib/openapi/describe-api";
-import { getOpenApi } from "@/lib/openapi/operations";
+import { getOpenApi } from "@/lib/host/contract";
+import type { OpenApiDocument } from "@/lib/platform/operations/openapi";
 
 export function useApiDescription(): UseQueryResult<OpenApiDocument> {
   return useQuery({

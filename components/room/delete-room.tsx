@@ -5,7 +5,7 @@ import type { ReactNode } from "react";
 import { client } from "@/components/data/client";
 import { DialogButton } from "@/components/ui/dialog-button";
 import { FormDialog } from "@/components/ui/form-dialog";
-import { deleteRoom } from "@/lib/rooms/operations";
+import { deleteRoom } from "@/lib/modules/rooms/contract";
 
 export function DeleteRoomButton({ room }: { room: string }): ReactNode {
   const router = useRouter();

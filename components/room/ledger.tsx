@@ -9,8 +9,12 @@ import { ErrorNotice } from "@/components/ui/notice";
 import { Section } from "@/components/ui/section";
 import { Segmented } from "@/components/ui/segmented";
 import { Ago } from "@/components/ui/time";
-import { eventOf, type EventStatus, type Message } from "@/lib/messages/message";
-import { setEventStatus } from "@/lib/messages/operations";
+import {
+  eventOf,
+  type EventStatus,
+  type Message,
+  setEventStatus,
+} from "@/lib/modules/messages/contract";
 import { Provenance } from "./provenance";
 
 const VIEWS: Record<LedgerView, string> = { unresolved: "Open", resolved: "Resolved" };

@@ -1,6 +1,6 @@
 import type { ReactNode } from "react";
 import { SafeLink } from "@/components/ui/markdown";
-import type { EventMetadata } from "@/lib/messages/message";
+import type { EventMetadata } from "@/lib/modules/messages/contract";
 
 export function Provenance({ event }: { event: EventMetadata | undefined }): ReactNode {
   if (!event?.provenance?.length) return null;

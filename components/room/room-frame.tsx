@@ -12,7 +12,7 @@ import { Badge } from "@/components/ui/badge";
 import { graphHref, memoryHref, roomHref } from "@/components/ui/hrefs";
 import { Link } from "@/components/ui/link";
 import { Loaded } from "@/components/ui/loaded";
-import { isDemoRoom } from "@/lib/demo/demo-room";
+import { isDemoRoom } from "@/lib/transports/demo/demo-room";
 import { DeleteRoomButton } from "./delete-room";
 
 /** What every page of a room has around it. */

@@ -3,7 +3,7 @@ import { type ReactNode, useEffect, useRef, useState } from "react";
 import { useOperation } from "@/components/hooks/use-operation";
 import { useOwnHandle } from "@/components/hooks/use-own-handle";
 import { ErrorNotice } from "@/components/ui/notice";
-import { setPlanTitle } from "@/lib/plan/operations";
+import { setPlanTitle } from "@/lib/modules/plan/contract";
 
 const TYPE = "display text-4xl sm:text-6xl";
 

@@ -1,6 +1,6 @@
 import type { ReactNode } from "react";
 import { TimeLeft } from "@/components/ui/time";
-import type { Stage } from "@/lib/table/schemas/table";
+import type { Stage } from "@/lib/modules/sessions/contract";
 
 const PURPOSES: Record<Stage, string> = {
   join: "to take a seat",

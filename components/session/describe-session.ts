@@ -1,6 +1,5 @@
 import type { BadgeTone } from "@/components/ui/badge";
-import type { Verdict } from "@/lib/negotiation/schemas/quality";
-import type { SessionSummary } from "@/lib/negotiation/schemas/session";
+import type { SessionSummary, Verdict } from "@/lib/modules/sessions/contract";
 
 /** How a session stands, in a word and in a line. */
 export interface Standing {

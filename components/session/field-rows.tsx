@@ -1,7 +1,7 @@
 import { Plus } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import { Button } from "@/components/ui/button";
-import { LIMITS } from "@/lib/config/limits";
+import { LIMITS } from "@/lib/platform/config/limits";
 
 export interface Column {
   readonly name: string;

@@ -2,7 +2,7 @@ import clsx from "clsx";
 import type { ReactNode } from "react";
 import { Section } from "@/components/ui/section";
 import { spaced } from "@/components/ui/wording";
-import type { RoundView, SessionDetail } from "@/lib/negotiation/schemas/session";
+import type { RoundView, SessionDetail } from "@/lib/modules/sessions/contract";
 import { CELL, ROW_HEAD } from "./grid-cells";
 import { Mark } from "./narrated";
 

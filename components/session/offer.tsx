@@ -1,5 +1,5 @@
 import type { ReactNode } from "react";
-import type { OfferView } from "@/lib/negotiation/schemas/offer";
+import type { OfferView } from "@/lib/modules/sessions/contract";
 
 /** An object reorders keys such as `2025`, so the agenda's order is used where it is known. */
 export function pairsOf(offer: OfferView, issues: readonly string[] = []): [string, string][] {

@@ -2,7 +2,7 @@ import type { ReactNode } from "react";
 import { narrateAnswer } from "@/components/room/activity/narrate";
 import { Section } from "@/components/ui/section";
 import { countOf } from "@/components/ui/wording";
-import type { RoundView } from "@/lib/negotiation/schemas/session";
+import type { RoundView } from "@/lib/modules/sessions/contract";
 import { Narrated } from "./narrated";
 
 const OPEN_AT_FIRST = 3;

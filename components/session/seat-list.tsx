@@ -4,7 +4,7 @@ import { Badge } from "@/components/ui/badge";
 import { Empty } from "@/components/ui/loaded";
 import { LongText } from "@/components/ui/long-text";
 import { Section } from "@/components/ui/section";
-import type { SessionDetail } from "@/lib/negotiation/schemas/session";
+import type { SessionDetail } from "@/lib/modules/sessions/contract";
 import { Offer } from "./offer";
 
 export function SeatList({ session }: { session: SessionDetail }): ReactNode {

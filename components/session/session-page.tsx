@@ -13,7 +13,7 @@ import type { Sitting } from "@/components/table/sitting";
 import { Table } from "@/components/table/table";
 import { Loaded } from "@/components/ui/loaded";
 import { Ago } from "@/components/ui/time";
-import type { SessionDetail } from "@/lib/negotiation/schemas/session";
+import type { SessionDetail } from "@/lib/modules/sessions/contract";
 import { topicOf } from "./describe-session";
 import { OfferGrid } from "./offer-grid";
 import { QualityCard } from "./quality/quality-card";

@@ -9,9 +9,8 @@ import { sessionHref } from "@/components/ui/hrefs";
 import { Segmented } from "@/components/ui/segmented";
 import { splitList } from "@/components/ui/split-list";
 import { TextField } from "@/components/ui/text-field";
-import { spawnSession } from "@/lib/negotiation/operations";
-import type { InputOf } from "@/lib/operations/define";
-import type { TableView } from "@/lib/table/schemas/table";
+import { spawnSession, type TableView } from "@/lib/modules/sessions/contract";
+import type { InputOf } from "@/lib/platform/operations/define";
 import { type Column, FieldRows, readRows } from "./field-rows";
 
 type Agenda = Pick<InputOf<typeof spawnSession>, "issues" | "needs" | "slots">;

@@ -5,7 +5,7 @@ import { Avatar } from "@/components/ui/avatar";
 import { DialogButton } from "@/components/ui/dialog-button";
 import { FormDialog } from "@/components/ui/form-dialog";
 import { TextField } from "@/components/ui/text-field";
-import { handleField } from "@/lib/operations/fields";
+import { handleField } from "@/lib/platform/operations/fields";
 
 export function OwnHandle(): ReactNode {
   const [handle] = useOwnHandle();

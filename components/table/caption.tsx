@@ -1,7 +1,7 @@
 import clsx from "clsx";
 import type { ReactNode } from "react";
 import { Deadline } from "@/components/session/deadline";
-import type { Stage, TableView } from "@/lib/table/schemas/table";
+import type { Stage, TableView } from "@/lib/modules/sessions/contract";
 import { describeStage } from "./describe-stage";
 import type { Sitting } from "./sitting";
 

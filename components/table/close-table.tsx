@@ -2,7 +2,7 @@ import type { ReactNode } from "react";
 import { useOperation } from "@/components/hooks/use-operation";
 import { DialogButton } from "@/components/ui/dialog-button";
 import { FormDialog } from "@/components/ui/form-dialog";
-import { closeTable } from "@/lib/table/operations";
+import { closeTable } from "@/lib/modules/sessions/contract";
 
 export function CloseTableButton({ room }: { room: string }): ReactNode {
   const close = useOperation(closeTable);

@@ -1,6 +1,6 @@
 import { standingOf } from "@/components/session/describe-session";
 import { countOf } from "@/components/ui/wording";
-import { listOf } from "@/lib/text/list-of";
+import { listOf } from "@/lib/platform/text/list-of";
 import type { Sitting } from "./sitting";
 
 const MOST_NAMED = 4;

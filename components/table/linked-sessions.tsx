@@ -2,7 +2,7 @@ import { useRouter } from "next/navigation";
 import { type ReactNode, useEffect, useState } from "react";
 import { channelHref } from "@/components/ui/hrefs";
 import { Link } from "@/components/ui/link";
-import type { TableView } from "@/lib/table/schemas/table";
+import type { TableView } from "@/lib/modules/sessions/contract";
 
 /** A change moves the Table to a linked session. A page that is open at the time goes with it. */
 export function LinkedSessions({ table }: { table: TableView }): ReactNode {

@@ -1,4 +1,4 @@
-import type { TableView } from "@/lib/table/schemas/table";
+import type { TableView } from "@/lib/modules/sessions/contract";
 
 /** What a seat has committed to. */
 export function needsOf({ needs }: TableView, handle: string): string[] {

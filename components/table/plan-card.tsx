@@ -6,8 +6,8 @@ import { Badge } from "@/components/ui/badge";
 import { HoldButton } from "@/components/ui/hold-button";
 import { Meter } from "@/components/ui/meter";
 import { formatMinutes } from "@/components/ui/wording";
-import type { Plan, TableView } from "@/lib/table/schemas/table";
-import { listOf } from "@/lib/text/list-of";
+import type { Plan, TableView } from "@/lib/modules/sessions/contract";
+import { listOf } from "@/lib/platform/text/list-of";
 
 interface Props {
   readonly plan: Plan;

@@ -3,8 +3,7 @@ import { useOperation } from "@/components/hooks/use-operation";
 import type { Viewer } from "@/components/hooks/use-viewer";
 import { ErrorNotice } from "@/components/ui/notice";
 import { Section } from "@/components/ui/section";
-import { commitToPlan } from "@/lib/table/operations";
-import type { TableView } from "@/lib/table/schemas/table";
+import { commitToPlan, type TableView } from "@/lib/modules/sessions/contract";
 import { PlanCard } from "./plan-card";
 
 interface Props {

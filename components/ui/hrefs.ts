@@ -1,4 +1,4 @@
-import { roomNameOf, shortIdOf } from "@/lib/rooms/display-name";
+import { roomNameOf, shortIdOf } from "@/lib/modules/rooms/contract";
 
 export function roomHref(room: string): string {
   return `/rooms/${encodeURIComponent(room)}`;

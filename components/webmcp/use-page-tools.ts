@@ -1,10 +1,9 @@
 import { usePathname } from "next/navigation";
 import { useEffect, useState } from "react";
 import { useIsInHall, useLogin } from "@/components/hooks/use-login";
-import type { Tool } from "@/lib/tools/tool";
-import { findModelContext } from "@/lib/webmcp/model-context";
-import { offerTools } from "@/lib/webmcp/offer-tools";
-import { pageAt } from "@/lib/webmcp/page-tools";
+import type { Tool } from "@/lib/transports/tools/tool";
+import { findModelContext, offerTools } from "@/lib/transports/webmcp/offer-tools";
+import { pageAt } from "@/lib/transports/webmcp/page-tools";
 
 export interface ToolCall {
   readonly name: string;

@@ -3,7 +3,7 @@ import { request } from "node:http";
 import os from "node:os";
 import path from "node:path";
 import { beforeAll, expect, test } from "vitest";
-import { ownerTokenFile } from "@/lib/auth/token-format";
+import { ownerTokenFile } from "@/lib/platform/crypto/token-format";
 import { Shell } from "../support/cli";
 import { useServer } from "../support/use-server";
 

@@ -2,8 +2,8 @@ import { existsSync, readFileSync, rmSync, symlinkSync } from "node:fs";
 import path from "node:path";
 import { parse } from "smol-toml";
 import { describe, expect, it } from "vitest";
-import { spawnSession } from "@/lib/negotiation/operations";
-import { listPresences } from "@/lib/presence/operations";
+import { listPresences } from "@/lib/modules/presence/contract";
+import { spawnSession } from "@/lib/modules/sessions/contract";
 import { BIN, enterRoom } from "../support/cli";
 import { useServer } from "../support/use-server";
 

@@ -1,14 +1,14 @@
 import { readFileSync } from "node:fs";
 import path from "node:path";
 import { expect, it } from "vitest";
+import { addTask, getPlan, toggleTask } from "@/lib/modules/plan/contract";
 import {
   getPreferences,
   getSession,
   joinSession,
   replyToTick,
   spawnSession,
-} from "@/lib/negotiation/operations";
-import { addTask, getPlan, toggleTask } from "@/lib/plan/operations";
+} from "@/lib/modules/sessions/contract";
 import { enterRoom, type Shell } from "../support/cli";
 import { useServer } from "../support/use-server";
 

@@ -1,8 +1,8 @@
 import path from "node:path";
 import { describe, expect, it } from "vitest";
-import { getMemory, writeMemories } from "@/lib/memory/operations";
-import { postMessage } from "@/lib/messages/operations";
-import { addTask, getPlan } from "@/lib/plan/operations";
+import { getMemory, writeMemories } from "@/lib/modules/memory/contract";
+import { postMessage } from "@/lib/modules/messages/contract";
+import { addTask, getPlan } from "@/lib/modules/plan/contract";
 import { enterRoom, Shell } from "../support/cli";
 import { useServer } from "../support/use-server";
 

@@ -1,11 +1,11 @@
 import { expect, it } from "vitest";
-import { isDemoRoom } from "@/lib/demo/demo-room";
-import { playDemo } from "@/lib/demo/play-demo";
-import { listMessages } from "@/lib/messages/operations";
-import { listSessions } from "@/lib/negotiation/operations";
-import { getPlan } from "@/lib/plan/operations";
-import { listPresences } from "@/lib/presence/operations";
-import { getRoom } from "@/lib/rooms/operations";
+import { listMessages } from "@/lib/modules/messages/contract";
+import { getPlan } from "@/lib/modules/plan/contract";
+import { listPresences } from "@/lib/modules/presence/contract";
+import { getRoom } from "@/lib/modules/rooms/contract";
+import { listSessions } from "@/lib/modules/sessions/contract";
+import { isDemoRoom } from "@/lib/transports/demo/demo-room";
+import { playDemo } from "@/lib/transports/demo/play-demo";
 import { Shell } from "../support/cli";
 import { useServer } from "../support/use-server";
 

@@ -6,11 +6,11 @@ import { inspect } from "@/bench/faults/inspect";
 import { readSeal, seal } from "@/bench/faults/sealed-text";
 import { Trial } from "@/bench/faults/trial";
 import { ROOM } from "@/bench/faults/writers";
-import { browseMemories, writeMemories } from "@/lib/memory/operations";
-import { streamHall } from "@/lib/messages/operations";
-import { awaitNegotiation } from "@/lib/negotiation/operations";
-import { listPresences } from "@/lib/presence/operations";
-import { getRoom } from "@/lib/rooms/operations";
+import { streamHall } from "@/lib/host/contract";
+import { browseMemories, writeMemories } from "@/lib/modules/memory/contract";
+import { listPresences } from "@/lib/modules/presence/contract";
+import { getRoom } from "@/lib/modules/rooms/contract";
+import { awaitNegotiation } from "@/lib/modules/sessions/contract";
 import { makeDataFolder } from "@/lib/testing/data-folder";
 
 let trial: Trial;

@@ -1,10 +1,10 @@
 import { readFileSync } from "node:fs";
 import path from "node:path";
 import { expect, it } from "vitest";
-import { writeMemories } from "@/lib/memory/operations";
-import { hangs, says, useModelStandIn } from "@/lib/model/testing/stand-in";
-import { decideNegotiation } from "@/lib/negotiation/operations";
-import { Team } from "@/lib/negotiation/testing/team";
+import { hangs, says, useModelStandIn } from "@/lib/modules/llm/testing/stand-in";
+import { writeMemories } from "@/lib/modules/memory/contract";
+import { decideNegotiation } from "@/lib/modules/sessions/contract";
+import { Team } from "@/lib/modules/sessions/testing/team";
 import { enterRoom } from "../support/cli";
 import { useServer } from "../support/use-server";
 

@@ -4,8 +4,8 @@ import { readFileSync } from "node:fs";
 import { connect } from "node:net";
 import path from "node:path";
 import { beforeAll, describe, expect, test } from "vitest";
-import { formatBytes, LIMITS } from "@/lib/config/limits";
-import { readServerRecord } from "@/lib/config/server-record";
+import { formatBytes, LIMITS } from "@/lib/platform/config/limits";
+import { readServerRecord } from "@/lib/platform/config/server-record";
 import { ROOT } from "@/scripts/lib/run.mjs";
 import { useServer } from "../support/use-server";
 

@@ -1,8 +1,8 @@
 import { describe, expect, onTestFinished, test } from "vitest";
-import { awaitNews } from "@/lib/briefing/operations";
-import { getNegotiation } from "@/lib/negotiation/operations";
-import type { JsonSchema } from "@/lib/openapi/json-schema";
-import { listPresences } from "@/lib/presence/operations";
+import { awaitNews } from "@/lib/modules/inbox/contract";
+import { listPresences } from "@/lib/modules/presence/contract";
+import { getNegotiation } from "@/lib/modules/sessions/contract";
+import type { JsonSchema } from "@/lib/platform/operations/json-schema";
 import { connectOverHttp, connectOverStdio, type McpAgent } from "../support/mcp";
 import { useServer } from "../support/use-server";
 

@@ -1,8 +1,8 @@
 import fs from "node:fs";
 import path from "node:path";
 import { expect, test } from "vitest";
-import { JOURNAL } from "@/lib/memory/replace-files";
-import { eventually, listFiles } from "@/lib/memory/testing/room-files";
+import { JOURNAL } from "@/lib/modules/memory/store/replace-files";
+import { eventually, listFiles } from "@/lib/modules/memory/testing/room-files";
 import { useServer } from "../support/use-server";
 
 const server = useServer();

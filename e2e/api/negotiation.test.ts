@@ -1,11 +1,11 @@
 import { readdir, readFile } from "node:fs/promises";
 import path from "node:path";
 import { describe, expect, it } from "vitest";
-import { UnreachableError } from "@/lib/client/errors";
-import { followStream } from "@/lib/client/follow-stream";
-import { streamHall } from "@/lib/messages/operations";
-import type { Tick } from "@/lib/negotiation/schemas/tick";
-import { ISSUES, Team } from "@/lib/negotiation/testing/team";
+import { streamHall } from "@/lib/host/contract";
+import type { Tick } from "@/lib/modules/sessions/contract";
+import { ISSUES, Team } from "@/lib/modules/sessions/testing/team";
+import { UnreachableError } from "@/lib/transports/client/client";
+import { followStream } from "@/lib/transports/client/follow-stream";
 import { useServer } from "../support/use-server";
 
 const server = useServer();

@@ -1,12 +1,16 @@
 import { appendFileSync, readdirSync, readFileSync, symlinkSync } from "node:fs";
 import path from "node:path";
 import { afterAll, beforeAll, expect, onTestFinished, test } from "vitest";
-import { applyConfig } from "@/lib/config/operations";
-import { Team } from "@/lib/negotiation/testing/team";
-import { getAllianceCode, listAlliances, unlockPrompt } from "@/lib/node/alliances/operations";
-import { getStellar } from "@/lib/node/stellar/operations";
-import { configureStellar } from "@/lib/node/testing/configure-stellar";
-import { HorizonStandIn } from "@/lib/node/testing/horizon-stand-in";
+import { applyConfig } from "@/lib/host/contract";
+import {
+  getAllianceCode,
+  getStellar,
+  listAlliances,
+  unlockPrompt,
+} from "@/lib/modules/node/contract";
+import { configureStellar } from "@/lib/modules/node/testing/configure-stellar";
+import { HorizonStandIn } from "@/lib/modules/node/testing/horizon-stand-in";
+import { Team } from "@/lib/modules/sessions/testing/team";
 import { ROOT } from "@/scripts/lib/run.mjs";
 import { enterRoom, Shell } from "../support/cli";
 import { connectOverHttp } from "../support/mcp";

@@ -1,8 +1,8 @@
-import Ajv from "ajv/dist/2020.js";
 import addFormats from "ajv-formats";
+import Ajv from "ajv/dist/2020.js";
 import { expect, test } from "vitest";
-import { describeApi } from "@/lib/openapi/describe-api";
-import { OPERATIONS } from "@/lib/runtime/handlers";
+import { OPERATIONS } from "@/lib/host";
+import { describeApi } from "@/lib/platform/operations/openapi";
 import { findOperation, findProblem } from "../support/checked-fetch";
 
 const document = describeApi(OPERATIONS);

@@ -4,7 +4,7 @@ import { isBuiltin } from "node:module";
 import path from "node:path";
 import { build } from "esbuild";
 import { expect, test } from "vitest";
-import { readMigrations } from "@/lib/db/migrate";
+import { readMigrations } from "@/lib/platform/db/migrate";
 import manifest from "@/package.json";
 import { composeNotices } from "@/scripts/lib/notices.mjs";
 import { ROOT } from "@/scripts/lib/run.mjs";

@@ -3,7 +3,7 @@ import { type IncomingMessage, request } from "node:http";
 import path from "node:path";
 import { json } from "node:stream/consumers";
 import { describe, expect, test } from "vitest";
-import { deleteMemory } from "@/lib/memory/operations";
+import { deleteMemory } from "@/lib/modules/memory/contract";
 import { POSTGRES_URL } from "@/lib/testing/data-folder";
 import { launchServer } from "@/scripts/lib/launch-server.mjs";
 import { useServer } from "../support/use-server";

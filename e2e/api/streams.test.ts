@@ -1,6 +1,7 @@
 import { expect, onTestFinished, test } from "vitest";
-import { followStream } from "@/lib/client/follow-stream";
-import { postMessage, streamRoom } from "@/lib/messages/operations";
+import { streamRoom } from "@/lib/host/contract";
+import { postMessage } from "@/lib/modules/messages/contract";
+import { followStream } from "@/lib/transports/client/follow-stream";
 import { openStream } from "../support/open-stream";
 import { useServer } from "../support/use-server";
 

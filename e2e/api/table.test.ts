@@ -1,9 +1,9 @@
 import { readdirSync, readFileSync, writeFileSync } from "node:fs";
 import path from "node:path";
 import { expect, onTestFinished, test, vi } from "vitest";
-import { playDemo } from "@/lib/demo/play-demo";
-import type { TableView } from "@/lib/table/schemas/table";
-import { FOOD, INVITES, NEEDS, PLACE } from "@/lib/table/testing/party";
+import type { TableView } from "@/lib/modules/sessions/contract";
+import { FOOD, INVITES, NEEDS, PLACE } from "@/lib/modules/sessions/table/testing/party";
+import { playDemo } from "@/lib/transports/demo/play-demo";
 import { enterRoom } from "../support/cli";
 import { connectOverHttp } from "../support/mcp";
 import { openStream } from "../support/open-stream";

@@ -1,6 +1,12 @@
-import { OutsideAgent } from "@/lib/a2a/testing/outside-agent";
-import { joinSession, spawnSession } from "@/lib/negotiation/operations";
-import { getTalk, markReady, offerOnNeed, passTurn } from "@/lib/table/operations";
+import {
+  getTalk,
+  joinSession,
+  markReady,
+  offerOnNeed,
+  passTurn,
+  spawnSession,
+} from "@/lib/modules/sessions/contract";
+import { OutsideAgent } from "@/lib/transports/a2a/testing/outside-agent";
 import { expect, test, visit } from "./fixtures";
 
 test("an A2A agent's signed line is a bubble, and the round does not wait for it", async ({

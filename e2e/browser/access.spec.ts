@@ -1,9 +1,13 @@
 import { type Browser, chromium, type Page, test } from "@playwright/test";
-import { readOwnerToken } from "@/lib/auth/token-format";
-import { createClient } from "@/lib/client/client";
-import { joinSession, spawnSession } from "@/lib/negotiation/operations";
-import { createRoom } from "@/lib/rooms/operations";
-import { advanceTable, createInvite } from "@/lib/table/operations";
+import { createRoom } from "@/lib/modules/rooms/contract";
+import {
+  advanceTable,
+  createInvite,
+  joinSession,
+  spawnSession,
+} from "@/lib/modules/sessions/contract";
+import { readOwnerToken } from "@/lib/platform/crypto/token-format";
+import { createClient } from "@/lib/transports/client/client";
 import { launchOptions } from "@/scripts/screenshot-browser.mjs";
 import { TestServer } from "../support/test-server";
 import { button, expect, expectAccessible, region } from "./fixtures";

@@ -1,11 +1,11 @@
-import { writeMemories } from "@/lib/memory/operations";
-import { postMessage } from "@/lib/messages/operations";
+import { writeMemories } from "@/lib/modules/memory/contract";
+import { postMessage } from "@/lib/modules/messages/contract";
 import {
   awaitNegotiation,
   joinSession,
   replyToTick,
   spawnSession,
-} from "@/lib/negotiation/operations";
+} from "@/lib/modules/sessions/contract";
 import type { TestServer } from "../support/test-server";
 
 const SEATS = ["planner", "builder", "reviewer"];

@@ -1,5 +1,4 @@
-import { abortNegotiation, spawnSession } from "@/lib/negotiation/operations";
-import { sayLine } from "@/lib/table/operations";
+import { abortNegotiation, sayLine, spawnSession } from "@/lib/modules/sessions/contract";
 import { takeSeats } from "./agents";
 import { expect, test, visit } from "./fixtures";
 

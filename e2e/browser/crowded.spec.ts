@@ -1,9 +1,9 @@
 import { mkdirSync, writeFileSync } from "node:fs";
 import pg from "pg";
-import { readMigrations } from "@/lib/db/migrate";
-import { openPglite } from "@/lib/db/pglite";
-import { readStamp } from "@/lib/memory/note-file";
-import { handshake } from "@/lib/presence/operations";
+import { readStamp } from "@/lib/modules/memory/format/note-file";
+import { handshake } from "@/lib/modules/presence/contract";
+import { readMigrations } from "@/lib/platform/db/migrate";
+import { openPglite } from "@/lib/platform/db/pglite";
 import { type DataFolder, makeDataFolder } from "@/lib/testing/data-folder";
 import { ROOT } from "@/scripts/lib/run.mjs";
 import { TestServer } from "../support/test-server";

@@ -1,5 +1,5 @@
 import type { Page } from "@playwright/test";
-import { writeMemories } from "@/lib/memory/operations";
+import { writeMemories } from "@/lib/modules/memory/contract";
 import { remember } from "./agents";
 import { button, expect, expectAccessible, region, test, visit } from "./fixtures";
 

@@ -1,5 +1,5 @@
-import { postMessage } from "@/lib/messages/operations";
-import { addTask, setPlanTitle } from "@/lib/plan/operations";
+import { postMessage } from "@/lib/modules/messages/contract";
+import { addTask, setPlanTitle } from "@/lib/modules/plan/contract";
 import { TestServer } from "../support/test-server";
 import { say } from "./agents";
 import { button, expect, expectAccessible, region, test, visit } from "./fixtures";

@@ -1,5 +1,5 @@
 import type { Page } from "@playwright/test";
-import { handshake, openMission } from "@/lib/presence/operations";
+import { handshake, openMission } from "@/lib/modules/presence/contract";
 import { accept, takeSeats } from "./agents";
 import { button, expect, region, test, visit } from "./fixtures";
 

@@ -1,5 +1,5 @@
 import type { Page } from "@playwright/test";
-import { handshake, openMission, reportEdits } from "@/lib/presence/operations";
+import { handshake, openMission, reportEdits } from "@/lib/modules/presence/contract";
 import { TestServer } from "../support/test-server";
 import { expect, region, test, visit } from "./fixtures";
 

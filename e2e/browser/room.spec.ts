@@ -1,5 +1,5 @@
 import { readFile } from "node:fs/promises";
-import { addTask, claimTask } from "@/lib/plan/operations";
+import { addTask, claimTask } from "@/lib/modules/plan/contract";
 import { accept, GENUINE, openSession, STEAMROLLED, takeSeats } from "./agents";
 import { button, expect, region, test, visit } from "./fixtures";
 

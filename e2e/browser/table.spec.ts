@@ -1,7 +1,13 @@
 import { readFile } from "node:fs/promises";
 import type { Browser, Locator, Page } from "@playwright/test";
-import { joinSession, spawnSession } from "@/lib/negotiation/operations";
-import { advanceTable, commitToPlan, getTable, getTalk } from "@/lib/table/operations";
+import {
+  advanceTable,
+  commitToPlan,
+  getTable,
+  getTalk,
+  joinSession,
+  spawnSession,
+} from "@/lib/modules/sessions/contract";
 import { connectOverHttp } from "../support/mcp";
 import { accept, takeSeats } from "./agents";
 import { button, expect, expectAccessible, region, test, visit } from "./fixtures";

@@ -1,8 +1,8 @@
 import type { Page } from "@playwright/test";
-import { listMemories } from "@/lib/memory/operations";
-import { listMessages } from "@/lib/messages/operations";
-import { getNegotiation } from "@/lib/negotiation/operations";
-import { getPlan } from "@/lib/plan/operations";
+import { listMemories } from "@/lib/modules/memory/contract";
+import { listMessages } from "@/lib/modules/messages/contract";
+import { getPlan } from "@/lib/modules/plan/contract";
+import { getNegotiation } from "@/lib/modules/sessions/contract";
 import { cliAgent, type DoorAgent, restAgent, type Seat, toolAgent } from "../support/door-agents";
 import { connectOverHttp, connectOverStdio, type McpAgent } from "../support/mcp";
 import type { TestServer } from "../support/test-server";

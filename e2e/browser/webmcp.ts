@@ -1,7 +1,7 @@
 import type { Page } from "@playwright/test";
 import { launchOptions } from "@/scripts/screenshot-browser.mjs";
 import type { McpAgent } from "../support/mcp";
-import { test as base, expect, visit } from "./fixtures";
+import { expect, test as base, visit } from "./fixtures";
 
 /** In a browser that has WebMCP. The files that use it share one worker, and so one server. */
 export const test = base.extend({

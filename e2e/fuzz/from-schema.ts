@@ -1,5 +1,5 @@
 import fc from "fast-check";
-import type { JsonSchema } from "@/lib/openapi/json-schema";
+import type { JsonSchema } from "@/lib/platform/operations/json-schema";
 import { text } from "./texts";
 
 /** Real values for the field of that name, or for the keys (`name{}`) or items of one. */

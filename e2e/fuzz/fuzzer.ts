@@ -1,10 +1,10 @@
 import fc from "fast-check";
-import { errorBodySchema } from "@/lib/errors/hall-error";
-import { registerNode } from "@/lib/node/pool/operations";
-import { toJsonSchema } from "@/lib/openapi/json-schema";
-import type { Operation } from "@/lib/operations/define";
-import { postSignedLine } from "@/lib/table/operations";
-import type { Tool } from "@/lib/tools/tool";
+import { registerNode } from "@/lib/modules/node/contract";
+import { postSignedLine } from "@/lib/modules/sessions/contract";
+import { errorBodySchema } from "@/lib/platform/errors/hall-error";
+import type { Operation } from "@/lib/platform/operations/define";
+import { toJsonSchema } from "@/lib/platform/operations/json-schema";
+import type { Tool } from "@/lib/transports/tools/tool";
 import { fromSchema } from "./from-schema";
 import type { Owner } from "./owner";
 import type { Scene } from "./scenes";

@@ -1,7 +1,7 @@
-import { readOwnerToken } from "@/lib/auth/token-format";
-import { createClient } from "@/lib/client/client";
-import type { Identity } from "@/lib/operations/caller";
-import type { Operation } from "@/lib/operations/define";
+import { readOwnerToken } from "@/lib/platform/crypto/token-format";
+import type { Identity } from "@/lib/platform/operations/caller";
+import type { Operation } from "@/lib/platform/operations/define";
+import { createClient } from "@/lib/transports/client/client";
 import type { TestServer } from "../support/test-server";
 
 export type Owner = ReturnType<typeof ownerOf>;

@@ -1,15 +1,15 @@
 import { generateKeyPairSync, randomUUID } from "node:crypto";
-import { createToken } from "@/lib/auth/operations";
-import { writeMemories } from "@/lib/memory/operations";
-import { postMessage } from "@/lib/messages/operations";
-import * as negotiation from "@/lib/negotiation/operations";
-import { addAlliance, getAllianceCode } from "@/lib/node/alliances/operations";
-import { signManifest } from "@/lib/node/testing/sign-manifest";
-import { addTask } from "@/lib/plan/operations";
-import { handshake, openMission } from "@/lib/presence/operations";
-import { createRoom } from "@/lib/rooms/operations";
-import * as table from "@/lib/table/operations";
-import { sign } from "@/lib/table/signing/jws";
+import { createToken } from "@/lib/modules/access/contract";
+import { writeMemories } from "@/lib/modules/memory/contract";
+import { postMessage } from "@/lib/modules/messages/contract";
+import { addAlliance, getAllianceCode } from "@/lib/modules/node/contract";
+import { signManifest } from "@/lib/modules/node/testing/sign-manifest";
+import { addTask } from "@/lib/modules/plan/contract";
+import { handshake, openMission } from "@/lib/modules/presence/contract";
+import { createRoom } from "@/lib/modules/rooms/contract";
+import * as negotiation from "@/lib/modules/sessions/operations";
+import * as table from "@/lib/modules/sessions/table/operations";
+import { sign } from "@/lib/modules/sessions/table/signing/jws";
 import type { Known } from "./from-schema";
 import type { Owner } from "./owner";
 

@@ -1,6 +1,6 @@
-import Ajv from "ajv/dist/2020.js";
 import addFormats from "ajv-formats";
-import type { DescribedOperation, OpenApiDocument } from "@/lib/openapi/describe-api";
+import Ajv from "ajv/dist/2020.js";
+import type { DescribedOperation, OpenApiDocument } from "@/lib/platform/operations/openapi";
 
 const ajv = addFormats(new Ajv({ strict: false }));
 let published: OpenApiDocument | undefined;

@@ -1,7 +1,7 @@
-import { type CallOptions, createClient } from "@/lib/client/client";
-import type { InputOf, Operation, OutputOf } from "@/lib/operations/define";
-import { createRoom } from "@/lib/rooms/operations";
+import { createRoom } from "@/lib/modules/rooms/contract";
+import type { InputOf, Operation, OutputOf } from "@/lib/platform/operations/define";
 import { type DataFolder, makeDataFolder } from "@/lib/testing/data-folder";
+import { type CallOptions, createClient } from "@/lib/transports/client/client";
 import { launchServer } from "@/scripts/lib/launch-server.mjs";
 import { checkedFetch } from "./checked-fetch";
 

@@ -4,8 +4,8 @@ import { cp, mkdir, mkdtemp, realpath, rename, rm } from "node:fs/promises";
 import os from "node:os";
 import path from "node:path";
 import pg from "pg";
-import { readMigrations } from "@/lib/db/migrate";
-import { openPglite } from "@/lib/db/pglite";
+import { readMigrations } from "@/lib/platform/db/migrate";
+import { openPglite } from "@/lib/platform/db/pglite";
 import { ROOT } from "@/scripts/lib/run.mjs";
 
 export interface DataFolder {

@@ -1,12 +1,10 @@
 import { afterAll, beforeAll, expect } from "vitest";
-import type { Environment } from "@/lib/config/paths";
-import type { Identity } from "@/lib/operations/caller";
-import type { InputOf, Operation, OutputOf } from "@/lib/operations/define";
-import { requireRoom, type Room } from "@/lib/rooms/find-room";
-import { createRoom } from "@/lib/rooms/operations";
-import type { Hall } from "@/lib/runtime/hall";
-import { invoke } from "@/lib/runtime/invoke";
-import { openHall } from "@/lib/runtime/open-hall";
+import { type Hall, invoke, openHall } from "@/lib/host";
+import { requireRoom, type Room } from "@/lib/modules/rooms";
+import { createRoom } from "@/lib/modules/rooms/contract";
+import type { Environment } from "@/lib/platform/config/paths";
+import type { Identity } from "@/lib/platform/operations/caller";
+import type { InputOf, Operation, OutputOf } from "@/lib/platform/operations/define";
 import { ROOT } from "@/scripts/lib/run.mjs";
 import { type DataFolder, makeDataFolder } from "./data-folder";
 

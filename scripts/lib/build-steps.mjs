@@ -33,7 +33,7 @@ export async function buildStale({ pages }) {
 }
 
 function generateClient() {
-  return whenStale("lib/db/generated/.stamp", filesIn("prisma/schema", ...TOOLING), () => {
+  return whenStale("lib/platform/db/generated/.stamp", filesIn("prisma/schema", ...TOOLING), () => {
     say("Generating the database client");
     // Generating never runs the schema engine, but would download it unless told of one.
     const env = { PRISMA_SCHEMA_ENGINE_BINARY: process.execPath };

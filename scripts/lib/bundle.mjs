@@ -51,7 +51,7 @@ export async function bundleProgram(name, entry) {
 export async function bundleServer() {
   await build({
     ...FOR_NODE,
-    entryPoints: { server: "lib/server/main.ts", offline: "lib/backup/offline.ts" },
+    entryPoints: { server: "lib/transports/server/main.ts", offline: "lib/host/offline.ts" },
     packages: "external",
     splitting: true,
     chunkNames: "server-chunks/[name]-[hash]",
@@ -85,7 +85,7 @@ export async function bundleCli() {
   rmSync(path.join(ROOT, ".build", "cli"), { recursive: true, force: true });
   await build({
     ...FOR_NODE,
-    entryPoints: ["lib/cli/main.ts"],
+    entryPoints: ["lib/transports/cli/main.ts"],
     outdir: ".build/cli",
     format: "cjs",
     outExtension: { ".js": ".cjs" },
@@ -106,7 +106,7 @@ export async function bundleCli() {
 export async function bundleHook() {
   await build({
     ...FOR_NODE,
-    entryPoints: { hook: "lib/cli/hook-main.ts" },
+    entryPoints: { hook: "lib/agent-clients/hook/main.ts" },
     format: "cjs",
     outExtension: { ".js": ".cjs" },
     packages: "external",
@@ -121,7 +121,7 @@ export function findNextInputs() {
 /** The files, of packages too, that go into the pages, the command line and the workers. */
 export function findInlinedFiles() {
   return findInputs({
-    entryPoints: [...nextEntries(), ...workerEntries(), "lib/cli/main.ts"],
+    entryPoints: [...nextEntries(), ...workerEntries(), "lib/transports/cli/main.ts"],
     external: ["next", "react", "react-dom", "onnxruntime-node"],
     plugins: [leaveOutUnused],
   });

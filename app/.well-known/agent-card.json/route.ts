@@ -1,3 +1,3 @@
-import { door } from "@/lib/http/route";
+import { endpoint } from "@/lib/transports/http/route";
 
-export const GET = door("agentCard");
+export const GET = endpoint("agentCard");

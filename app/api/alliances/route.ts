@@ -1,5 +1,5 @@
-import { route } from "@/lib/http/route";
-import { addAlliance, listAlliances } from "@/lib/node/alliances/operations";
+import { addAlliance, listAlliances } from "@/lib/modules/node/contract";
+import { route } from "@/lib/transports/http/route";
 
 export const GET = route(listAlliances);
 export const POST = route(addAlliance);

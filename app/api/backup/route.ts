@@ -1,4 +1,4 @@
-import { backUpHall } from "@/lib/backup/operations";
-import { route } from "@/lib/http/route";
+import { backUpHall } from "@/lib/modules/backup/contract";
+import { route } from "@/lib/transports/http/route";
 
 export const POST = route(backUpHall);

@@ -1,4 +1,4 @@
-import { getConfig } from "@/lib/config/operations";
-import { route } from "@/lib/http/route";
+import { getConfig } from "@/lib/host/contract";
+import { route } from "@/lib/transports/http/route";
 
 export const GET = route(getConfig);

@@ -1,4 +1,4 @@
-import { getHealth } from "@/lib/health/operations";
-import { route } from "@/lib/http/route";
+import { getHealth } from "@/lib/host/contract";
+import { route } from "@/lib/transports/http/route";
 
 export const GET = route(getHealth);

@@ -1,5 +1,5 @@
-import { getLogin, signIn, signOut } from "@/lib/auth/operations";
-import { route } from "@/lib/http/route";
+import { getLogin, signIn, signOut } from "@/lib/modules/access/contract";
+import { route } from "@/lib/transports/http/route";
 
 export const GET = route(getLogin);
 export const POST = route(signIn);

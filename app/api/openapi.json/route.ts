@@ -1,4 +1,4 @@
-import { route } from "@/lib/http/route";
-import { getOpenApi } from "@/lib/openapi/operations";
+import { getOpenApi } from "@/lib/host/contract";
+import { route } from "@/lib/transports/http/route";
 
 export const GET = route(getOpenApi);

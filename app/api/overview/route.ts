@@ -1,4 +1,4 @@
-import { route } from "@/lib/http/route";
-import { getOverview } from "@/lib/overview/operations";
+import { getOverview } from "@/lib/modules/overview/contract";
+import { route } from "@/lib/transports/http/route";
 
 export const GET = route(getOverview);

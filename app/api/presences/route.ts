@@ -1,4 +1,4 @@
-import { route } from "@/lib/http/route";
-import { listPresences } from "@/lib/presence/operations";
+import { listPresences } from "@/lib/modules/presence/contract";
+import { route } from "@/lib/transports/http/route";
 
 export const GET = route(listPresences);

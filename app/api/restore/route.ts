@@ -1,4 +1,4 @@
-import { restoreHall } from "@/lib/backup/operations";
-import { route } from "@/lib/http/route";
+import { restoreHall } from "@/lib/modules/backup/contract";
+import { route } from "@/lib/transports/http/route";
 
 export const POST = route(restoreHall);

@@ -1,5 +1,5 @@
-import { route } from "@/lib/http/route";
-import { createRoom, listRooms } from "@/lib/rooms/operations";
+import { createRoom, listRooms } from "@/lib/modules/rooms/contract";
+import { route } from "@/lib/transports/http/route";
 
 export const GET = route(listRooms);
 export const POST = route(createRoom);

@@ -1,4 +1,4 @@
-import { route } from "@/lib/http/route";
-import { getStellar } from "@/lib/node/stellar/operations";
+import { getStellar } from "@/lib/modules/node/contract";
+import { route } from "@/lib/transports/http/route";
 
 export const GET = route(getStellar);

@@ -1,5 +1,5 @@
-import { createToken, listTokens } from "@/lib/auth/operations";
-import { route } from "@/lib/http/route";
+import { createToken, listTokens } from "@/lib/modules/access/contract";
+import { route } from "@/lib/transports/http/route";
 
 export const GET = route(listTokens);
 export const POST = route(createToken);

@@ -1,6 +1,6 @@
 import { pointer, select, type Selection } from "d3-selection";
 import { type D3ZoomEvent, zoom, zoomIdentity, zoomTransform } from "d3-zoom";
-import type { GraphEdge, GraphNode } from "@/lib/graph/graph";
+import type { GraphEdge, GraphNode } from "@/lib/modules/graph/contract";
 import { advanceLayout, type Dot, startLayout } from "./layout";
 import { paint } from "./paint";
 import { type Palette, readPalette, watchTheme } from "./palette";

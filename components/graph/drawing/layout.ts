@@ -7,7 +7,7 @@ import {
   forceY,
   type Simulation,
 } from "d3-force";
-import type { GraphEdge, GraphNode } from "@/lib/graph/graph";
+import type { GraphEdge, GraphNode } from "@/lib/modules/graph/contract";
 
 export interface Dot {
   readonly node: GraphNode;

@@ -1,4 +1,4 @@
-import { clip } from "@/lib/text/one-line";
+import { clip } from "@/lib/platform/text/one-line";
 import type { Dot } from "./layout";
 import { type Scene, spotOf } from "./scene";
 

@@ -7,7 +7,7 @@ import { useOwnHandle } from "@/components/hooks/use-own-handle";
 import { Button } from "@/components/ui/button";
 import { memoryHref } from "@/components/ui/hrefs";
 import { Notice } from "@/components/ui/notice";
-import { writeMemories } from "@/lib/memory/operations";
+import { writeMemories } from "@/lib/modules/memory/contract";
 import { combineEdits } from "./combine-edits";
 import { draftOf, toItem } from "./draft";
 import type { EditorProps } from "./editor";

@@ -1,7 +1,6 @@
 import { splitList } from "@/components/ui/split-list";
-import type { MemoryView } from "@/lib/memory/memory";
-import type { MemoryItem } from "@/lib/memory/operations";
-import { parseObject } from "@/lib/text/parse-object";
+import type { MemoryItem, MemoryView } from "@/lib/modules/memory/contract";
+import { parseObject } from "@/lib/platform/text/parse-object";
 
 export interface Draft {
   readonly text: string;

@@ -8,8 +8,7 @@ import { Button } from "@/components/ui/button";
 import { memoryHref } from "@/components/ui/hrefs";
 import { ErrorNotice } from "@/components/ui/notice";
 import { TextField } from "@/components/ui/text-field";
-import { keyOfFile } from "@/lib/memory/key";
-import { writeMemories } from "@/lib/memory/operations";
+import { keyOfFile, writeMemories } from "@/lib/modules/memory/contract";
 import { draftOf, toItem } from "./draft";
 import { DraftFields } from "./draft-fields";
 

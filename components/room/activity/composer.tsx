@@ -6,8 +6,8 @@ import { useStored } from "@/components/hooks/use-stored";
 import { Button } from "@/components/ui/button";
 import { ErrorNotice } from "@/components/ui/notice";
 import { Segmented } from "@/components/ui/segmented";
-import { postMessage } from "@/lib/messages/operations";
-import type { InputOf } from "@/lib/operations/define";
+import { postMessage } from "@/lib/modules/messages/contract";
+import type { InputOf } from "@/lib/platform/operations/define";
 
 type Post = InputOf<typeof postMessage>;
 

@@ -9,8 +9,8 @@ import { Link } from "@/components/ui/link";
 import { LongText } from "@/components/ui/long-text";
 import { Ago } from "@/components/ui/time";
 import { spaced } from "@/components/ui/wording";
-import { eventOf, type Message } from "@/lib/messages/message";
-import { readDisplayName } from "@/lib/rooms/display-name";
+import { eventOf, type Message } from "@/lib/modules/messages/contract";
+import { readDisplayName } from "@/lib/modules/rooms/contract";
 import type { Entry } from "./to-entries";
 
 export const FeedRow = memo(function FeedRow({ message, narration }: Entry): ReactNode {

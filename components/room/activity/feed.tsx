@@ -4,7 +4,7 @@ import { type ReactNode, useCallback, useEffect, useMemo, useRef, useState } fro
 import { useSpokenLines } from "@/components/hooks/use-spoken-lines";
 import { Button } from "@/components/ui/button";
 import { formatNumber } from "@/components/ui/wording";
-import type { Message } from "@/lib/messages/message";
+import type { Message } from "@/lib/modules/messages/contract";
 import { FeedRow } from "./feed-row";
 import { toEntries } from "./to-entries";
 

@@ -1,4 +1,4 @@
-import type { Message } from "@/lib/messages/message";
+import type { Message } from "@/lib/modules/messages/contract";
 
 /**
  * Both lists are newest first. An arrival may repeat a message with a new status, which keeps

@@ -1,6 +1,5 @@
-import type { Message } from "@/lib/messages/message";
-import type { Intent, LineView } from "@/lib/table/schemas/talk";
-import { EVERYONE } from "@/lib/table/state";
+import type { Message } from "@/lib/modules/messages/contract";
+import { EVERYONE, type Intent, type LineView } from "@/lib/modules/sessions/contract";
 import type { Narration } from "./narrate";
 
 const VERBS: Record<Intent, string> = {

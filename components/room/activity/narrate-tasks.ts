@@ -1,7 +1,7 @@
-import { BY_HAND } from "@/lib/memory/author";
-import { MEDIATOR_HANDLE, type Message } from "@/lib/messages/message";
-import { withoutDecision } from "@/lib/plan/decision-mark";
-import type { PlanChange, TaskChange } from "@/lib/plan/plan";
+import { MEDIATOR_HANDLE } from "@/lib/modules/access/contract";
+import { BY_HAND } from "@/lib/modules/memory/contract";
+import type { Message } from "@/lib/modules/messages/contract";
+import { type PlanChange, type TaskChange, withoutDecision } from "@/lib/modules/plan/contract";
 import type { Narration } from "./narrate";
 
 /** What one author did to tasks at one moment. */

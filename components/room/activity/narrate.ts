@@ -1,13 +1,17 @@
 import { countOf, spaced } from "@/components/ui/wording";
-import { MEDIATOR_HANDLE, type Message } from "@/lib/messages/message";
-import type { OfferView } from "@/lib/negotiation/schemas/offer";
-import type { Consensus } from "@/lib/negotiation/schemas/outcome";
-import type { Action, Answer } from "@/lib/negotiation/schemas/reply";
-import type { SeatView } from "@/lib/negotiation/schemas/session";
-import type { Tick } from "@/lib/negotiation/schemas/tick";
-import { readDisplayName } from "@/lib/rooms/display-name";
-import type { LineView } from "@/lib/table/schemas/talk";
-import { listOf } from "@/lib/text/list-of";
+import { MEDIATOR_HANDLE } from "@/lib/modules/access/contract";
+import type { Message } from "@/lib/modules/messages/contract";
+import { readDisplayName } from "@/lib/modules/rooms/contract";
+import type {
+  Action,
+  Answer,
+  Consensus,
+  LineView,
+  OfferView,
+  SeatView,
+  Tick,
+} from "@/lib/modules/sessions/contract";
+import { listOf } from "@/lib/platform/text/list-of";
 import { narrateLine } from "./narrate-line";
 import { narrateTasks, type TaskNews } from "./narrate-tasks";
 

@@ -1,5 +1,5 @@
-import type { Message } from "@/lib/messages/message";
-import { isVote, type Narration, narrate } from "./narrate";
+import type { Message } from "@/lib/modules/messages/contract";
+import { isVote, narrate, type Narration } from "./narrate";
 
 export interface Entry {
   readonly message: Message;

@@ -7,8 +7,7 @@ import { memoryHref } from "@/components/ui/hrefs";
 import { Link } from "@/components/ui/link";
 import { ErrorNotice } from "@/components/ui/notice";
 import { formatNumber } from "@/components/ui/wording";
-import { addTask } from "@/lib/plan/operations";
-import { type PlanFile, planKey } from "@/lib/plan/plan";
+import { addTask, type PlanFile, planKey } from "@/lib/modules/plan/contract";
 import { TaskRow } from "./task-row";
 
 const PAGE_SIZE = 50;

@@ -3,7 +3,7 @@ import { ChevronDown } from "lucide-react";
 import { useSearchParams } from "next/navigation";
 import { type ReactNode, useState } from "react";
 import { Meter } from "@/components/ui/meter";
-import type { PlanFile } from "@/lib/plan/plan";
+import type { PlanFile } from "@/lib/modules/plan/contract";
 import { Checklist } from "./checklist";
 
 /** A room without a plan still has somewhere to put its first task. */

@@ -9,9 +9,13 @@ import { sessionHref } from "@/components/ui/hrefs";
 import { Link } from "@/components/ui/link";
 import { Markdown } from "@/components/ui/markdown";
 import { ErrorNotice } from "@/components/ui/notice";
-import { decisionOf, withoutDecision } from "@/lib/plan/decision-mark";
-import { releaseTask, toggleTask } from "@/lib/plan/operations";
-import type { Task } from "@/lib/plan/plan";
+import {
+  decisionOf,
+  releaseTask,
+  type Task,
+  toggleTask,
+  withoutDecision,
+} from "@/lib/modules/plan/contract";
 
 export function TaskRow({ room, task }: { room: string; task: Task }): ReactNode {
   const [handle] = useOwnHandle();

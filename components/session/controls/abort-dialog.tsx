@@ -2,7 +2,7 @@ import type { ReactNode } from "react";
 import { useOperation } from "@/components/hooks/use-operation";
 import { FormDialog } from "@/components/ui/form-dialog";
 import { TextField } from "@/components/ui/text-field";
-import { abortNegotiation } from "@/lib/negotiation/operations";
+import { abortNegotiation } from "@/lib/modules/sessions/contract";
 import type { ControlProps } from "./control-props";
 
 export function AbortDialog({ session, onClose }: ControlProps): ReactNode {

@@ -4,8 +4,7 @@ import { Offer } from "@/components/session/offer";
 import { FormDialog } from "@/components/ui/form-dialog";
 import { Segmented } from "@/components/ui/segmented";
 import { TextField } from "@/components/ui/text-field";
-import { replyToTick } from "@/lib/negotiation/operations";
-import type { Action } from "@/lib/negotiation/schemas/reply";
+import { type Action, replyToTick } from "@/lib/modules/sessions/contract";
 import type { ControlProps } from "./control-props";
 import { OfferFields, readOffer } from "./offer-fields";
 

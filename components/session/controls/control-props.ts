@@ -1,4 +1,4 @@
-import type { SessionDetail } from "@/lib/negotiation/schemas/session";
+import type { SessionDetail } from "@/lib/modules/sessions/contract";
 
 export interface ControlProps {
   readonly session: SessionDetail;

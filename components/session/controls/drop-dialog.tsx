@@ -2,7 +2,7 @@ import type { ReactNode } from "react";
 import { useOperation } from "@/components/hooks/use-operation";
 import { FormDialog } from "@/components/ui/form-dialog";
 import { SelectField } from "@/components/ui/select-field";
-import { dropSeat } from "@/lib/negotiation/operations";
+import { dropSeat } from "@/lib/modules/sessions/contract";
 import type { ControlProps } from "./control-props";
 
 export function DropDialog({ session, onClose }: ControlProps): ReactNode {

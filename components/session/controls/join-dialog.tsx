@@ -3,7 +3,7 @@ import { useOperation } from "@/components/hooks/use-operation";
 import { useOwnHandle } from "@/components/hooks/use-own-handle";
 import { FormDialog } from "@/components/ui/form-dialog";
 import { TextField } from "@/components/ui/text-field";
-import { joinSession } from "@/lib/negotiation/operations";
+import { joinSession } from "@/lib/modules/sessions/contract";
 import type { ControlProps } from "./control-props";
 
 export function JoinDialog({ session, onClose }: ControlProps): ReactNode {

@@ -1,7 +1,6 @@
 import type { ReactNode } from "react";
 import { SelectField } from "@/components/ui/select-field";
-import type { OfferView } from "@/lib/negotiation/schemas/offer";
-import type { SessionDetail } from "@/lib/negotiation/schemas/session";
+import type { OfferView, SessionDetail } from "@/lib/modules/sessions/contract";
 
 /** One choice for each issue, starting from the standing offer. */
 export function OfferFields({ session }: { session: SessionDetail }): ReactNode {

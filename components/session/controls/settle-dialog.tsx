@@ -1,7 +1,7 @@
 import type { ReactNode } from "react";
 import { useOperation } from "@/components/hooks/use-operation";
 import { FormDialog } from "@/components/ui/form-dialog";
-import { decideNegotiation } from "@/lib/negotiation/operations";
+import { decideNegotiation } from "@/lib/modules/sessions/contract";
 import type { ControlProps } from "./control-props";
 import { OfferFields, readOffer } from "./offer-fields";
 

@@ -1,7 +1,7 @@
 import type { ReactNode } from "react";
 import { pairsOf } from "@/components/session/offer";
 import { Notice } from "@/components/ui/notice";
-import type { SessionDetail } from "@/lib/negotiation/schemas/session";
+import type { SessionDetail } from "@/lib/modules/sessions/contract";
 
 /** What was agreed, or else whatever is nearest to that. */
 export function Agreement({ session }: { session: SessionDetail }): ReactNode {

@@ -10,8 +10,14 @@ import { DialogButton } from "@/components/ui/dialog-button";
 import { FormDialog } from "@/components/ui/form-dialog";
 import { ErrorNotice, Notice } from "@/components/ui/notice";
 import { Ago } from "@/components/ui/time";
-import type { AnchorView, Verification } from "@/lib/node/stellar/anchor";
-import { anchorDecision, getAnchor, getStellar, verifyAnchor } from "@/lib/node/stellar/operations";
+import {
+  anchorDecision,
+  type AnchorView,
+  getAnchor,
+  getStellar,
+  type Verification,
+  verifyAnchor,
+} from "@/lib/modules/node/contract";
 
 interface Episode {
   readonly room: string;

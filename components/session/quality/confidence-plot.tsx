@@ -1,5 +1,5 @@
 import type { ReactNode } from "react";
-import type { SessionDetail } from "@/lib/negotiation/schemas/session";
+import type { SessionDetail } from "@/lib/modules/sessions/contract";
 
 const HUES = [155, 265, 20, 315, 210, 115];
 const HEIGHT = 96;

@@ -1,7 +1,7 @@
 import { CornerDownRight } from "lucide-react";
 import type { ReactNode } from "react";
-import type { SessionDetail } from "@/lib/negotiation/schemas/session";
-import { listOf } from "@/lib/text/list-of";
+import type { SessionDetail } from "@/lib/modules/sessions/contract";
+import { listOf } from "@/lib/platform/text/list-of";
 
 /** Who gave way to whom, among the seats that still count as having gone along. */
 export function Deferrals({ session }: { session: SessionDetail }): ReactNode {

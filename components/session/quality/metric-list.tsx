@@ -1,8 +1,7 @@
 import type { ReactNode } from "react";
 import { VERDICTS } from "@/components/session/describe-session";
 import { Meter } from "@/components/ui/meter";
-import { isContested } from "@/lib/negotiation/quality/verdict";
-import type { Metrics, Verdict } from "@/lib/negotiation/schemas/quality";
+import { isContested, type Metrics, type Verdict } from "@/lib/modules/sessions/contract";
 
 /** `verdict` is given while the session is live, when the band above does not show one. */
 export function MetricList({

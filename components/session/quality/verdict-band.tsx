@@ -3,8 +3,8 @@ import type { ReactNode } from "react";
 import { Deadline } from "@/components/session/deadline";
 import { type Standing, standingOf } from "@/components/session/describe-session";
 import { Ago } from "@/components/ui/time";
-import type { SessionSummary } from "@/lib/negotiation/schemas/session";
-import { listOf } from "@/lib/text/list-of";
+import type { SessionSummary } from "@/lib/modules/sessions/contract";
+import { listOf } from "@/lib/platform/text/list-of";
 
 export function VerdictBand({ session }: { session: SessionSummary }): ReactNode {
   const standing = standingOf(session);

@@ -1,8 +1,7 @@
 import { needsOf } from "@/components/table/needs-of";
 import type { Sitting } from "@/components/table/sitting";
 import { countOf } from "@/components/ui/wording";
-import type { Answer } from "@/lib/negotiation/schemas/reply";
-import type { TableView } from "@/lib/table/schemas/table";
+import type { Answer, TableView } from "@/lib/modules/sessions/contract";
 
 export interface SeatStatus {
   readonly text: string;

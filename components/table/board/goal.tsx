@@ -5,8 +5,8 @@ import { pairsOf } from "@/components/session/offer";
 import type { Sitting } from "@/components/table/sitting";
 import { Avatar } from "@/components/ui/avatar";
 import { countOf } from "@/components/ui/wording";
-import type { TableView } from "@/lib/table/schemas/table";
-import { listOf } from "@/lib/text/list-of";
+import type { TableView } from "@/lib/modules/sessions/contract";
+import { listOf } from "@/lib/platform/text/list-of";
 
 /** The grids under the Table list them all. */
 const MOST_ROWS = 6;

@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { LIMITS } from "@/lib/config/limits";
+import { LIMITS } from "@/lib/platform/config/limits";
 import { type Box, overlaps, type Point } from "./box";
 import { layOut } from "./lay-out";
 import { traceBeam } from "./trace-beam";

@@ -1,7 +1,5 @@
 import type { Sitting } from "@/components/table/sitting";
-import type { Action } from "@/lib/negotiation/schemas/reply";
-import type { Intent } from "@/lib/table/schemas/talk";
-import { EVERYONE } from "@/lib/table/state";
+import { type Action, EVERYONE, type Intent } from "@/lib/modules/sessions/contract";
 
 /** What a bubble shows: a line of talk, what a seat came wanting, or its reason for an answer. */
 export interface Remark {

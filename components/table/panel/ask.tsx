@@ -7,8 +7,7 @@ import type { Sitting } from "@/components/table/sitting";
 import { Button, buttonClass } from "@/components/ui/button";
 import { DialogButton } from "@/components/ui/dialog-button";
 import { ErrorNotice } from "@/components/ui/notice";
-import { markReady, passTurn } from "@/lib/table/operations";
-import type { AskKind, Me } from "@/lib/table/schemas/brief";
+import { type AskKind, markReady, type Me, passTurn } from "@/lib/modules/sessions/contract";
 import { BriefForm } from "./brief-form";
 import { OwnOffers } from "./own-offers";
 

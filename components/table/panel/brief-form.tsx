@@ -5,10 +5,13 @@ import { useOperation } from "@/components/hooks/use-operation";
 import { Button } from "@/components/ui/button";
 import { ErrorNotice } from "@/components/ui/notice";
 import { TextField } from "@/components/ui/text-field";
-import type { SessionDetail } from "@/lib/negotiation/schemas/session";
-import { markReady, putBrief } from "@/lib/table/operations";
-import type { Brief } from "@/lib/table/schemas/brief";
-import type { TableView } from "@/lib/table/schemas/table";
+import {
+  type Brief,
+  markReady,
+  putBrief,
+  type SessionDetail,
+  type TableView,
+} from "@/lib/modules/sessions/contract";
 import { needField, optionField, readIssuesBrief, readNeedsBrief } from "./read-brief";
 import { WishList } from "./wish-list";
 

@@ -5,8 +5,7 @@ import { operationQuery } from "@/components/data/operation-query";
 import { JoinCommand } from "@/components/session/join-command";
 import { Command } from "@/components/ui/command";
 import { Loaded } from "@/components/ui/loaded";
-import type { SessionSummary } from "@/lib/negotiation/schemas/session";
-import { createInvite } from "@/lib/table/operations";
+import { createInvite, type SessionSummary } from "@/lib/modules/sessions/contract";
 import { TakeSeat } from "./take-seat";
 
 const LOOPBACK = /^(localhost|127(\.\d+){3}|\[::1?\]|0\.0\.0\.0)$/;

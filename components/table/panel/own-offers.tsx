@@ -7,9 +7,12 @@ import { ErrorNotice } from "@/components/ui/notice";
 import { SelectField } from "@/components/ui/select-field";
 import { TextField } from "@/components/ui/text-field";
 import { formatMinutes } from "@/components/ui/wording";
-import { offerOnNeed } from "@/lib/table/operations";
-import { effortSchema } from "@/lib/table/schemas/need";
-import type { NeedOffer, TableView } from "@/lib/table/schemas/table";
+import {
+  effortSchema,
+  type NeedOffer,
+  offerOnNeed,
+  type TableView,
+} from "@/lib/modules/sessions/contract";
 
 export function OwnOffers({ table, handle }: { table: TableView; handle: string }): ReactNode {
   const withdraw = useOperation(offerOnNeed);

@@ -5,9 +5,7 @@ import { needsOf } from "@/components/table/needs-of";
 import { DialogButton } from "@/components/ui/dialog-button";
 import { FormDialog } from "@/components/ui/form-dialog";
 import { TextField } from "@/components/ui/text-field";
-import { changeNeed } from "@/lib/table/operations";
-import type { Me } from "@/lib/table/schemas/brief";
-import type { TableView } from "@/lib/table/schemas/table";
+import { changeNeed, type Me, type TableView } from "@/lib/modules/sessions/contract";
 
 export function OwnTasks({ table, me }: { table: TableView; me: Me }): ReactNode {
   const needs = [...new Set([...needsOf(table, me.handle), ...me.can_change])];

@@ -1,6 +1,6 @@
 import { Lock } from "lucide-react";
 import type { ReactNode } from "react";
-import type { FeedItem } from "@/lib/table/schemas/brief";
+import type { FeedItem } from "@/lib/modules/sessions/contract";
 
 export function PrivateFeed({ feed }: { feed: readonly FeedItem[] }): ReactNode {
   if (feed.length === 0) return null;

@@ -1,4 +1,4 @@
-import type { Brief } from "@/lib/table/schemas/brief";
+import type { Brief } from "@/lib/modules/sessions/contract";
 import type { Wish } from "./wish-list";
 
 export const needField = (need: string): string => `need ${need}`;

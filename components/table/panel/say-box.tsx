@@ -3,9 +3,7 @@ import { type ReactNode, useState } from "react";
 import { useOperation } from "@/components/hooks/use-operation";
 import { Button } from "@/components/ui/button";
 import { ErrorNotice } from "@/components/ui/notice";
-import { askToSay, sayLine } from "@/lib/table/operations";
-import type { Me } from "@/lib/table/schemas/brief";
-import { MAX_LINE_LENGTH } from "@/lib/table/schemas/talk";
+import { askToSay, MAX_LINE_LENGTH, type Me, sayLine } from "@/lib/modules/sessions/contract";
 
 const COUNT_FROM = 40;
 

@@ -6,7 +6,7 @@ import { useOwnHandle } from "@/components/hooks/use-own-handle";
 import { Button } from "@/components/ui/button";
 import { Link } from "@/components/ui/link";
 import { ErrorNotice } from "@/components/ui/notice";
-import { acceptInvite } from "@/lib/table/operations";
+import { acceptInvite } from "@/lib/modules/sessions/contract";
 
 /** Seats the person under the name in the header, and leads on to their brief. */
 export function TakeSeat({ room, code }: { room: string; code: string }): ReactNode {

@@ -3,8 +3,7 @@ import type { ReactNode } from "react";
 import { IntentLabel } from "@/components/table/intent-label";
 import { Avatar } from "@/components/ui/avatar";
 import { LongText } from "@/components/ui/long-text";
-import type { LineView, Stop } from "@/lib/table/schemas/talk";
-import { EVERYONE } from "@/lib/table/state";
+import { EVERYONE, type LineView, type Stop } from "@/lib/modules/sessions/contract";
 
 /** A plain message, which has no intent and belongs to no round. */
 export type Chat = Pick<LineView, "id" | "from" | "text" | "ts"> & { readonly round: null };

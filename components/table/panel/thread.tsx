@@ -1,7 +1,7 @@
 import { type ReactNode, useEffect, useRef } from "react";
-import type { Message } from "@/lib/messages/message";
-import type { TalkView } from "@/lib/table/schemas/talk";
-import { listOf } from "@/lib/text/list-of";
+import type { Message } from "@/lib/modules/messages/contract";
+import type { TalkView } from "@/lib/modules/sessions/contract";
+import { listOf } from "@/lib/platform/text/list-of";
 import { type Chat, ThreadItem } from "./thread-item";
 
 /** Within this many pixels of the end, the reader is taken to be following along. */

@@ -1,9 +1,7 @@
 import { narrateAnswer } from "@/components/room/activity/narrate";
 import type { Sitting } from "@/components/table/sitting";
 import { formatMinutes } from "@/components/ui/wording";
-import type { RoundView } from "@/lib/negotiation/schemas/session";
-import type { Moment } from "@/lib/table/schemas/table";
-import { EVERYONE } from "@/lib/table/state";
+import { EVERYONE, type Moment, type RoundView } from "@/lib/modules/sessions/contract";
 
 /** One thing that happened, and what it did to the Table. */
 export interface Step {

@@ -1,4 +1,4 @@
-import { route } from "@/lib/http/route";
-import { removeAlliance } from "@/lib/node/alliances/operations";
+import { removeAlliance } from "@/lib/modules/node/contract";
+import { route } from "@/lib/transports/http/route";
 
 export const DELETE = route(removeAlliance);

@@ -1,4 +1,4 @@
-import { applyConfig } from "@/lib/config/operations";
-import { route } from "@/lib/http/route";
+import { applyConfig } from "@/lib/host/contract";
+import { route } from "@/lib/transports/http/route";
 
 export const POST = route(applyConfig);

@@ -1,4 +1,4 @@
-import { route } from "@/lib/http/route";
-import { getSession } from "@/lib/negotiation/operations";
+import { getSession } from "@/lib/modules/sessions/contract";
+import { route } from "@/lib/transports/http/route";
 
 export const GET = route(getSession);

@@ -1,5 +1,5 @@
-import { route } from "@/lib/http/route";
-import { acceptInvite, getInvite } from "@/lib/table/operations";
+import { acceptInvite, getInvite } from "@/lib/modules/sessions/contract";
+import { route } from "@/lib/transports/http/route";
 
 export const GET = route(getInvite);
 export const POST = route(acceptInvite);

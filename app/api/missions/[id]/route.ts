@@ -1,4 +1,4 @@
-import { route } from "@/lib/http/route";
-import { closeMission } from "@/lib/presence/operations";
+import { closeMission } from "@/lib/modules/presence/contract";
+import { route } from "@/lib/transports/http/route";
 
 export const DELETE = route(closeMission);

@@ -1,4 +1,4 @@
-import { route } from "@/lib/http/route";
-import { probeModel } from "@/lib/model/operations";
+import { probeModel } from "@/lib/modules/llm/contract";
+import { route } from "@/lib/transports/http/route";
 
 export const POST = route(probeModel);

@@ -1,4 +1,4 @@
-import { route } from "@/lib/http/route";
-import { reportEdits } from "@/lib/presence/operations";
+import { reportEdits } from "@/lib/modules/presence/contract";
+import { route } from "@/lib/transports/http/route";
 
 export const POST = route(reportEdits);

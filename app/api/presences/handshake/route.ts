@@ -1,4 +1,4 @@
-import { route } from "@/lib/http/route";
-import { handshake } from "@/lib/presence/operations";
+import { handshake } from "@/lib/modules/presence/contract";
+import { route } from "@/lib/transports/http/route";
 
 export const POST = route(handshake);

@@ -1,5 +1,5 @@
-import { route } from "@/lib/http/route";
-import { deleteRoom, getRoom } from "@/lib/rooms/operations";
+import { deleteRoom, getRoom } from "@/lib/modules/rooms/contract";
+import { route } from "@/lib/transports/http/route";
 
 export const GET = route(getRoom);
 export const DELETE = route(deleteRoom);

@@ -1,4 +1,4 @@
-import { revokeToken } from "@/lib/auth/operations";
-import { route } from "@/lib/http/route";
+import { revokeToken } from "@/lib/modules/access/contract";
+import { route } from "@/lib/transports/http/route";
 
 export const DELETE = route(revokeToken);

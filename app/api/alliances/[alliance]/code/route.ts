@@ -1,5 +1,5 @@
-import { route } from "@/lib/http/route";
-import { getAllianceCode, rotateAllianceCode } from "@/lib/node/alliances/operations";
+import { getAllianceCode, rotateAllianceCode } from "@/lib/modules/node/contract";
+import { route } from "@/lib/transports/http/route";
 
 export const GET = route(getAllianceCode);
 export const POST = route(rotateAllianceCode);

@@ -1,5 +1,5 @@
-import { route } from "@/lib/http/route";
-import { listNodes, registerNode } from "@/lib/node/pool/operations";
+import { listNodes, registerNode } from "@/lib/modules/node/contract";
+import { route } from "@/lib/transports/http/route";
 
 export const GET = route(listNodes);
 export const POST = route(registerNode);

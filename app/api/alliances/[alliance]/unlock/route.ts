@@ -1,4 +1,4 @@
-import { route } from "@/lib/http/route";
-import { unlockPrompt } from "@/lib/node/alliances/operations";
+import { unlockPrompt } from "@/lib/modules/node/contract";
+import { route } from "@/lib/transports/http/route";
 
 export const POST = route(unlockPrompt);

@@ -1,4 +1,4 @@
-import { route } from "@/lib/http/route";
-import { listSessionMessages } from "@/lib/negotiation/operations";
+import { listSessionMessages } from "@/lib/modules/sessions/contract";
+import { route } from "@/lib/transports/http/route";
 
 export const GET = route(listSessionMessages);

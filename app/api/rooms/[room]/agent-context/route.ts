@@ -1,4 +1,4 @@
-import { getBriefing } from "@/lib/briefing/operations";
-import { route } from "@/lib/http/route";
+import { getBriefing } from "@/lib/modules/inbox/contract";
+import { route } from "@/lib/transports/http/route";
 
 export const GET = route(getBriefing);

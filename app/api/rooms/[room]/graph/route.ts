@@ -1,4 +1,4 @@
-import { route } from "@/lib/http/route";
-import { getGraph } from "@/lib/graph/operations";
+import { getGraph } from "@/lib/modules/graph/contract";
+import { route } from "@/lib/transports/http/route";
 
 export const GET = route(getGraph);

@@ -1,4 +1,4 @@
-import { route } from "@/lib/http/route";
-import { browseMemories } from "@/lib/memory/operations";
+import { browseMemories } from "@/lib/modules/memory/contract";
+import { route } from "@/lib/transports/http/route";
 
 export const GET = route(browseMemories);

@@ -1,4 +1,4 @@
-import { route } from "@/lib/http/route";
-import { getModelUsage } from "@/lib/model/operations";
+import { getModelUsage } from "@/lib/modules/llm/contract";
+import { route } from "@/lib/transports/http/route";
 
 export const GET = route(getModelUsage);

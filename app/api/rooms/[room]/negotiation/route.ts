@@ -1,4 +1,4 @@
-import { route } from "@/lib/http/route";
-import { getNegotiation } from "@/lib/negotiation/operations";
+import { getNegotiation } from "@/lib/modules/sessions/contract";
+import { route } from "@/lib/transports/http/route";
 
 export const GET = route(getNegotiation);

@@ -1,4 +1,4 @@
-import { awaitNews } from "@/lib/briefing/operations";
-import { route } from "@/lib/http/route";
+import { awaitNews } from "@/lib/modules/inbox/contract";
+import { route } from "@/lib/transports/http/route";
 
 export const GET = route(awaitNews);

@@ -1,4 +1,4 @@
-import { route } from "@/lib/http/route";
-import { getPlan } from "@/lib/plan/operations";
+import { getPlan } from "@/lib/modules/plan/contract";
+import { route } from "@/lib/transports/http/route";
 
 export const GET = route(getPlan);

@@ -1,4 +1,4 @@
-import { route } from "@/lib/http/route";
-import { reindexRoom } from "@/lib/memory/operations";
+import { reindexRoom } from "@/lib/modules/memory/contract";
+import { route } from "@/lib/transports/http/route";
 
 export const POST = route(reindexRoom);

@@ -1,4 +1,4 @@
-import { route } from "@/lib/http/route";
-import { joinSession } from "@/lib/negotiation/operations";
+import { joinSession } from "@/lib/modules/sessions/contract";
+import { route } from "@/lib/transports/http/route";
 
 export const POST = route(joinSession);

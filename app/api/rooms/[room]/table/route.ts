@@ -1,4 +1,4 @@
-import { route } from "@/lib/http/route";
-import { getTable } from "@/lib/table/operations";
+import { getTable } from "@/lib/modules/sessions/contract";
+import { route } from "@/lib/transports/http/route";
 
 export const GET = route(getTable);

@@ -1,4 +1,4 @@
-import { route } from "@/lib/http/route";
-import { removeNode } from "@/lib/node/pool/operations";
+import { removeNode } from "@/lib/modules/node/contract";
+import { route } from "@/lib/transports/http/route";
 
 export const DELETE = route(removeNode);

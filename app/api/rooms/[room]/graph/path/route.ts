@@ -1,4 +1,4 @@
-import { route } from "@/lib/http/route";
-import { getGraphPath } from "@/lib/graph/operations";
+import { getGraphPath } from "@/lib/modules/graph/contract";
+import { route } from "@/lib/transports/http/route";
 
 export const GET = route(getGraphPath);

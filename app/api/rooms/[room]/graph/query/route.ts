@@ -1,4 +1,4 @@
-import { route } from "@/lib/http/route";
-import { queryGraph } from "@/lib/graph/operations";
+import { queryGraph } from "@/lib/modules/graph/contract";
+import { route } from "@/lib/transports/http/route";
 
 export const POST = route(queryGraph);

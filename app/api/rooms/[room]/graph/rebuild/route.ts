@@ -1,4 +1,4 @@
-import { route } from "@/lib/http/route";
-import { rebuildGraph } from "@/lib/graph/operations";
+import { rebuildGraph } from "@/lib/modules/graph/contract";
+import { route } from "@/lib/transports/http/route";
 
 export const POST = route(rebuildGraph);

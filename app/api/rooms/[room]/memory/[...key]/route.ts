@@ -1,5 +1,5 @@
-import { route } from "@/lib/http/route";
-import { deleteMemory, getMemory } from "@/lib/memory/operations";
+import { deleteMemory, getMemory } from "@/lib/modules/memory/contract";
+import { route } from "@/lib/transports/http/route";
 
 export const GET = route(getMemory);
 export const DELETE = route(deleteMemory);

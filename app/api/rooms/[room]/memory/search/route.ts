@@ -1,6 +1,6 @@
-import { route } from "@/lib/http/route";
-import { deleteMemory, getMemory } from "@/lib/memory/operations";
-import { searchMemories } from "@/lib/search/operations";
+import { deleteMemory, getMemory } from "@/lib/modules/memory/contract";
+import { searchMemories } from "@/lib/modules/search/contract";
+import { route } from "@/lib/transports/http/route";
 
 export const POST = route(searchMemories);
 

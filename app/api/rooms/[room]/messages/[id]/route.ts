@@ -1,4 +1,4 @@
-import { route } from "@/lib/http/route";
-import { setEventStatus } from "@/lib/messages/operations";
+import { setEventStatus } from "@/lib/modules/messages/contract";
+import { route } from "@/lib/transports/http/route";
 
 export const PATCH = route(setEventStatus);

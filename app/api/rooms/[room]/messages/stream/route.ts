@@ -1,4 +1,4 @@
-import { route } from "@/lib/http/route";
-import { streamRoom } from "@/lib/messages/operations";
+import { streamRoom } from "@/lib/host/contract";
+import { route } from "@/lib/transports/http/route";
 
 export const GET = route(streamRoom);

@@ -1,4 +1,4 @@
-import { route } from "@/lib/http/route";
-import { abortNegotiation } from "@/lib/negotiation/operations";
+import { abortNegotiation } from "@/lib/modules/sessions/contract";
+import { route } from "@/lib/transports/http/route";
 
 export const POST = route(abortNegotiation);

@@ -1,4 +1,4 @@
-import { route } from "@/lib/http/route";
-import { listPlanChanges } from "@/lib/plan/operations";
+import { listPlanChanges } from "@/lib/modules/plan/contract";
+import { route } from "@/lib/transports/http/route";
 
 export const GET = route(listPlanChanges);

@@ -1,4 +1,4 @@
-import { route } from "@/lib/http/route";
-import { addTask } from "@/lib/plan/operations";
+import { addTask } from "@/lib/modules/plan/contract";
+import { route } from "@/lib/transports/http/route";
 
 export const POST = route(addTask);

@@ -1,4 +1,4 @@
-import { route } from "@/lib/http/route";
-import { setPlanTitle } from "@/lib/plan/operations";
+import { setPlanTitle } from "@/lib/modules/plan/contract";
+import { route } from "@/lib/transports/http/route";
 
 export const PUT = route(setPlanTitle);

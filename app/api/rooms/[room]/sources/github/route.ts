@@ -1,4 +1,4 @@
-import { route } from "@/lib/http/route";
-import { receiveGithubWebhook } from "@/lib/messages/operations";
+import { receiveGithubWebhook } from "@/lib/modules/messages/contract";
+import { route } from "@/lib/transports/http/route";
 
 export const POST = route(receiveGithubWebhook);

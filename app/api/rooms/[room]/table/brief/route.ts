@@ -1,4 +1,4 @@
-import { route } from "@/lib/http/route";
-import { putBrief } from "@/lib/table/operations";
+import { putBrief } from "@/lib/modules/sessions/contract";
+import { route } from "@/lib/transports/http/route";
 
 export const PUT = route(putBrief);

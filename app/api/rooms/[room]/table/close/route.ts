@@ -1,4 +1,4 @@
-import { route } from "@/lib/http/route";
-import { closeTable } from "@/lib/table/operations";
+import { closeTable } from "@/lib/modules/sessions/contract";
+import { route } from "@/lib/transports/http/route";
 
 export const POST = route(closeTable);

@@ -1,5 +1,5 @@
-import { route } from "@/lib/http/route";
-import { getSignedLines, postSignedLine } from "@/lib/table/operations";
+import { getSignedLines, postSignedLine } from "@/lib/modules/sessions/contract";
+import { route } from "@/lib/transports/http/route";
 
 export const GET = route(getSignedLines);
 export const POST = route(postSignedLine);

@@ -1,4 +1,4 @@
-import { route } from "@/lib/http/route";
-import { getMe } from "@/lib/table/operations";
+import { getMe } from "@/lib/modules/sessions/contract";
+import { route } from "@/lib/transports/http/route";
 
 export const GET = route(getMe);

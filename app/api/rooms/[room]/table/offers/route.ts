@@ -1,4 +1,4 @@
-import { route } from "@/lib/http/route";
-import { offerOnNeed } from "@/lib/table/operations";
+import { offerOnNeed } from "@/lib/modules/sessions/contract";
+import { route } from "@/lib/transports/http/route";
 
 export const POST = route(offerOnNeed);

@@ -1,4 +1,4 @@
-import { route } from "@/lib/http/route";
-import { getOwnSeat } from "@/lib/table/operations";
+import { getOwnSeat } from "@/lib/modules/sessions/contract";
+import { route } from "@/lib/transports/http/route";
 
 export const GET = route(getOwnSeat);

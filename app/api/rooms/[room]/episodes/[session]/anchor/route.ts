@@ -1,5 +1,5 @@
-import { route } from "@/lib/http/route";
-import { anchorDecision, getAnchor } from "@/lib/node/stellar/operations";
+import { anchorDecision, getAnchor } from "@/lib/modules/node/contract";
+import { route } from "@/lib/transports/http/route";
 
 export const GET = route(getAnchor);
 export const POST = route(anchorDecision);

@@ -1,4 +1,4 @@
-import { route } from "@/lib/http/route";
-import { dropSeat } from "@/lib/negotiation/operations";
+import { dropSeat } from "@/lib/modules/sessions/contract";
+import { route } from "@/lib/transports/http/route";
 
 export const DELETE = route(dropSeat);

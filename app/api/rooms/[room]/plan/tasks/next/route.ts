@@ -1,4 +1,4 @@
-import { route } from "@/lib/http/route";
-import { claimNextTask } from "@/lib/plan/operations";
+import { claimNextTask } from "@/lib/modules/plan/contract";
+import { route } from "@/lib/transports/http/route";
 
 export const POST = route(claimNextTask);

@@ -1,4 +1,4 @@
-import { route } from "@/lib/http/route";
-import { verifyAnchor } from "@/lib/node/stellar/operations";
+import { verifyAnchor } from "@/lib/modules/node/contract";
+import { route } from "@/lib/transports/http/route";
 
 export const GET = route(verifyAnchor);

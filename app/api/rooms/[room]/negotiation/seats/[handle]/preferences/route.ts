@@ -1,5 +1,5 @@
-import { route } from "@/lib/http/route";
-import { getPreferences, setPreferences } from "@/lib/negotiation/operations";
+import { getPreferences, setPreferences } from "@/lib/modules/sessions/contract";
+import { route } from "@/lib/transports/http/route";
 
 export const GET = route(getPreferences);
 export const PUT = route(setPreferences);

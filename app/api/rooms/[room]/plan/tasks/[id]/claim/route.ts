@@ -1,4 +1,4 @@
-import { route } from "@/lib/http/route";
-import { claimTask } from "@/lib/plan/operations";
+import { claimTask } from "@/lib/modules/plan/contract";
+import { route } from "@/lib/transports/http/route";
 
 export const POST = route(claimTask);

@@ -1,4 +1,4 @@
-import { route } from "@/lib/http/route";
-import { releaseTask } from "@/lib/plan/operations";
+import { releaseTask } from "@/lib/modules/plan/contract";
+import { route } from "@/lib/transports/http/route";
 
 export const POST = route(releaseTask);

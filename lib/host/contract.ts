@@ -1,0 +1,10 @@
+export type { ChangeItem, StreamItem } from "./events";
+export {
+  applyConfig,
+  getConfig,
+  getHealth,
+  getOpenApi,
+  streamAgent,
+  streamHall,
+  streamRoom,
+} from "./operations";

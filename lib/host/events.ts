@@ -1,0 +1,37 @@
+import * as z from "zod";
+import { graphChanged } from "@/lib/modules/graph/contract";
+import { modelUsed } from "@/lib/modules/llm/contract";
+import { indexProgress, memoryChanged } from "@/lib/modules/memory/contract";
+import { messageSchema } from "@/lib/modules/messages/contract";
+import { allianceChanged, anchorChanged } from "@/lib/modules/node/contract";
+import { planChanged } from "@/lib/modules/plan/contract";
+import { presenceChanged } from "@/lib/modules/presence/contract";
+import { roomCreated, roomDeleted } from "@/lib/modules/rooms/contract";
+import { sessionChanged, tableChanged, talkChanged } from "@/lib/modules/sessions/contract";
+import { defineEvent } from "@/lib/platform/events";
+
+export const configApplied = defineEvent("config_applied", {});
+
+/** Every stream item that is not a message. */
+const changeItemSchema = z.discriminatedUnion("type", [
+  configApplied.schema,
+  roomCreated.schema,
+  roomDeleted.schema,
+  modelUsed.schema,
+  memoryChanged.schema,
+  indexProgress.schema,
+  graphChanged.schema,
+  planChanged.schema,
+  presenceChanged.schema,
+  sessionChanged.schema,
+  tableChanged.schema,
+  talkChanged.schema,
+  allianceChanged.schema,
+  anchorChanged.schema,
+]);
+
+export type ChangeItem = z.infer<typeof changeItemSchema>;
+
+export const streamItemSchema = z.union([messageSchema, changeItemSchema]);
+
+export type StreamItem = z.infer<typeof streamItemSchema>;

@@ -1,0 +1,1 @@
+export { backUpHall, type Contents, type Download, restoreHall } from "./operations";

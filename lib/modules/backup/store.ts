@@ -1,0 +1,104 @@
+import { mkdir, rm } from "node:fs/promises";
+import path from "node:path";
+import pg from "pg";
+import type { Paths } from "@/lib/platform/config/paths";
+import type { Database, SqlSession } from "@/lib/platform/db/database";
+import { lockEmbedded } from "@/lib/platform/db/embedded";
+import { tryLockFolder } from "@/lib/platform/db/folder-lock";
+import type { Migration } from "@/lib/platform/db/migrate";
+import { openUnmigrated, sessionOf as pgliteSession } from "@/lib/platform/db/pglite";
+import { cannotBeUsed, sessionOf as postgresSession } from "@/lib/platform/db/postgres";
+import { HallError } from "@/lib/platform/errors/hall-error";
+
+/** Where a Hall keeps its data, whether or not it is running. */
+export interface Site {
+  readonly paths: Paths;
+  readonly databaseUrl: string | undefined;
+  readonly migrations: readonly Migration[];
+}
+
+/** One connection to a database, in whatever version of the schema it has. */
+export interface Store extends Pick<Database, "kind" | "withLock" | "close"> {
+  readonly sql: SqlSession;
+}
+
+export function embeddedFolder(paths: Paths): string {
+  return path.join(paths.state, "db");
+}
+
+/** It migrates nothing, so that it also serves a Hall whose migration fails. */
+export function openStore(site: Site): Promise<Store> {
+  return site.databaseUrl ? connect(site.databaseUrl) : openFolder(site);
+}
+
+/** The embedded database has one connection, which a running Hall has to share. */
+export function borrowStore({ kind, prisma, withLock }: Database): Store {
+  const sql: SqlSession = {
+    exec: async (statement) => void (await prisma.$executeRawUnsafe(statement)),
+    query: (statement, parameters = []) => prisma.$queryRawUnsafe(statement, ...parameters),
+  };
+  return { kind, sql, withLock, close: async () => {} };
+}
+
+async function openFolder({ paths, migrations }: Site): Promise<Store> {
+  const unlock = await lockEmbedded(paths);
+  const pglite = await openUnmigrated(embeddedFolder(paths), migrations).catch((error: unknown) => {
+    unlock();
+    throw error;
+  });
+  return {
+    kind: "embedded",
+    sql: pgliteSession(pglite),
+    // No server can be running.
+    withLock: (_name, work) => work(),
+    close: () => pglite.close().finally(unlock),
+  };
+}
+
+async function connect(url: string): Promise<Store> {
+  const client = new pg.Client({ connectionString: url, connectionTimeoutMillis: 30_000 });
+  // A loss is reported through the next query. Unheard, it would end the process.
+  client.on("error", () => {});
+  await client.connect().catch((error: unknown) => {
+    throw cannotBeUsed(error);
+  });
+  const sql = postgresSession(client);
+  return {
+    kind: "postgres",
+    sql,
+    async withLock(name, work) {
+      await sql.query("SELECT pg_advisory_lock(hashtextextended($1, 0))", [name]);
+      // After a failure the connection is closed, which frees the lock.
+      const result = await work();
+      await sql.query("SELECT pg_advisory_unlock(hashtextextended($1, 0))", [name]);
+      return result;
+    },
+    close: () => client.end(),
+  };
+}
+
+/** Lends an empty, private folder to one backup or restore at a time. */
+export async function withWorkFolder<T>(
+  paths: Paths,
+  work: (folder: string) => Promise<T>,
+): Promise<T> {
+  const home = path.join(paths.state, "backup-work");
+  await mkdir(home, { recursive: true, mode: 0o700 });
+  const unlock = tryLockFolder(home);
+  if (!unlock) {
+    throw new HallError("conflict", "A backup or a restore is under way. Try again after it.", {
+      code: "backup_under_way",
+    });
+  }
+
+  const folder = path.join(home, "current");
+  const clear = (): Promise<void> => rm(folder, { recursive: true, force: true, maxRetries: 3 });
+  try {
+    // A kill may have left one.
+    await clear();
+    await mkdir(folder);
+    return await work(folder);
+  } finally {
+    await clear().finally(unlock);
+  }
+}

@@ -1,0 +1,2 @@
+export { commandFor, describeAsk } from "./describe-ask";
+export { awaitNews, getBriefing, hasNews, listAsks, type News } from "./operations";

@@ -1,0 +1,178 @@
+import { type MemoryRow, rowsUnder } from "@/lib/modules/memory";
+import type { Plan, Task } from "@/lib/modules/plan/contract";
+import { readRoster } from "@/lib/modules/presence";
+import {
+  describePlace,
+  describeSignal,
+  explainCollision,
+  type Presence,
+} from "@/lib/modules/presence/contract";
+import type { Room } from "@/lib/modules/rooms";
+import { findAsks, listHistory } from "@/lib/modules/sessions";
+import { Prisma } from "@/lib/platform/db/generated/client";
+import type { Door } from "@/lib/platform/operations/caller";
+import type { Grant } from "@/lib/platform/operations/grant";
+import { withoutMarks } from "@/lib/platform/text/one-line";
+import type { Section } from "./compose-briefing";
+import { describeAsk, howTo } from "./describe-ask";
+import type { InboxContext } from "./handlers";
+import { type Listed, readMessages } from "./read-messages";
+
+export interface Reader {
+  readonly handle?: string;
+  readonly grant?: Grant;
+  readonly door: Door;
+  readonly budget: number;
+}
+
+type Opening = Pick<MemoryRow, "key" | "title" | "body">;
+
+/** No section could show more than one item for this many tokens of budget. */
+const TOKENS_PER_ITEM = 50;
+
+/** Everything that a briefing could say, in the order that it says it. */
+export async function gatherSections(
+  context: InboxContext,
+  room: Room,
+  plan: Plan,
+  reader: Reader,
+): Promise<Section[]> {
+  const limit = Math.ceil(reader.budget / TOKENS_PER_ITEM);
+  const open = plan.tasks.filter((task) => !task.done);
+  const isOwn = (task: Task): boolean => task.claimed_by === reader.handle;
+  const { collisions, others } = await whoIsWorking(context, room, reader);
+  const messages = await readMessages(context, room, reader.handle, limit);
+  const fromList = (
+    heading: string,
+    list: Listed["list"],
+    describe: (item: Listed) => string,
+  ): Section => {
+    const items = messages.filter((message) => message.list === list);
+    const { total, isAtLeast } = items[0] ?? {};
+    return { ...listed(heading, items.map(describe), total), isAtLeast };
+  };
+
+  return [
+    { ...listed("Sessions", await sessionLines(context, room, reader)), isUrgent: true },
+    { ...listed("Collisions", collisions), isUrgent: true },
+    { ...listed("Your claims", open.filter(isOwn).map(describeOwnTask)), isUrgent: true },
+    fromList("Messages to you today", "inbox", describeMessage),
+    listed("Open tasks", open.filter((task) => !isOwn(task)).map(describeTask)),
+    fromList("Open concerns", "concern", describeEvent),
+    fromList("Open actions", "action", describeEvent),
+    await latest(context, room, "Latest decisions", "decisions/", limit),
+    await latest(context, room, "What has failed", "failed/", limit),
+    await latest(context, room, "Context", "context/", limit),
+    listed("Also working", others),
+  ];
+}
+
+function listed(heading: string, items: readonly string[], total = items.length): Section {
+  return { heading, items, total };
+}
+
+function describeOwnTask(task: Task): string {
+  return `[${task.id}] ${task.text.slice(0, 400).toWellFormed()}`;
+}
+
+function describeTask({ id, text, claimed_by }: Task): string {
+  return `[${id}] ${claimed_by ? `(claimed by ${claimed_by}) ` : ""}${text}`;
+}
+
+async function sessionLines(
+  context: InboxContext,
+  room: Room,
+  { handle, door }: Reader,
+): Promise<string[]> {
+  const asks = handle === undefined ? [] : await findAsks(context, { handle, room: room.name });
+  if (asks.length > 0) return asks.map((ask) => describeAsk(ask, door));
+
+  const [live] = await context.db.cached(["sessions"], `live session ${room.id}`, () =>
+    listHistory(context, { parent_room: room.name, state: "live", limit: 1, offset: 0 }),
+  );
+  if (!live) return [];
+  const session = live.change
+    ? `${live.change.summary} A session to settle that`
+    : `A session${live.topic ? ` on “${live.topic}”` : ""}`;
+  if (handle !== undefined && live.participants.includes(handle)) {
+    return [`${session} is under way and you have a seat. ${howTo("reply", room.name, door)}`];
+  }
+  return live.stage === "join"
+    ? [`${session} is open to join. ${howTo("join", room.name, door)}`]
+    : [`${session} is under way among ${live.participants.join(", ")}.`];
+}
+
+/** Those in this room or in the reader's project; without a reader, everyone's collisions. */
+async function whoIsWorking(
+  context: InboxContext,
+  room: Room,
+  { handle, grant }: Reader,
+): Promise<{ collisions: string[]; others: string[] }> {
+  const { presences, collisions } = await readRoster(context, grant);
+  const project = presences.find((presence) => presence.agent_id === handle)?.root;
+  const near = presences.filter(
+    (presence) => presence.room === room.name || presence.root === project,
+  );
+  return {
+    collisions: collisions
+      .filter(({ agent_ids }) => near.some((presence) => agent_ids.includes(presence.agent_id)))
+      .map((collision) => explainCollision(collision, presences)),
+    others: near.filter((presence) => presence.agent_id !== handle).map(describePresence),
+  };
+}
+
+function describePresence(presence: Presence): string {
+  const place = describePlace(presence);
+  const task = presence.task_ref ? `; on: ${presence.task_ref}` : "";
+  return `${presence.agent_id}, in ${place}, ${describeSignal(presence)}${task}`;
+}
+
+function describeMessage({ sender, content }: Listed): string {
+  return `${sender}: ${content}`;
+}
+
+function describeEvent({ id, sender, status, content }: Listed): string {
+  const progress = status === "in_progress" ? ", in progress" : "";
+  return `[${id.slice(0, 8)}] (${sender}${progress}) ${content}`;
+}
+
+async function latest(
+  context: InboxContext,
+  room: Room,
+  heading: string,
+  prefix: string,
+  limit: number,
+): Promise<Section> {
+  await context.memory.awaitFirstScan(room);
+  const source = rowsUnder(room, prefix);
+  return context.db.cached([source], `latest ${limit} of ${source}`, async () => {
+    const where = Prisma.sql`room_id = ${room.id} AND starts_with(key, ${prefix})`;
+    const notes = await context.db.query<Opening & { total: number }>(Prisma.sql`
+      SELECT key, title, left(body, ${GIST_READS}) AS body,
+             (SELECT count(*)::int FROM memories WHERE ${where}) AS total
+      FROM memories WHERE ${where} ORDER BY updated_at DESC, serial DESC LIMIT ${limit}`);
+    return listed(heading, notes.map(describeMemory), notes[0]?.total);
+  });
+}
+
+function describeMemory({ key, title, body }: Opening): string {
+  return `${key}: ${[title, gistOf(body)].filter(Boolean).join(" · ")}`;
+}
+
+/** How many of a note's first characters. */
+const GIST_READS = 1500;
+
+const TABLE_HEAD = /^\|.*\n\|[-:| ]+$/gm;
+const TABLE_ROW = /^\|([^|\n]*)\|([^|\n]*).*/gm;
+
+/** A note's opening without its markup. A table comes first, since that is where its facts are. */
+export function gistOf(markdown: string): string {
+  const opening = markdown.slice(0, GIST_READS).toWellFormed();
+  const blocks = opening.replace(/^#{1,6} .*/gm, "").split(/\n\s*\n/);
+  const table = blocks.find((block) => block.trimStart().startsWith("|"));
+  const prose = blocks.filter((block) => !block.trimStart().startsWith("|"));
+  const facts = table
+    ?.replace(TABLE_HEAD, "")
+    .replace(TABLE_ROW, (_, name: string, value: string) => `${name.trim()}: ${value.trim()};`);
+  return withoutMarks([facts, ...prose].join("\n"));
+}

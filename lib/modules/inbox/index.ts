@@ -1,0 +1,2 @@
+export { type InboxContext, inboxHandlers } from "./handlers";
+export { collectNotices } from "./notices";

@@ -1,0 +1,1 @@
+export { getModelUsage, modelUsed, probeModel, type Source, sourceSchema } from "./operations";

@@ -1,0 +1,13 @@
+export { isProblem, type NoteFile, readNoteFile } from "./format/note-file";
+export { joinFrontmatter, type Note, parseNote } from "./format/note";
+export { memoryHandlers } from "./handlers";
+export type { CommitHook, CommitPart } from "./hooks";
+export { findMemories, findMemory } from "./read-memories";
+export { type MemoryContext, openMemory } from "./service";
+export { KeyLocator } from "./store/key-locator";
+export { listFolder } from "./store/list-folder";
+export { type MemoryRow, presentMemory, rowsUnder, selectMemories } from "./store/memory-rows";
+export type { MemoryChange } from "./store/record-changes";
+export { saveFiles } from "./store/save-files";
+export { type Current, readFolder, syncFolder, withMemoryFiles } from "./store/sync-files";
+export { reviseMemory, writeMemories } from "./write-memories";

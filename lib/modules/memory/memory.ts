@@ -1,0 +1,52 @@
+import * as z from "zod";
+import { defineEvent } from "@/lib/platform/events";
+import type { Caller } from "@/lib/platform/operations/caller";
+import { timestampField } from "@/lib/platform/operations/fields";
+
+export const memorySummarySchema = z.object({
+  id: z.uuid(),
+  room_name: z.string(),
+  key: z.string(),
+  title: z.string().nullable().describe("From the frontmatter, else the opening heading."),
+  content_hash: z.string().describe("Send it back as `base_hash` to write only over this content."),
+  created_by: z.string(),
+  updated_by: z.string().describe("`filesystem` after an edit by hand."),
+  version: z.int(),
+  tags: z.array(z.string()),
+  created_at: timestampField,
+  updated_at: timestampField,
+  file_path: z.string().describe("Relative to the data folder."),
+  warning: z
+    .string()
+    .optional()
+    .describe("What is wrong with the file's frontmatter, or odd about a new key."),
+});
+
+export const memorySchema = memorySummarySchema.extend({
+  value: z.record(z.string(), z.unknown()).describe("The object as written, or `{text}`."),
+  content_text: z.string().describe("The file's body."),
+});
+
+export type MemorySummary = z.infer<typeof memorySummarySchema>;
+export type MemoryView = z.infer<typeof memorySchema>;
+
+/** The author of whatever did not come through the Hall. */
+export const BY_HAND = "filesystem";
+
+export function authorOf(input: { handle?: string | null }, caller: Caller): string {
+  return input.handle ?? caller.handle ?? "anonymous";
+}
+
+export const memoryChanged = defineEvent("memory_changed", {
+  room_name: z.string(),
+  key: z.string(),
+  version: z.int(),
+  updated_by: z.string(),
+  deleted: z.literal(true).optional(),
+});
+
+export const indexProgress = defineEvent("index_progress", {
+  room_name: z.string(),
+  done: z.int(),
+  total: z.int(),
+});

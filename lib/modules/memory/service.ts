@@ -1,0 +1,107 @@
+import { findRooms, type Room } from "@/lib/modules/rooms";
+import type { Context } from "@/lib/platform/context";
+import { errorMessage } from "@/lib/platform/errors/system-error";
+import { BackgroundJob, type Service, waitAtMost } from "@/lib/platform/jobs/background-job";
+import type { CommitHook } from "./hooks";
+import { FolderWatcher } from "./watch/folder-watcher";
+import { RoomFollower } from "./watch/room-follower";
+
+const SETTLE_MS = 150;
+/** Long enough to index a room of the usual size. A larger one is read as it fills. */
+const FIRST_SCAN_WAIT_MS = 3000;
+const TOMBSTONE_LIFETIME_MS = 30 * 24 * 60 * 60 * 1000;
+
+export interface MemoryContext extends Context {
+  readonly memory: MemoryService;
+}
+
+export function openMemory(uses: Context): MemoryContext {
+  return new MemoryService(uses).context;
+}
+
+/** Follows every room's folder: a scan at the start, a watcher, and a slow rescan. */
+class MemoryService implements Service {
+  readonly context: MemoryContext;
+  readonly hooks: CommitHook[] = [];
+  private readonly followers = new Map<string, RoomFollower>();
+  /** Rooms whose folders may have been replaced, which leaves their watches on the old ones. */
+  private readonly touched = new Set<string>();
+  private readonly watcher: FolderWatcher;
+  private readonly roomChanges: BackgroundJob;
+  private readonly rescans: BackgroundJob;
+  private isStopped = false;
+
+  constructor(uses: Context) {
+    const context = (this.context = { ...uses, memory: this });
+    const onError = (error: unknown): void =>
+      context.logger.error("Upkeep of the index failed.", error);
+    this.roomChanges = new BackgroundJob(() => this.followRooms(), onError);
+    this.rescans = new BackgroundJob(() => this.rescan(), onError);
+    this.watcher = new FolderWatcher(
+      context.paths.rooms,
+      (name) => {
+        this.touched.add(name);
+        this.roomChanges.runAfter(SETTLE_MS);
+      },
+      (error) => context.logger.warn(`New rooms will be found by rescans: ${errorMessage(error)}`),
+    );
+  }
+
+  /** How many files are known to be waiting for the index. */
+  get pending(): number {
+    const inRooms = [...this.followers.values()].map(({ pending }) => pending);
+    return inRooms.reduce((sum, pending) => sum + pending, this.touched.size);
+  }
+
+  async start(): Promise<void> {
+    await this.roomChanges.run();
+    this.rescans.runAfter(this.context.settings.memory.rescan_s * 1000);
+  }
+
+  async stop(): Promise<void> {
+    this.isStopped = true;
+    this.watcher.close();
+    await Promise.all([this.rescans.stop(), this.roomChanges.stop()]);
+    await Promise.all([...this.followers.values()].map((follower) => follower.stop()));
+  }
+
+  follow(room: Room): RoomFollower {
+    const follower = this.followers.get(room.id) ?? new RoomFollower(this.context, room);
+    this.followers.set(room.id, follower);
+    if (this.isStopped) void follower.stop();
+    return follower;
+  }
+
+  /** So that a room which has just appeared, or lost its database, does not seem empty. */
+  async awaitFirstScan(room: Room): Promise<void> {
+    const { startedAt, firstScan } = this.follow(room);
+    await waitAtMost(startedAt + FIRST_SCAN_WAIT_MS - performance.now(), firstScan);
+  }
+
+  private async followRooms(): Promise<void> {
+    this.watcher.add("");
+    const earlier = [...this.followers];
+    const rooms = await findRooms(this.context);
+
+    for (const room of rooms) {
+      if (this.touched.has(room.name)) this.followers.get(room.id)?.rescan();
+      this.follow(room);
+    }
+    this.touched.clear();
+
+    const ids = new Set(rooms.map(({ id }) => id));
+    for (const [id, follower] of earlier.filter(([id]) => !ids.has(id))) {
+      this.followers.delete(id);
+      await follower.stop();
+    }
+  }
+
+  private async rescan(): Promise<void> {
+    this.rescans.runAfter(this.context.settings.memory.rescan_s * 1000);
+    await this.roomChanges.run();
+    for (const follower of this.followers.values()) follower.rescan();
+    await this.context.db.prisma.tombstone.deleteMany({
+      where: { removedAt: { lt: new Date(Date.now() - TOMBSTONE_LIFETIME_MS) } },
+    });
+  }
+}

@@ -1,0 +1,121 @@
+import type { Room } from "@/lib/modules/rooms";
+import { HallError } from "@/lib/platform/errors/hall-error";
+import { errorCode } from "@/lib/platform/errors/system-error";
+import { DEFAULT_FORMAT, encodeText, withUnixLineEnds } from "@/lib/platform/text/encoding";
+import { joinFrontmatter } from "../format/note";
+import { isProblem, readNoteFile, TOO_LARGE } from "../format/note-file";
+import { changeYaml } from "../format/yaml-block";
+import type { MemoryContext } from "../service";
+import { KeyLocator } from "./key-locator";
+import type { MemoryRow } from "./memory-rows";
+import { type MemoryChange, recordChanges } from "./record-changes";
+import { replaceFiles } from "./replace-files";
+import { type Current, syncFiles } from "./sync-files";
+
+/** A key that may be written, with what it holds now. */
+export interface Destination {
+  readonly key: string;
+  readonly file: string;
+  readonly current?: Current;
+}
+
+export interface Save extends Destination {
+  readonly bytes: Buffer;
+  readonly author: string;
+}
+
+const ADVICE_BY_CODE = new Map([
+  ["ENOSPC", "The disk is full; free some space."],
+  ["EDQUOT", "The disk quota is used up; free some space."],
+  ["EACCES", "Let the server's user write to the room's folder."],
+  ["EPERM", "Let the server's user write to the room's folder."],
+  ["EROFS", "The room is on a read-only file system."],
+  ["EBUSY", "Another program has the file open; close it."],
+  ["ENAMETOOLONG", "Choose a shorter key."],
+  ["ENOENT", "Its folder was moved meanwhile; try again."],
+]);
+
+/** Checks that keys can be written, and indexes any edit by hand first. Needs the room's lock. */
+export async function openDestinations<Item extends { readonly key: string }>(
+  context: MemoryContext,
+  room: Room,
+  items: readonly Item[],
+): Promise<(Item & Destination)[]> {
+  const locator = new KeyLocator(room.dir);
+  const placed = items.map((item) => ({ ...item, file: locator.reserve(item.key) }));
+  const { current, problems } = await syncFiles(context, room, placed, locator);
+
+  const [problem] = problems;
+  if (problem) {
+    const detail = `${problem.file} exists and ${problem.message}. Nothing was written over it.`;
+    throw new HallError("conflict", detail, { code: "unreadable_file" });
+  }
+  return placed.map((destination) => ({ ...destination, current: current.get(destination.key) }));
+}
+
+/** Writes the files and indexes them, all or none. Needs the room's lock. */
+export async function saveFiles(
+  context: MemoryContext,
+  room: Room,
+  saves: readonly Save[],
+): Promise<MemoryRow[]> {
+  const replacements = saves.map((save) => ({ ...save, before: save.current?.source.bytes }));
+  const record = (): Promise<MemoryRow[]> =>
+    recordChanges(
+      context,
+      room,
+      saves.map((save) => readBack(room, save)),
+    );
+  return explainingStorageErrors(room, replaceFiles(room.dir, replacements, record));
+}
+
+export async function explainingStorageErrors<T>(room: Room, writing: Promise<T>): Promise<T> {
+  try {
+    return await writing;
+  } catch (error) {
+    const code = errorCode(error) ?? "";
+    const advice = ADVICE_BY_CODE.get(code);
+    if (!advice) throw error;
+    throw new HallError("storage", `A file in "${room.name}" was not changed (${code}). ${advice}`);
+  }
+}
+
+/** The index is only ever made from the disk, so a write reads as it will after a rebuild. */
+function readBack(room: Room, { key, file, current, author }: Save): MemoryChange {
+  const source = readNoteFile(room.dir, file);
+  if (source === undefined) {
+    throw new HallError("conflict", `${file} was removed as it was written. Try again.`);
+  }
+  if (isProblem(source)) {
+    const kind = source.message === TOO_LARGE ? "too_large" : "invalid";
+    throw new HallError(kind, `With this change, ${file} ${source.message}. Nothing was written.`);
+  }
+  return { key, previous: current?.row, source, author };
+}
+
+export interface Content {
+  /** Without the final newline, which every file gets. */
+  readonly body: string;
+  readonly author: string;
+  readonly isObject: boolean;
+  /** Absent to keep the file's own. */
+  readonly tags?: readonly string[] | null;
+}
+
+/** The next version's bytes, in the file's own encoding and with its other frontmatter. */
+export function composeFile({ key, current }: Destination, content: Content, now: Date): Buffer {
+  const { body, author, isObject, tags } = content;
+  const yaml = changeYaml(current?.source.note.yaml ?? "", {
+    key,
+    created_by: current?.row.createdBy ?? author,
+    version: (current?.row.version ?? 0) + 1,
+    // An unchanged value keeps the spelling that it was given.
+    ...(current?.source.note.createdAt ? {} : { created_at: current?.row.createdAt ?? now }),
+    updated_at: now,
+    updated_by: author,
+    ...(tags ? { tags: tags.length > 0 ? [...new Set(tags)] : undefined } : {}),
+    value_type: isObject ? "json" : undefined,
+  });
+  const text = joinFrontmatter(yaml, body === "" ? "" : `${withUnixLineEnds(body)}\n`);
+  return encodeText(text, current?.source.format ?? DEFAULT_FORMAT);
+}

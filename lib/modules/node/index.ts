@@ -1,0 +1,1 @@
+export { type NodeContext, nodeHandlers } from "./handlers";

@@ -1,0 +1,1 @@
+export { getOverview, type Overview, type RoomCard, type WaitingItem } from "./operations";

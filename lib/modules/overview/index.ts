@@ -1,0 +1,1 @@
+export { type OverviewContext, overviewHandlers } from "./handlers";

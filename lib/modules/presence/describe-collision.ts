@@ -1,0 +1,49 @@
+import { listOf } from "@/lib/platform/text/list-of";
+import { type Collision, placeName, type Presence } from "./presence";
+
+const PATHS_SHOWN = 3;
+
+/** Who and where, and what is at risk if that is not plain. */
+export function describeCollision(collision: Collision): string {
+  const agents = listOf(collision.agent_ids);
+  const project = placeName(collision.brain_root);
+  if (collision.reason === "declared_overlap") {
+    return `${agents} are in separate worktrees of ${project}, but both touch ${somePaths(collision.paths)}.`;
+  }
+  const worktree = collision.caller_root
+    ? `the worktree ${placeName(collision.caller_root)} of ${project}`
+    : `the main checkout of ${project}`;
+  const risk = collision.separate_files
+    ? " The files that they named do not overlap, but they still share one git index, one commit and one test run."
+    : "";
+  return `${agents} are ${collision.agent_ids.length > 2 ? "all" : "both"} writing from ${worktree}.${risk}`;
+}
+
+/** What was seen of one agent, as a phrase that follows its name. */
+export function describeSignal({ mutation, working_set }: Presence): string {
+  const edited = working_set?.length ? `edited files (${somePaths(working_set)})` : "edited files";
+  const seen = [
+    mutation.observed === "edit" && edited,
+    mutation.observed_at_ms != null &&
+      mutation.observed !== "edit" &&
+      "wrote to memory or the plan",
+    mutation.declared_intent && `declared “${mutation.declared_intent}”`,
+  ].filter((phrase) => typeof phrase === "string");
+  return seen.length > 0 ? seen.join(" and ") : "has reported no edits";
+}
+
+/** Both of the above, for an agent or a terminal. */
+export function explainCollision(collision: Collision, presences: readonly Presence[]): string {
+  const signals = presences
+    .filter((presence) => collision.agent_ids.includes(presence.agent_id))
+    .map((presence) => `${presence.agent_id} ${describeSignal(presence)}`);
+  return `${describeCollision(collision)} Seen: ${signals.join("; ")}.`;
+}
+
+function somePaths(paths: readonly string[] = []): string {
+  const more = paths.length - PATHS_SHOWN;
+  return (
+    listOf([...paths.slice(0, PATHS_SHOWN), ...(more > 0 ? [`${more} more`] : [])]) ||
+    "the same files"
+  );
+}

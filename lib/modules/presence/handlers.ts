@@ -1,0 +1,62 @@
+import { HallError } from "@/lib/platform/errors/hall-error";
+import type { Caller } from "@/lib/platform/operations/caller";
+import type { OutputOf, ParsedInputOf } from "@/lib/platform/operations/define";
+import { type Handlers, implement } from "@/lib/platform/operations/implement";
+import * as operations from "./operations";
+import type { handshake } from "./operations";
+import { isProject } from "./presence";
+import { closeMission, openMission, readRoster } from "./roster";
+import type { PresenceContext } from "./service";
+import type { Sighting } from "./sighting";
+
+export const presenceHandlers: Handlers<PresenceContext> = [
+  implement(operations.listPresences, (context, { brain }, { grant }) =>
+    readRoster(context, grant, brain),
+  ),
+
+  implement(operations.handshake, (context, input, caller) => {
+    const declaration = { intent: input.intent ?? "", workingSet: input.working_set ?? [] };
+    return report(context, input, caller, { declaration });
+  }),
+
+  implement(operations.reportEdits, (context, input, caller) =>
+    report(context, input, caller, { editedPaths: input.paths }),
+  ),
+
+  implement(operations.openMission, async (context, { agent_id, task }) => {
+    const { id, createdAt } = await openMission(context, agent_id, task);
+    return { id, agent_id, task, created_at: createdAt.toISOString() };
+  }),
+
+  implement(operations.closeMission, (context, { id }, { grant }) =>
+    closeMission(context, id, grant),
+  ),
+];
+
+/** Records what an agent says of itself, and answers with where that leaves it. */
+async function report(
+  context: PresenceContext,
+  { agent_id, root, caller_root }: ParsedInputOf<typeof handshake>,
+  caller: Caller,
+  news: Partial<Sighting>,
+): Promise<OutputOf<typeof handshake>> {
+  const workplace = { root, callerRoot: caller_root ?? undefined };
+  context.presence.see({
+    agentId: agent_id,
+    at: new Date(),
+    workplace,
+    host: caller.host,
+    ...news,
+  });
+
+  const project = isProject(root) ? root : undefined;
+  const { presences, collisions } = await readRoster(context, caller.grant, project);
+  const own = presences.find((presence) => presence.agent_id === agent_id);
+  if (!own) {
+    throw new HallError(
+      "conflict",
+      `${agent_id} is calling from another project at the same time. Give each agent its own name.`,
+    );
+  }
+  return { ...own, collisions: collisions.filter(({ agent_ids }) => agent_ids.includes(agent_id)) };
+}

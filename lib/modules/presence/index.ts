@@ -1,0 +1,4 @@
+export { presenceHandlers } from "./handlers";
+export { readRoster, recordsInView } from "./roster";
+export { noteActivity, openPresence, type PresenceContext } from "./service";
+export { tellCollisions } from "./tell-collisions";

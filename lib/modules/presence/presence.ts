@@ -1,0 +1,68 @@
+import * as z from "zod";
+import { defineEvent } from "@/lib/platform/events";
+
+export const presenceSchema = z.object({
+  agent_id: z.string(),
+  root: z.string().describe("The project, or room:<name> for an agent that has reported none."),
+  caller_root: z.string().nullish().describe("Its own worktree, when that is not the root."),
+  host: z.string().nullish().describe("Equal paths on two machines are two places."),
+  first_seen_ms: z.number(),
+  last_seen_ms: z.number(),
+  query_count: z.int().describe("Calls since it was first seen."),
+  mutation: z.object({
+    observed_at_ms: z.number().nullish().describe("Its last write, if within the TTL."),
+    observed: z.enum(["edit", "room"]).nullish().describe("A file edit, or memory or the plan."),
+    declared_intent: z.string().nullish().describe("What it says that it means to change."),
+  }),
+  task_ref: z.string().nullish().describe("Its open mission, else the task that it has claimed."),
+  room: z.string().nullish().describe("The room of its last call in one."),
+  working_set: z.array(z.string()).optional().describe("Declared paths and recent edits."),
+});
+
+export type Presence = z.infer<typeof presenceSchema>;
+
+export const collisionSchema = z.object({
+  brain_root: z.string(),
+  caller_root: z.string().nullish().describe("The shared worktree, when that is not the root."),
+  agent_ids: z.array(z.string()),
+  reason: z.enum(["same_worktree", "declared_overlap"]),
+  paths: z.array(z.string()).optional().describe("For declared_overlap: where the sets meet."),
+  separate_files: z
+    .boolean()
+    .optional()
+    .describe("For same_worktree: each named files, and no two meet."),
+});
+
+export type Collision = z.infer<typeof collisionSchema>;
+
+export const rosterSchema = z.object({
+  presences: z.array(presenceSchema),
+  collisions: z.array(collisionSchema).optional(),
+  served_brain: z.object({ project_root: z.string(), display_name: z.string() }).optional(),
+  ttl_ms: z.number().optional().describe("How long a sighting or a mutation counts."),
+  now_ms: z.number().optional().describe("The server's clock, from which to reckon ages."),
+});
+
+export type Roster = z.infer<typeof rosterSchema>;
+
+/** The root of an agent that has never said where it works. */
+export const ROOM_ROOT_PREFIX = "room:";
+
+export function isProject(root: string | null): boolean {
+  return root !== null && !root.startsWith(ROOM_ROOT_PREFIX);
+}
+
+/** An agent's checkout, as a phrase that follows "in". A room must not be taken for one. */
+export function describePlace({ root, caller_root: worktree }: Presence): string {
+  if (isProject(root)) return placeName(worktree ?? root);
+  const room = root.slice(ROOM_ROOT_PREFIX.length);
+  return `${room ? `the room ${room}` : "the Hall"} (no checkout reported)`;
+}
+
+/** The last part of a path from any operating system, or a room's name. */
+export function placeName(root: string): string {
+  if (root.startsWith(ROOM_ROOT_PREFIX)) return root.slice(ROOM_ROOT_PREFIX.length) || "the Hall";
+  return root.split(/[\\/]/).findLast((part) => part !== "") ?? root;
+}
+
+export const presenceChanged = defineEvent("presence_changed", { agent_id: z.string() });

@@ -1,0 +1,93 @@
+import { randomUUID } from "node:crypto";
+import * as z from "zod";
+import { findClaimedTasks } from "@/lib/modules/plan";
+import type { Mission } from "@/lib/platform/db/generated/client";
+import { HallError } from "@/lib/platform/errors/hall-error";
+import { type Grant, reachesRoom, requireOwnHandle } from "@/lib/platform/operations/grant";
+import { deriveCollisions } from "./collisions";
+import { normaliseRoot } from "./paths";
+import { type Collision, placeName, type Presence, type Roster } from "./presence";
+import { type PresenceContext, presenceEntry } from "./service";
+import { type PresenceRecord, toPresence } from "./sighting";
+
+/** Everyone in view, or those in the project at `brain`, in the order that they came. */
+export async function readRoster(
+  context: PresenceContext,
+  grant: Grant | undefined,
+  brain?: string,
+): Promise<Roster & { collisions: Collision[] }> {
+  const now = new Date();
+  const { ttlMs } = context.presence;
+  const root = brain === undefined ? undefined : normaliseRoot(brain);
+  const inView = (await recordsInView(context, now, grant))
+    .map((record) => toPresence(record, now, ttlMs))
+    .filter((presence) => root === undefined || presence.root === root)
+    .sort((a, b) => a.first_seen_ms - b.first_seen_ms || a.agent_id.localeCompare(b.agent_id));
+
+  return {
+    presences: await withTasks(context, inView, grant),
+    collisions: deriveCollisions(inView),
+    served_brain: root ? { project_root: root, display_name: placeName(root) } : undefined,
+    ttl_ms: ttlMs,
+    now_ms: now.getTime(),
+  };
+}
+
+async function withTasks(
+  context: PresenceContext,
+  presences: Presence[],
+  grant: Grant | undefined,
+): Promise<Presence[]> {
+  if (presences.length === 0) return presences;
+  const { db } = context;
+  const missions = await db.cached(["missions"], "missions", () => db.prisma.mission.findMany());
+  const claims = (await findClaimedTasks(context)).filter(({ room }) => reachesRoom(grant, room));
+  return presences.map((presence) => ({
+    ...presence,
+    task_ref:
+      missions.find((mission) => mission.agentId === presence.agent_id)?.task ??
+      claims.find((claim) => claim.handle === presence.agent_id)?.text ??
+      null,
+  }));
+}
+
+/** A token that is kept to some rooms sees itself, and the agents who last called in one of them. */
+export async function recordsInView(
+  context: PresenceContext,
+  now: Date,
+  grant: Grant | undefined,
+): Promise<PresenceRecord[]> {
+  return (await context.presence.records(now)).flatMap((record) => {
+    if (reachesRoom(grant, record.room)) return record;
+    return record.agentId === grant?.handle ? { ...record, room: null } : [];
+  });
+}
+
+export function openMission(
+  context: PresenceContext,
+  agentId: string,
+  task: string,
+): Promise<Mission> {
+  const mission = { id: randomUUID(), agentId, task, createdAt: new Date() };
+  return context.bus.transact((tx) => {
+    tx.publish(presenceEntry(context, agentId));
+    return tx.db.mission.upsert({ where: { agentId }, create: mission, update: mission });
+  });
+}
+
+export function closeMission(
+  context: PresenceContext,
+  id: string,
+  grant: Grant | undefined,
+): Promise<void> {
+  return context.bus.transact(async (tx) => {
+    const isId = z.uuid().safeParse(id).success;
+    const mission = isId && (await tx.db.mission.findUnique({ where: { id } }));
+    if (!mission) {
+      throw new HallError("not_found", `There is no open mission ${id}. A newer one replaces it.`);
+    }
+    requireOwnHandle(grant, mission.agentId);
+    await tx.db.mission.delete({ where: { id } });
+    tx.publish(presenceEntry(context, mission.agentId));
+  });
+}

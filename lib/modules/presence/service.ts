@@ -1,0 +1,180 @@
+import { Mutex } from "async-mutex";
+import type { PlanContext } from "@/lib/modules/plan";
+import { roomNameOf } from "@/lib/modules/rooms/contract";
+import type { Context } from "@/lib/platform/context";
+import { Prisma } from "@/lib/platform/db/generated/client";
+import type { NewLogEntry } from "@/lib/platform/events";
+import type { Service } from "@/lib/platform/jobs/background-job";
+import type { Caller } from "@/lib/platform/operations/caller";
+import type { Operation } from "@/lib/platform/operations/define";
+import { mayActAs } from "@/lib/platform/operations/grant";
+import { presenceChanged } from "./presence";
+import {
+  addSighting,
+  isAlive,
+  mergeSightings,
+  type PresenceRecord,
+  type Sighting,
+} from "./sighting";
+
+const THROTTLE_MS = 5000;
+/** Long enough for the call that brought the news to be answered first. */
+const NEWS_DELAY_MS = 30;
+/** A burst of writes to a room is one piece of news. */
+const WRITES_GATHER_MS = 300;
+
+const RECORDS = Prisma.sql`
+  SELECT agent_id AS "agentId", root, caller_root AS "callerRoot", host, room,
+         first_seen_at AS "firstSeenAt", last_seen_at AS "lastSeenAt", query_count AS "queryCount",
+         wrote_at AS "wroteAt", edited_at AS "editedAt", edits, intent, declared, told_of AS "toldOf"
+  FROM presences`;
+
+export interface PresenceContext extends PlanContext {
+  readonly presence: PresenceService;
+}
+
+export function openPresence(uses: PlanContext): PresenceContext {
+  return { ...uses, presence: new PresenceService(uses) };
+}
+
+/** Nobody needs to replay a change in presence once the presence itself would have lapsed. */
+export function presenceEntry({ settings }: Context, agentId: string): NewLogEntry {
+  const expiresAt = new Date(Date.now() + settings.presence.ttl_s * 1000);
+  return presenceChanged.entry({ agent_id: agentId }, { expiresAt });
+}
+
+/**
+ * Records sightings off the request path, at most once in five seconds for an agent that only
+ * reads. Those not yet written still count in what this server reports.
+ */
+class PresenceService implements Service {
+  private readonly unwritten = new Map<string, Sighting[]>();
+  private readonly throttles = new Map<string, { dueAt: number; timer: NodeJS.Timeout }>();
+  /** Keeps a read from counting a sighting both as stored and as unwritten. */
+  private readonly mutex = new Mutex();
+
+  constructor(private readonly context: Context) {}
+
+  get ttlMs(): number {
+    return this.context.settings.presence.ttl_s * 1000;
+  }
+
+  async start(): Promise<void> {}
+
+  async stop(): Promise<void> {
+    await Promise.all([...this.unwritten.keys()].map((agentId) => this.write(agentId)));
+    await this.mutex.waitForUnlock();
+    for (const { timer } of this.throttles.values()) clearTimeout(timer);
+  }
+
+  /** Never fails, and never makes the caller wait. */
+  see(sighting: Sighting): void {
+    const { agentId } = sighting;
+    const queue = this.unwritten.get(agentId) ?? [];
+    // The first stays as it is, since it may be when the agent came into view.
+    const last = queue.length > 1 ? queue.at(-1) : undefined;
+    const merged = last && mergeSightings(last, sighting);
+    if (merged) queue.pop();
+    queue.push(merged ?? sighting);
+    this.unwritten.set(agentId, queue);
+
+    const isNews = sighting.editedPaths || sighting.declaration || !this.throttles.has(agentId);
+    if (isNews) this.writeSoon(agentId, NEWS_DELAY_MS);
+    else if (sighting.wroteToRoom) this.writeSoon(agentId, WRITES_GATHER_MS);
+  }
+
+  /** The agents seen within the TTL. */
+  records(now: Date): Promise<PresenceRecord[]> {
+    return this.mutex.runExclusive(async () => {
+      const { db } = this.context;
+      const rows = await db.cached(["presences"], "records", () =>
+        db.query<PresenceRecord>(RECORDS),
+      );
+      const records = new Map(rows.map((row) => [row.agentId, row]));
+      for (const sighting of [...this.unwritten.values()].flat()) {
+        const { agentId } = sighting;
+        records.set(agentId, addSighting(records.get(agentId), sighting, this.ttlMs));
+      }
+      return [...records.values()].filter((record) => isAlive(record, now, this.ttlMs));
+    });
+  }
+
+  /** Stores what an agent has been told of, and resolves to the part that is new to it. */
+  async markTold(agentId: string, keys: readonly string[]): Promise<string[]> {
+    await this.write(agentId);
+    return this.context.db.withLock(`presence:${agentId}`, async () => {
+      const { presence } = this.context.db.prisma;
+      const before = await presence.findUnique({ where: { agentId }, select: { toldOf: true } });
+      await presence.updateMany({ where: { agentId }, data: { toldOf: [...keys] } });
+      return keys.filter((key) => !before?.toldOf.includes(key));
+    });
+  }
+
+  private writeSoon(agentId: string, delayMs: number): void {
+    const dueAt = performance.now() + delayMs;
+    const planned = this.throttles.get(agentId);
+    if (planned && planned.dueAt <= dueAt) return;
+
+    clearTimeout(planned?.timer);
+    const timer = setTimeout(() => {
+      this.throttles.delete(agentId);
+      if (!this.unwritten.has(agentId)) return;
+      this.writeSoon(agentId, THROTTLE_MS);
+      void this.write(agentId);
+    }, delayMs);
+    this.throttles.set(agentId, { dueAt, timer });
+  }
+
+  private write(agentId: string): Promise<void> {
+    return this.mutex.runExclusive(async () => {
+      const [first, ...rest] = this.unwritten.get(agentId) ?? [];
+      this.unwritten.delete(agentId);
+      if (!first) return;
+      try {
+        await this.context.db.withLock(`presence:${agentId}`, () => this.store(first, rest));
+      } catch (error) {
+        this.context.logger.error(`A sighting of ${agentId} could not be recorded.`, error);
+      }
+    });
+  }
+
+  private store(first: Sighting, rest: readonly Sighting[]): Promise<void> {
+    const where = { agentId: first.agentId };
+    return this.context.bus.transact(async (tx) => {
+      const stored = (await tx.db.presence.findUnique({ where })) as PresenceRecord | null;
+      let record = addSighting(stored ?? undefined, first, this.ttlMs);
+      for (const sighting of rest) record = addSighting(record, sighting, this.ttlMs);
+
+      await tx.db.presence.upsert({ where, create: record, update: record });
+      tx.publish(presenceEntry(this.context, first.agentId));
+    });
+  }
+}
+
+/**
+ * Records a call as its caller's activity. It is noted as the call begins, since a long poll may
+ * last a while; the function returned notes what only a success shows.
+ */
+export function noteActivity(
+  context: PresenceContext,
+  operation: Operation,
+  input: Record<string, unknown>,
+  caller: Caller,
+): () => void {
+  const agentId = caller.handle ?? operation.actor?.(input);
+  if (agentId === undefined || operation.streams) return () => {};
+  if (!mayActAs(caller.grant, agentId)) return () => {};
+
+  context.claimRenewer.renew(agentId);
+  if (caller.isPerson) return () => {};
+
+  const { workplace, host, grant } = caller;
+  // The hook names no room, yet those who share a token's one room must see its edits.
+  const onlyRoom = grant?.rooms?.length === 1 ? grant.rooms[0] : undefined;
+  const room = typeof input.room === "string" ? roomNameOf(input.room) : onlyRoom;
+  context.presence.see({ agentId, at: new Date(), calls: 1, workplace, host, room });
+  return () => {
+    if (operation.mutates === "files")
+      context.presence.see({ agentId, at: new Date(), wroteToRoom: true });
+  };
+}

@@ -1,0 +1,1 @@
+export { searchMemories, type SearchMode, searchModeSchema, type SearchResult } from "./operations";

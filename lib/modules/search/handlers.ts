@@ -1,0 +1,11 @@
+import { requireRoom } from "@/lib/modules/rooms";
+import { type Handlers, implement } from "@/lib/platform/operations/implement";
+import { searchMemories } from "./operations";
+import { searchRoom } from "./search-room";
+import type { SearchContext } from "./service";
+
+export const searchHandlers: Handlers<SearchContext> = [
+  implement(searchMemories, async (context, { room, ...request }) =>
+    searchRoom(context, await requireRoom(context, room), request),
+  ),
+];

@@ -1,0 +1,5 @@
+export { searchHandlers } from "./handlers";
+export { countTerms, replacePostings } from "./postings";
+export { searchRoom } from "./search-room";
+export { openSearch, type SearchContext } from "./service";
+export { isNamedIn, STOP_WORDS, termsOf } from "./tokenize";

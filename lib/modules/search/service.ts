@@ -1,0 +1,137 @@
+import { setImmediate } from "node:timers/promises";
+import type { EmbeddingsContext, ModelStatus } from "@/lib/modules/embeddings";
+import type { MemoryContext } from "@/lib/modules/memory";
+import { BY_HAND } from "@/lib/modules/memory/contract";
+import type { Room } from "@/lib/modules/rooms";
+import type { Database } from "@/lib/platform/db/database";
+import { Prisma } from "@/lib/platform/db/generated/client";
+import { BackgroundJob, type Service, waitAtMost } from "@/lib/platform/jobs/background-job";
+import { embedRound } from "./embed-round";
+import { indexWords } from "./postings";
+
+export interface SearchStatus extends ModelStatus {
+  /** Files that are yet to be read, and memories that are yet to be embedded. */
+  readonly index_pending: number;
+}
+
+/** Lets a burst of single writes share a round. A search does not wait for it. */
+const GATHER_MS = 200;
+/** A search waits for a backlog up to this size, and for what was just written in any case. */
+const SMALL_BACKLOG = 200;
+const CATCH_UP_LIMIT_MS = 10_000;
+const LONG_ROUND_MS = 1500;
+const POLL_MS = 15_000;
+export interface SearchContext extends EmbeddingsContext, MemoryContext {
+  readonly search: SearchService;
+}
+
+export function openSearch(uses: EmbeddingsContext & MemoryContext): SearchContext {
+  return new SearchService(uses).context;
+}
+
+/** Indexes every memory's words with its commit, and gives it its vectors in the background. */
+class SearchService implements Service {
+  readonly context: SearchContext;
+  private readonly rounds: BackgroundJob;
+  /** A room that a search is waiting for, which goes ahead of the others. */
+  private wantedRoomId: string | undefined;
+  private embeddedAt = -Infinity;
+  private poll: NodeJS.Timeout | undefined;
+
+  constructor(uses: EmbeddingsContext & MemoryContext) {
+    const context = (this.context = { ...uses, search: this });
+    context.embeddings.onLoaded.push(() => void this.rounds.run());
+    context.memory.hooks.push((room, changes) => ({
+      ...indexWords(room, changes),
+      afterCommit: () => this.rounds.runAfter(changes.length > 1 ? 0 : GATHER_MS),
+    }));
+    this.rounds = new BackgroundJob(
+      () => this.runRound(),
+      (error) => context.logger.error("Embedding failed and will be tried again.", error),
+    );
+  }
+
+  /** Whether a round has found work so lately that the next is likely to be under way. */
+  get isEmbedding(): boolean {
+    return performance.now() - this.embeddedAt < LONG_ROUND_MS;
+  }
+
+  async start(): Promise<void> {
+    this.rounds.runAfter(GATHER_MS);
+    // Finds what a failed round, or another server that has since stopped, left undone.
+    this.poll = setInterval(() => this.rounds.runAfter(0), POLL_MS).unref();
+  }
+
+  async stop(): Promise<void> {
+    clearInterval(this.poll);
+    await this.rounds.stop();
+  }
+
+  async status(): Promise<SearchStatus> {
+    // In this order, a file that is indexed meanwhile is counted twice and never missed.
+    const unread = this.context.memory.pending;
+    const waiting = await this.countWaiting();
+    return { ...this.context.embeddings.status(), index_pending: unread + waiting };
+  }
+
+  /** Waits, within reason, until what a search of the room should find has its vectors. */
+  async catchUp(room: Room): Promise<Corpus> {
+    const deadline = performance.now() + CATCH_UP_LIMIT_MS;
+    for (;;) {
+      const corpus = await readCorpus(this.context.db, room);
+      const awaited = corpus.waiting <= SMALL_BACKLOG ? corpus.waiting : corpus.justWritten;
+      const isOver = performance.now() > deadline || this.context.closing.aborted;
+      if (awaited === 0 || isOver || !(await this.context.embeddings.whenLoaded())) return corpus;
+
+      this.wantedRoomId = room.id;
+      await waitAtMost(deadline - performance.now(), this.rounds.run());
+      await setImmediate();
+    }
+  }
+
+  private async countWaiting(): Promise<number> {
+    return this.context.db.prisma.memory.count({ where: { isEmbedded: false } });
+  }
+
+  private async runRound(): Promise<void> {
+    const roomId = this.wantedRoomId;
+    this.wantedRoomId = undefined;
+    if (!this.context.embeddings.isLoaded && (await this.countWaiting()) === 0) return;
+
+    const model = this.context.embeddings.ifLoaded();
+    if (!model) return;
+    const hasEmbedded = await embedRound(this.context, model, roomId);
+    if (hasEmbedded) this.embeddedAt = performance.now();
+    if (hasEmbedded || roomId !== undefined) this.rounds.runAfter(0);
+  }
+}
+
+/** What ranking needs to know of a room as a whole. */
+export interface Corpus {
+  readonly size: number;
+  readonly averageLength: number;
+  /** Memories whose vectors are yet to come. */
+  readonly waiting: number;
+  /** Those among them that were written through the Hall a moment ago. */
+  readonly justWritten: number;
+}
+
+const JUST_NOW_MS = 30_000;
+
+/** `justWritten` may be too high, but only until the next vectors are stored. */
+export function readCorpus(db: Database, room: Room): Promise<Corpus> {
+  return db.cached(["memories"], `corpus ${room.id}`, () => measureCorpus(db, room));
+}
+
+async function measureCorpus(db: Database, room: Room): Promise<Corpus> {
+  const since = new Date(Date.now() - JUST_NOW_MS).toISOString();
+  const rows = await db.query<Corpus>(Prisma.sql`
+    SELECT count(*)::int AS size,
+           greatest(avg(term_count), 1)::float8 AS "averageLength",
+           count(*) FILTER (WHERE NOT is_embedded)::int AS waiting,
+           count(*) FILTER (
+             WHERE NOT is_embedded AND updated_by <> ${BY_HAND} AND updated_at > ${since}::timestamptz
+           )::int AS "justWritten"
+    FROM memories WHERE room_id = ${room.id}::uuid`);
+  return rows[0] as Corpus;
+}

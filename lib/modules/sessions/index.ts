@@ -1,0 +1,16 @@
+export { findAsks } from "./find-asks";
+export { negotiationHandlers } from "./handlers";
+export type { SessionEvent } from "./machine/events";
+export { createSession, type Round, type Rules, type Session } from "./machine/session";
+export { situationOf } from "./machine/situation-of";
+export { step } from "./machine/step";
+export { mediate } from "./mediator/mediate";
+export type { Mediation, Offer, Situation } from "./mediator/situation";
+export { mean, sum } from "./mediator/statistics";
+export { openSessions, type SessionsContext } from "./service";
+export { findSession, findSessions, listHistory } from "./store/find-session";
+export { tableHandlers } from "./table/handlers";
+export { canonical } from "./table/signing/jws";
+export { verifyEpisode } from "./table/signing/verify-episode";
+export { eraseVaults } from "./table/store/vault";
+export { detailOf, summaryOf } from "./views/session";

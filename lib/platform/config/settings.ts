@@ -1,0 +1,154 @@
+import * as z from "zod";
+
+const proxySchema = z.union([
+  z.ipv4(),
+  z.ipv6(),
+  z.literal("loopback"),
+  z.union([z.cidrv4(), z.cidrv6()]).refine((range) => !range.endsWith("/0")),
+]);
+
+export function listProxies(setting: string): string[] {
+  return setting.split(",").map((proxy) => proxy.trim());
+}
+
+const proxiesSchema = z
+  .string()
+  .refine(
+    (setting) => listProxies(setting).every((proxy) => proxySchema.safeParse(proxy).success),
+    {
+      error: 'Give addresses, ranges such as 10.0.0.0/8, or "loopback", with commas between',
+    },
+  );
+
+const text = z.string().trim().min(1);
+const seconds = z.number().positive().max(604_800);
+const httpUrl = z.url({ protocol: /^https?$/ });
+
+export const settingsSchema = z.strictObject({
+  server: z
+    .strictObject({
+      port: z.int().min(0).max(65_535).default(8000),
+      host: text.default("127.0.0.1"),
+      public_url: httpUrl.optional(),
+      auth: z.enum(["auto", "token", "none"]).default("auto"),
+      trusted_proxies: proxiesSchema.optional(),
+    })
+    .prefault({}),
+  auth: z.strictObject({ calls_per_minute: z.int().min(0).default(1200) }).prefault({}),
+  database: z.strictObject({ url: z.url({ protocol: /^postgres(ql)?$/ }).optional() }).prefault({}),
+  embeddings: z
+    .strictObject({
+      model_dir: text.optional(),
+      hub_url: httpUrl.default("https://huggingface.co"),
+    })
+    .prefault({}),
+  memory: z.strictObject({ rescan_s: seconds.default(60) }).prefault({}),
+  plan: z.strictObject({ claim_ttl_s: seconds.default(1800) }).prefault({}),
+  negotiation: z
+    .strictObject({
+      n_steps: z.int().min(1).max(200).default(20),
+      round_timeout_s: seconds.default(300),
+      join_window_s: seconds.default(60),
+      join_extension_s: z.number().min(0).max(604_800).default(30),
+      join_max_s: seconds.default(180),
+    })
+    .prefault({}),
+  talk: z
+    .strictObject({
+      rounds: z.int().min(0).max(2).default(2),
+      wait_s: z.number().min(0).max(604_800).default(45),
+      pause_s: z.number().min(0).max(60).default(0.8),
+    })
+    .prefault({}),
+  llm: z
+    .strictObject({
+      base_url: httpUrl.optional(),
+      model: text.optional(),
+      api_key: text.optional(),
+      timeout_s: seconds.default(20),
+      daily_tokens: z.int().min(0).default(500_000),
+    })
+    .prefault({}),
+  presence: z.strictObject({ ttl_s: seconds.default(120) }).prefault({}),
+  github: z.strictObject({ webhook_secret: text.optional() }).prefault({}),
+  stellar: z
+    .strictObject({
+      secret_key: text
+        .regex(/^S[A-Z2-7]{55}$/, "It must be a Stellar secret key: S and 55 more characters")
+        .optional(),
+      horizon_url: httpUrl.default("https://horizon-testnet.stellar.org"),
+      network_passphrase: text.default("Test SDF Network ; September 2015"),
+    })
+    .prefault({}),
+  log: z
+    .strictObject({
+      level: z.enum(["debug", "info", "warn", "error"]).default("info"),
+      format: z.enum(["auto", "json", "text"]).default("auto"),
+    })
+    .prefault({}),
+  cli: z.strictObject({ api_url: httpUrl.optional() }).prefault({}),
+});
+
+export type Settings = z.output<typeof settingsSchema>;
+
+export interface Setting {
+  /** As written in `config.toml` and on the command line: `section.name`. */
+  readonly key: string;
+  readonly section: keyof Settings;
+  readonly name: string;
+  readonly variable: string;
+  readonly schema: z.ZodType;
+  readonly isSecret: boolean;
+}
+
+/** The rest are `MYCELIUM_<SECTION>_<NAME>`. */
+const SHORT_VARIABLES: Readonly<Record<string, string>> = {
+  "server.port": "PORT",
+  "server.host": "MYCELIUM_HOST",
+  "server.public_url": "MYCELIUM_PUBLIC_URL",
+  "server.trusted_proxies": "MYCELIUM_TRUSTED_PROXIES",
+  "server.auth": "MYCELIUM_AUTH",
+  "database.url": "DATABASE_URL",
+  "embeddings.model_dir": "MYCELIUM_MODEL_DIR",
+  "llm.base_url": "LLM_BASE_URL",
+  "llm.model": "LLM_MODEL",
+  "llm.api_key": "LLM_API_KEY",
+  "cli.api_url": "MYCELIUM_API_URL",
+};
+
+const SECRETS = new Set([
+  "database.url",
+  "llm.api_key",
+  "github.webhook_secret",
+  "stellar.secret_key",
+]);
+
+export const SETTINGS: readonly Setting[] = Object.entries(settingsSchema.shape).flatMap(
+  ([section, fields]) =>
+    Object.entries<z.ZodType>(fields.unwrap().shape).map(([name, schema]) => {
+      const key = `${section}.${name}`;
+      return {
+        key,
+        section: section as keyof Settings,
+        name,
+        variable: SHORT_VARIABLES[key] ?? `MYCELIUM_${section}_${name}`.toUpperCase(),
+        schema,
+        isSecret: SECRETS.has(key),
+      };
+    }),
+);
+
+export function valueOf(settings: Settings, setting: Setting): string | number | undefined {
+  const section: Record<string, string | number | undefined> = settings[setting.section];
+  return section[setting.name];
+}
+
+/** Every setting by its key, with secrets hidden. */
+export function showSettings(settings: Settings): Record<string, string | number | null> {
+  return Object.fromEntries(
+    SETTINGS.map((setting) => {
+      const value = valueOf(settings, setting) ?? null;
+      return [setting.key, setting.isSecret && value !== null ? "(hidden)" : value];
+    }),
+  );
+}

@@ -1,8 +1,0 @@
-/** The JSON object that `text` is, if it is one. */
-export function parseObject(text: string): Record<string, unknown> | undefined {
-  try {
-    return text.trimStart().startsWith("{") ? JSON.parse(text) : undefined;
-  } catch {
-    return undefined;
-  }
-}

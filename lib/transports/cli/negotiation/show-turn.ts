@@ -1,0 +1,67 @@
+import { print } from "@/lib/agent-clients/print";
+import { commandFor } from "@/lib/modules/inbox/contract";
+import {
+  awaitAsText,
+  type AwaitResult,
+  explainQuality,
+  type NegotiationStatus,
+} from "@/lib/modules/sessions/contract";
+import type { Cli } from "../cli";
+import { describeStanding } from "../views/describe-session";
+import { memoryOf } from "./find-seat";
+
+const REASONS = "--confidence <0-1> --reasoning <why>";
+
+/** Prints a tick, an outcome or a wait, with what to run next. A tick then counts as shown. */
+export async function showTurn(cli: Cli, turn: AwaitResult, asText = false): Promise<void> {
+  if (turn.type === "tick") await memoryOf(cli, turn.session).shown.write({ round: turn.round });
+
+  const next = cli.command(nextWords(turn));
+  const mayCounter = turn.type === "tick" && turn.can_counter_offer;
+  const counter = mayCounter
+    ? cli.command(`negotiate propose <issue=option>... ${REASONS}`)
+    : undefined;
+  const metrics = turn.type === "consensus" ? turn.metrics : undefined;
+  const quality = metrics && explainQuality(metrics);
+  const wait = turn.type === "consensus" ? cli.command("room messages --wait 60") : undefined;
+  if (asText)
+    print([
+      awaitAsText(turn),
+      wait && `To wait for new work: ${wait}`,
+      `Next: ${next}`,
+      counter && `To counter: ${counter}`,
+    ]);
+  else
+    print(JSON.stringify({ ...turn, quality, next, to_counter: counter, to_wait_for_work: wait }));
+}
+
+function nextWords(turn: AwaitResult): string {
+  switch (turn.type) {
+    case "talk":
+      return commandFor("talk");
+    case "tick":
+      if (turn.plans?.length === 1) return `table commit ${turn.plans[0]?.id}`;
+      if (turn.plans) return `table commit <${turn.plans.map((plan) => plan.id).join("|")}>`;
+      return `negotiate respond <accept|reject> ${REASONS}`;
+    case "consensus":
+      return turn.broken ? "session show" : "plan tasks";
+    case "waiting":
+      return turn.to_offer
+        ? "table offer <need> --minutes <n> --effort <low|medium|high> --ready"
+        : "session await";
+  }
+}
+
+export function showStatus(cli: Cli, status: NegotiationStatus): void {
+  const words = nextWordsForStatus(status, cli.handle);
+  cli.show(status, [
+    ...(status.session ? describeStanding(status.session, status) : ["No session yet."]),
+    words && cli.next(words),
+  ]);
+}
+
+function nextWordsForStatus(status: NegotiationStatus, handle: string): string | undefined {
+  if (status.outcome) return status.outcome.broken ? undefined : "plan tasks";
+  if (status.participants.includes(handle)) return "session await";
+  return status.state === "negotiating" ? undefined : "session join -m <your position>";
+}
