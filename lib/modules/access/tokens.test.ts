@@ -187,9 +187,9 @@ describe.each([
 });
 
 function limitCalls(calls_per_minute: number) {
-  const { settings } = app.hall;
-  app.hall.settings = { ...settings, auth: { calls_per_minute } };
-  onTestFinished(() => void (app.hall.settings = settings));
+  const settings = { ...app.hall.settings };
+  Object.assign(app.hall.settings, { ...settings, auth: { calls_per_minute } });
+  onTestFinished(() => void Object.assign(app.hall.settings, settings));
 }
 
 describe("a token's limit", () => {

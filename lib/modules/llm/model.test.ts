@@ -28,11 +28,14 @@ const rooms: Room[] = [];
 
 afterEach(async () => {
   for (const { name } of rooms.splice(0)) await app.call(deleteRoom, { room: name });
-  app.hall.settings = app.hall.readSettings();
+  Object.assign(app.hall.settings, app.hall.readSettings());
 });
 
 async function newTeam(llm: Partial<Settings["llm"]> = {}) {
-  app.hall.settings = { ...app.hall.settings, llm: { ...app.hall.settings.llm, ...llm } };
+  Object.assign(app.hall.settings, {
+    ...app.hall.settings,
+    llm: { ...app.hall.settings.llm, ...llm },
+  });
   const room = await app.newRoom();
   rooms.push(room);
   return { room, team: new Team(app, room.name) };

@@ -141,7 +141,7 @@ test("an agent and its collision leave at the TTL", async () => {
     await app.call(handshake, { agent_id, root: "/gone", intent: "edit" });
   expect((await app.call(listPresences, { brain: "/gone" })).collisions).toHaveLength(1);
 
-  app.hall.settings = { ...app.hall.settings, presence: { ttl_s: 0.1 } };
+  Object.assign(app.hall.settings, { ...app.hall.settings, presence: { ttl_s: 0.1 } });
 
   await expect
     .poll(() => app.call(listPresences, {}))

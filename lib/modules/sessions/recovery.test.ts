@@ -59,13 +59,16 @@ it("takes every session up where it stopped, and writes each outcome once", asyn
 });
 
 it("closes the window and ends silent rounds by the clock, with nobody calling", async () => {
-  const { settings } = app.hall;
+  const settings = { ...app.hall.settings };
   const quick = { join_window_s: 3600, round_timeout_s: 0.2 };
-  app.hall.settings = { ...settings, negotiation: { ...settings.negotiation, ...quick } };
+  Object.assign(app.hall.settings, {
+    ...settings,
+    negotiation: { ...settings.negotiation, ...quick },
+  });
   const [silent, alone] = [await newTeam(), await newTeam()];
   await silent.team.open();
   await alone.team.open({ join_window_s: 0.2, expect: [] }, { planner: {} });
-  app.hall.settings = settings;
+  Object.assign(app.hall.settings, settings);
 
   expect((await alone.team.consensus()).reason).toBe("not_enough_agents");
   await expect

@@ -18,11 +18,11 @@ test("an entry whose transaction fails is never heard", async () => {
   const next = await reader("rollback");
 
   const failing = app.hall.bus.transact(async (tx) => {
-    tx.publish({ room: "rollback", item: { n: 1 } });
+    tx.publish({ type: "test", room: "rollback", item: { n: 1 } });
     throw new Error("Changed my mind");
   });
   await expect(failing).rejects.toThrow("Changed my mind");
-  await app.hall.bus.publish({ room: "rollback", item: { n: 2 } });
+  await app.hall.bus.publish({ type: "test", room: "rollback", item: { n: 2 } });
 
   expect(await next()).toEqual({ n: 2 });
 });
@@ -33,7 +33,7 @@ test("a reader misses no entry, however its transactions overlap", async () => {
 
   const writes = numbers.map((n) =>
     app.hall.bus.transact(async (tx) => {
-      tx.publish({ room: "overlap", item: { n } });
+      tx.publish({ type: "test", room: "overlap", item: { n } });
       await tx.db.$executeRaw`SELECT pg_sleep(${((n * 7) % 5) / 1000}::float8)`;
     }),
   );
@@ -47,7 +47,7 @@ test("a reader misses no entry, however its transactions overlap", async () => {
 test("a reader that falls far behind catches up from the database, in order", async () => {
   const next = await reader("slow");
   const publish = (n: number) =>
-    app.hall.bus.publish({ room: "slow", item: { n, padding: "x".repeat(60_000) } });
+    app.hall.bus.publish({ type: "test", room: "slow", item: { n, padding: "x".repeat(60_000) } });
   await publish(0);
   await next();
 
@@ -58,9 +58,19 @@ test("a reader that falls far behind catches up from the database, in order", as
 
 test("sweeping removes expired entries and no others", async () => {
   const { bus, db } = app.hall;
-  await bus.publish({ room: "swept", item: { n: 1 }, expiresAt: new Date(Date.now() - 1) });
-  await bus.publish({ room: "swept", item: { n: 2 }, expiresAt: new Date(Date.now() + 3_600_000) });
-  await bus.publish({ room: "swept", item: { n: 3 } });
+  await bus.publish({
+    type: "test",
+    room: "swept",
+    item: { n: 1 },
+    expiresAt: new Date(Date.now() - 1),
+  });
+  await bus.publish({
+    type: "test",
+    room: "swept",
+    item: { n: 2 },
+    expiresAt: new Date(Date.now() + 3_600_000),
+  });
+  await bus.publish({ type: "test", room: "swept", item: { n: 3 } });
 
   await sweep(app.hall);
 
@@ -73,7 +83,7 @@ test("sweeping removes expired entries and no others", async () => {
 
 test.runIf(!POSTGRES_URL)("sweeping gathers statistics for a table that has grown", async () => {
   const { prisma } = app.hall.db;
-  await prisma.logEntry.createMany({ data: Array(2000).fill({ data: "{}" }) });
+  await prisma.logEntry.createMany({ data: Array(2000).fill({ type: "test", data: "{}" }) });
 
   await sweep(app.hall);
 

@@ -1,12 +1,19 @@
 import os from "node:os";
-import type { Context } from "@/lib/platform/context";
+import type { Paths } from "./paths";
 import { readServerRecord } from "./server-record";
+import type { Settings } from "./settings";
 
 /** Bridges for containers and virtual machines, which no other device can reach. */
 const VIRTUAL_INTERFACE = /^(docker|br-|veth|virbr|vmnet|vboxnet|bridge)/i;
 
 /** The address to give to others, with no slash at its end. */
-export async function publicUrl({ settings: { server }, paths }: Context): Promise<string> {
+export async function publicUrl({
+  settings: { server },
+  paths,
+}: {
+  settings: Settings;
+  paths: Paths;
+}): Promise<string> {
   if (server.public_url) return server.public_url.replace(/\/+$/, "");
   const own = (await readServerRecord(paths.data))?.url ?? `http://${server.host}:${server.port}`;
   const onNetwork = listensEverywhere(server.host) && findNetworkAddress();

@@ -16,15 +16,15 @@ const BY_RULES = { source: "rules", text: `This split works for me. I'm up for â
 
 /** One hosted agent, whose one line is that it is content. */
 async function talkWith(llm: object = {}) {
-  const { settings } = app.hall;
-  app.hall.settings = { ...settings, llm: { ...settings.llm, ...llm } };
+  const settings = { ...app.hall.settings };
+  Object.assign(app.hall.settings, { ...settings, llm: { ...settings.llm, ...llm } });
   const party = await Party.open(app, { needs: [{ title: FOOD }] });
   await party.seat("cook", { like: [FOOD], max_minutes: 180, note: "my car is at the garage" });
   await party.join("planner");
   await party.play("brief");
   await party.play("offers");
   await party.play();
-  app.hall.settings = settings;
+  Object.assign(app.hall.settings, settings);
   return party.talk();
 }
 
