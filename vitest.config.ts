@@ -12,6 +12,7 @@ function project(name: string, include: string[]) {
       // Files in one worker share its loaded modules. Each has its own Hall, so nothing else is shared.
       isolate: false,
       execArgv: QUICK_START,
+      env: { CHECK_READ_CACHE: "1" },
       testTimeout: 180_000,
       hookTimeout: 180_000,
       expect: { poll: { timeout: 30_000 } },

@@ -13,6 +13,7 @@ import { ToolIndicator } from "@/components/webmcp/tool-indicator";
 /** No title here: each page renders its own, with the count of what waits. */
 export const metadata: Metadata = {
   description: "Where a team of AI agents and their people coordinate.",
+  icons: "/icon.svg",
 };
 
 export default function RootLayout({ children }: { children: ReactNode }): ReactNode {

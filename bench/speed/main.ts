@@ -1,6 +1,8 @@
+import path from "node:path";
 import { parseArgs } from "node:util";
 import { errorMessage } from "@/lib/platform/errors/system-error";
 import { prepare } from "@/scripts/lib/prepare.mjs";
+import { ROOT } from "@/scripts/lib/run.mjs";
 import { buildBaselines, EMPTY_ROUTE, startBareServer } from "./baselines";
 import { READS, workAsATeam, WRITES } from "./calls";
 import { FAN_OUT } from "./fan-out";
@@ -50,27 +52,44 @@ function describe(measure: Measure, figure: Figure, scale: number): string {
   ].join(" ");
 }
 
+/** How long this checkout took against each other one. */
+function describeAgainst(
+  ours: Figure,
+  others: readonly Figure[],
+  dirs: readonly string[],
+): string[] {
+  return others.map(
+    ({ value }, at) => `  ${(ours.value / value).toFixed(2)} × ${dirs[at]} (${value.toFixed(2)})`,
+  );
+}
+
 async function measureAt(
   scale: number,
   measures: Measure[],
   emptyRoute: Sampler,
-  profiles: boolean,
+  { profile, against }: { profile: boolean; against: readonly string[] },
 ): Promise<void> {
   console.log(`\nAt ${scale === 1 ? "the usual size" : `${scale} times the usual size`}`);
-  const stage = await Stage.build(scale, emptyRoute, profiles);
+  const stages: Stage[] = [];
   try {
-    await workAsATeam(stage, WARM_UP_CALLS);
+    for (const appDir of [ROOT, ...against]) {
+      stages.push(await Stage.build(path.resolve(appDir), scale, emptyRoute, profile));
+    }
+    for (const stage of stages) await workAsATeam(stage, WARM_UP_CALLS);
     // Last, because it cools while it idles, and a slow baseline would flatter the first measures.
     for (let call = 0; call < WARM_UP_CALLS; call++) await emptyRoute(call);
+
     for (const measure of measures) {
-      await awaitQuiet(stage.hall);
-      const figure = await measure.take(stage);
+      for (const stage of stages) await awaitQuiet(stage.hall);
+      const [figure, ...others] = await Promise.all(stages.map((stage) => measure.take(stage)));
+      if (!figure) continue;
       if (scale === 1) usualRatios.set(measure, figure.value / figure.baseline);
       console.log(describe(measure, figure, scale));
       if (figure.profile) console.log(`  ms a call: ${figure.profile}`);
+      for (const line of describeAgainst(figure, others, against)) console.log(line);
     }
   } finally {
-    await stage.remove();
+    await Promise.all(stages.map((stage) => stage.remove()));
   }
 }
 
@@ -79,6 +98,7 @@ async function main(): Promise<void> {
     options: {
       only: { type: "string", default: "" },
       scale: { type: "string", multiple: true },
+      against: { type: "string", multiple: true, default: [] },
       profile: { type: "boolean", default: false },
     },
   });
@@ -97,7 +117,7 @@ async function main(): Promise<void> {
   try {
     for (const scale of scales) {
       const atScale = measures.filter(({ growth }) => scale === 1 || growth !== undefined);
-      if (atScale.length > 0) await measureAt(scale, atScale, emptyRoute, values.profile);
+      if (atScale.length > 0) await measureAt(scale, atScale, emptyRoute, values);
     }
   } finally {
     await bare.stop();

@@ -9,8 +9,6 @@ import type { Measure, Stage } from "./stage";
 import { compare, timed } from "./timing";
 import { Writer } from "./writer";
 
-const CLI = path.join(ROOT, "bin", "mycelium.mjs");
-
 const EDIT = JSON.stringify({
   session_id: "benchmark",
   cwd: ROOT,
@@ -34,7 +32,7 @@ function command(name: string, target: number, args: string[], input?: string): 
     target,
     take: (stage) =>
       compare(
-        () => timeNode(stage, [CLI, ...args], input),
+        () => timeNode(stage, [path.join(stage.appDir, "bin", "mycelium.mjs"), ...args], input),
         () => timeNode(stage, ["-e", ""]),
         { blocks: 41, turns: 1, baselineTurns: 1 },
       ),

@@ -33,6 +33,7 @@ export class Stage {
   readonly noteCount: number;
 
   constructor(
+    readonly appDir: string,
     readonly dataDir: string,
     readonly scale: number,
     readonly emptyRoute: Sampler,
@@ -41,9 +42,14 @@ export class Stage {
     this.noteCount = USUAL_NOTES * scale;
   }
 
-  static async build(scale: number, emptyRoute: Sampler, isProfiled: boolean): Promise<Stage> {
+  static async build(
+    appDir: string,
+    scale: number,
+    emptyRoute: Sampler,
+    isProfiled: boolean,
+  ): Promise<Stage> {
     const dataDir = await mkdtemp(path.join(os.tmpdir(), "mycelium-"));
-    const stage = new Stage(dataDir, scale, emptyRoute, isProfiled);
+    const stage = new Stage(appDir, dataDir, scale, emptyRoute, isProfiled);
     await stage.start();
     placeRoom(stage.dataDir, ROOM, writeNotes(stage.noteCount, 1));
     await awaitQuiet(stage.hall);
@@ -54,7 +60,7 @@ export class Stage {
 
   async start(): Promise<void> {
     const env = this.isProfiled ? PROFILING_ENV : {};
-    this.server = await launchServer({ ...env, MYCELIUM_DATA_DIR: this.dataDir });
+    this.server = await launchServer({ ...env, MYCELIUM_DATA_DIR: this.dataDir }, this.appDir);
     this.hall = new Connection(this.server.url);
   }
 

@@ -1,3 +1,4 @@
+import { Mutex } from "async-mutex";
 import { percentile } from "../search/metrics";
 
 export interface Figure {
@@ -27,6 +28,13 @@ export async function timed(work: () => unknown): Promise<number> {
   return performance.now() - startedAt;
 }
 
+const machine = new Mutex();
+
+/** Two versions that are measured together take turns at the machine. */
+export function inTurn<T>(work: () => Promise<T>): Promise<T> {
+  return machine.runExclusive(work);
+}
+
 export function median(values: readonly number[]): number {
   return percentile(values, 0.5);
 }
@@ -39,8 +47,10 @@ export async function compare(work: Sampler, baseline: Sampler, plan: Plan): Pro
   const values: number[][] = [];
   const baselines: number[][] = [];
   for (let block = 0; block <= plan.blocks; block++) {
-    baselines.push(await sample(baseline, 0, plan.baselineTurns ?? 100));
-    values.push(await sample(work, block * plan.turns, plan.turns));
+    await inTurn(async () => {
+      baselines.push(await sample(baseline, 0, plan.baselineTurns ?? 100));
+      values.push(await sample(work, block * plan.turns, plan.turns));
+    });
   }
   return {
     value: percentile(values.slice(1).flat(), plan.share ?? 0.5) / (plan.batch ?? 1),

@@ -56,7 +56,7 @@ async function buildPages() {
     "app",
     "public",
     "instrumentation-client.ts",
-    "next.config.mjs",
+    "next.config.ts",
     "postcss.config.mjs",
     ...TOOLING,
   );

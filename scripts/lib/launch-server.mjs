@@ -23,12 +23,13 @@ export function neutralEnv() {
  * Starts the server as `npm start` does, on a free port unless `env` names one. If it exits
  * instead, this rejects with what it printed.
  * @param {Record<string, string | undefined> & { MYCELIUM_DATA_DIR: string }} env
+ * @param {string} [appDir] The checkout to start, if not this one.
  * @returns {Promise<LaunchedServer>}
  */
-export function launchServer(env) {
+export function launchServer(env, appDir = ROOT) {
   // The tests' way of compiling the embedded database holds for their servers too.
   const flags = process.execArgv.filter((flag) => flag.startsWith("--no-wasm-"));
-  const child = spawn(process.execPath, [...flags, path.join(ROOT, "scripts", "start.mjs")], {
+  const child = spawn(process.execPath, [...flags, path.join(appDir, "scripts", "start.mjs")], {
     env: { ...neutralEnv(), NODE_ENV: "production", PORT: "0", ...env },
     stdio: ["ignore", "pipe", "pipe"],
   });

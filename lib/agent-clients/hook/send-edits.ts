@@ -5,7 +5,7 @@ import type { NOTICES_HEADER } from "@/lib/platform/operations/identity-headers"
 import type { NamedIdentity } from "../identity/identify";
 import { findHallUrl } from "../reach/find-hall-url";
 import { findToken } from "../reach/find-token";
-import { postOnce } from "./post-once";
+import { nodeFetch } from "../reach/node-fetch";
 import type { Edits } from "./read-event";
 
 // The typed client loads zod, which takes longer than the hook may. The types keep these in step.
@@ -37,9 +37,13 @@ export async function sendEdits(
     "x-agent-host": encodeURIComponent(host),
     ...(wantsNotices && { [NOTICES]: "wanted" }),
   };
-  const url = new URL(`${hallUrl}/api/presences/edits`);
-
-  const answer = await postOnce(url, headers, JSON.stringify(input), PATIENCE_MS);
-  if (answer.status !== 200) throw new Error(`The Hall refused the report. ${answer.body}`);
-  return JSON.parse(decodeURIComponent(answer.header(NOTICES) ?? "[]")) as string[];
+  const answer = await nodeFetch(`${hallUrl}/api/presences/edits`, {
+    method: "POST",
+    headers,
+    body: JSON.stringify(input),
+    signal: AbortSignal.timeout(PATIENCE_MS),
+  });
+  const body = JSON.stringify(await answer.json());
+  if (!answer.ok) throw new Error(`The Hall refused the report. ${body}`);
+  return JSON.parse(decodeURIComponent(answer.headers.get(NOTICES) ?? "[]")) as string[];
 }

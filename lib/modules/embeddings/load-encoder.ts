@@ -1,7 +1,7 @@
 import fs from "node:fs";
 import os from "node:os";
 import path from "node:path";
-import { BertTokenizer } from "@xenova/transformers";
+import { BertModel, BertTokenizer, Tensor } from "@xenova/transformers";
 import ort from "onnxruntime-node";
 import { MODEL_FILES } from "./download";
 
@@ -11,8 +11,9 @@ const MAX_TOKENS = 512;
 const MAX_THREADS = 4;
 
 /**
- * Runs the model as sentence-transformers does: mean pooling, then unit length. The library's own
- * pipeline would do the same, but cannot be told to leave a core free for the server.
+ * Runs the model as sentence-transformers does: mean pooling, then unit length. The library's
+ * `pipeline()` would do the same, but cannot be told to leave a core free for the server, and its
+ * pooling adds a third to the time.
  */
 export async function loadEncoder(modelDir: string): Promise<Encoder> {
   const readJson = (file: string): object =>
@@ -25,18 +26,20 @@ export async function loadEncoder(modelDir: string): Promise<Encoder> {
     intraOpNumThreads: Math.max(1, Math.min(MAX_THREADS, os.availableParallelism() - 1)),
   });
 
+  const model = new BertModel({ model_type: "bert" }, session);
+
   return async (text) => {
     const ids = tokenizer.encode(text);
     // The closing token stays.
     if (ids.length > MAX_TOKENS) ids.splice(MAX_TOKENS - 1, ids.length - MAX_TOKENS);
-    const tensor = (values: number[]): ort.Tensor =>
-      new ort.Tensor("int64", BigInt64Array.from(values, BigInt), [1, ids.length]);
-    const output = await session.run({
+    const tensor = (values: number[]): Tensor =>
+      new Tensor("int64", BigInt64Array.from(values, BigInt), [1, ids.length]);
+    const output = await model({
       input_ids: tensor(ids),
       attention_mask: tensor(ids.map(() => 1)),
       token_type_ids: tensor(ids.map(() => 0)),
     });
-    return pool(output.last_hidden_state?.data as Float32Array, ids.length);
+    return pool(output.last_hidden_state.data, ids.length);
   };
 }
 

@@ -12,6 +12,12 @@ export type MessageQuery = Omit<ParsedInputOf<typeof listMessages>, "room">;
 
 export const UNRESOLVED = ["open", "in_progress"];
 
+/** For `db.invalidate`, after deleting messages that had no expiry. */
+export const MESSAGE_HISTORY = "messages:history";
+
+/** How many new messages are counted on every call before the history is counted again. */
+const STRIDE = 128;
+
 const { sql } = Prisma;
 
 export async function findMessages(
@@ -21,16 +27,18 @@ export async function findMessages(
 ): Promise<OutputOf<typeof listMessages>> {
   const where = matching(channel, query);
   const older = query.before ? sql`AND seq < ${await positionOf(context, query.before)}` : sql``;
-  const rows = await context.db.query<ShownMessage>(sql`
-    SELECT id, channel, sender, recipient, type, content, metadata, status, created_at AS "createdAt"
+  const rows = await context.db.query<ShownMessage & { position: number }>(sql`
+    SELECT id, channel, sender, recipient, type, content, metadata, status, created_at AS "createdAt",
+           seq::float8 AS position
     FROM messages WHERE ${where} AND ${isUnexpired()} ${older}
     ORDER BY seq DESC LIMIT ${query.limit} OFFSET ${query.offset}`);
 
   const isWhole = !query.before && query.offset === 0 && rows.length < query.limit;
-  const count = query.status || query.since ? countMessages : countOn;
+  const hasHistory = !query.status && !query.since;
+  const settledUpTo = hasHistory ? Math.floor((rows[0]?.position ?? 0) / STRIDE) * STRIDE : 0;
   return {
     messages: rows.map(toMessage),
-    total: isWhole ? rows.length : await count(context.db, where),
+    total: isWhole ? rows.length : await countMessages(context.db, where, settledUpTo),
   };
 }
 
@@ -63,37 +71,28 @@ async function positionOf(context: Context, id: string): Promise<number> {
   throw new HallError("not_found", `before: there is no message ${id}. It may have expired.`);
 }
 
-/** How many of the matching messages up to `seq` never expire. */
-interface Tally {
-  lasting: number;
-  seq: number;
-}
-
-async function countMessages(db: Database, where: Prisma.Sql): Promise<number> {
-  const [row] = await db.query<{ total: number }>(
-    Prisma.sql`SELECT count(*)::int AS total FROM messages WHERE ${where} AND ${isUnexpired()}`,
-  );
-  return row?.total ?? 0;
-}
-
 /**
- * The same for a condition that a message meets for good or never. Such a message stays as long as
- * its room, so only those since the last count are counted, and a long history costs nothing.
+ * Up to `settledUpTo`, a message without an expiry must meet `where` for good or never. That part of
+ * the count is cached, so a long history costs little.
  */
-async function countOn(db: Database, where: Prisma.Sql): Promise<number> {
-  const key = JSON.stringify([where.text, where.values]);
-  const tally = await db.cached([], key, async (): Promise<Tally> => ({ lasting: 0, seq: 0 }));
-  const before = { ...tally };
+async function countMessages(
+  db: Database,
+  where: Prisma.Sql,
+  settledUpTo: number,
+): Promise<number> {
+  const counting = (condition: Prisma.Sql): Prisma.Sql =>
+    sql`(SELECT count(*)::int FROM messages WHERE ${where} AND ${condition})`;
+  const read = async (sum: Prisma.Sql): Promise<number> =>
+    (await db.query<{ total: number }>(sql`SELECT ${sum} AS total`))[0]?.total ?? 0;
+  if (settledUpTo === 0) return read(counting(isUnexpired()));
 
-  const [now = { ...before, expiring: 0 }] = await db.query<
-    Tally & { expiring: number }
-  >(Prisma.sql`
-    SELECT count(*)::int + ${before.lasting}::int AS lasting,
-           coalesce(max(seq), ${before.seq})::float8 AS seq,
-           (SELECT count(*)::int FROM messages WHERE ${where} AND expires_at > ${new Date()}) AS expiring
-    FROM messages WHERE ${where} AND seq > ${before.seq} AND expires_at IS NULL`);
-  Object.assign(tally, { lasting: now.lasting, seq: now.seq });
-  return now.lasting + now.expiring;
+  const key = JSON.stringify([where.text, where.values, settledUpTo]);
+  const settled = await db.cached([MESSAGE_HISTORY], key, () =>
+    read(counting(sql`seq <= ${settledUpTo} AND expires_at IS NULL`)),
+  );
+  const recent = counting(sql`seq > ${settledUpTo} AND expires_at IS NULL`);
+  const expiring = counting(sql`expires_at > ${new Date()}`);
+  return settled + (await read(sql`${recent} + ${expiring}`));
 }
 
 // An expired event is gone before it is swept. These say the same, in SQL and to Prisma.

@@ -78,8 +78,10 @@ class SearchService implements Service {
   async catchUp(room: Room): Promise<Corpus> {
     const deadline = performance.now() + CATCH_UP_LIMIT_MS;
     for (;;) {
-      const corpus = await readCorpus(this.context.db, room);
-      const awaited = corpus.waiting <= SMALL_BACKLOG ? corpus.waiting : corpus.justWritten;
+      const { db } = this.context;
+      const corpus = await readCorpus(db, room);
+      const awaited =
+        corpus.waiting <= SMALL_BACKLOG ? corpus.waiting : await countJustWritten(db, room);
       const isOver = performance.now() > deadline || this.context.closing.aborted;
       if (awaited === 0 || isOver || !(await this.context.embeddings.whenLoaded())) return corpus;
 
@@ -112,26 +114,31 @@ export interface Corpus {
   readonly averageLength: number;
   /** Memories whose vectors are yet to come. */
   readonly waiting: number;
-  /** Those among them that were written through the Hall a moment ago. */
-  readonly justWritten: number;
 }
 
 const JUST_NOW_MS = 30_000;
 
-/** `justWritten` may be too high, but only until the next vectors are stored. */
 export function readCorpus(db: Database, room: Room): Promise<Corpus> {
   return db.cached(["memories"], `corpus ${room.id}`, () => measureCorpus(db, room));
 }
 
 async function measureCorpus(db: Database, room: Room): Promise<Corpus> {
-  const since = new Date(Date.now() - JUST_NOW_MS).toISOString();
   const rows = await db.query<Corpus>(Prisma.sql`
     SELECT count(*)::int AS size,
            greatest(avg(term_count), 1)::float8 AS "averageLength",
-           count(*) FILTER (WHERE NOT is_embedded)::int AS waiting,
-           count(*) FILTER (
-             WHERE NOT is_embedded AND updated_by <> ${BY_HAND} AND updated_at > ${since}::timestamptz
-           )::int AS "justWritten"
+           count(*) FILTER (WHERE NOT is_embedded)::int AS waiting
     FROM memories WHERE room_id = ${room.id}::uuid`);
   return rows[0] as Corpus;
+}
+
+/** The memories without vectors that were written through the Hall a moment ago. */
+function countJustWritten(db: Database, room: Room): Promise<number> {
+  return db.prisma.memory.count({
+    where: {
+      roomId: room.id,
+      isEmbedded: false,
+      updatedBy: { not: BY_HAND },
+      updatedAt: { gt: new Date(Date.now() - JUST_NOW_MS) },
+    },
+  });
 }

@@ -1,5 +1,5 @@
 import fc from "fast-check";
-import { describe, expect, it } from "vitest";
+import { afterEach, beforeEach, describe, expect, it, vi } from "vitest";
 import { listMessages, postMessage } from "@/lib/modules/messages/contract";
 import { deleteRoom } from "@/lib/modules/rooms/contract";
 import { Prisma } from "@/lib/platform/db/generated/client";
@@ -10,6 +10,22 @@ const TABLES = new Map([
   ["rooms", { isCited: true }],
   ["claims", { isCited: false }],
 ]);
+
+// These count reads, of which the check would make more.
+beforeEach(() => void vi.stubEnv("CHECK_READ_CACHE", ""));
+afterEach(() => void vi.unstubAllEnvs());
+
+it("under test, fails a result that changed with no write to its sources", async () => {
+  vi.stubEnv("CHECK_READ_CACHE", "1");
+  const cache = new ReadCache();
+  let stored = 0;
+  const read = () => cache.cached(["rooms"], "count", async () => stored);
+  expect([await read(), await read()]).toEqual([0, 0]);
+
+  stored = 1;
+  cache.noteWrite(["claims"]);
+  await expect(read()).rejects.toThrow('The cached "count" is stale');
+});
 
 it.each([
   [`SELECT "public"."rooms"."id" FROM "public"."rooms"`, []],
@@ -113,5 +129,11 @@ describe("on a real database", () => {
 
     await app.hall.db.prisma.message.update({ where: { id }, data: { expiresAt: new Date(0) } });
     expect(await total()).toBe(3);
+
+    vi.stubEnv("CHECK_READ_CACHE", "1");
+    for (let count = 4; count < 300; count++) {
+      await post(room);
+      if (count % 10 === 0) expect(await total()).toBe(count);
+    }
   });
 });

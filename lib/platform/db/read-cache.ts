@@ -1,6 +1,11 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import { isDeepStrictEqual } from "node:util";
 import { LRUCache } from "lru-cache";
 
 const MAX_RESULTS = 1000;
+
+/** A writer invalidates a part of a table just after its commit, not with it. */
+const INVALIDATION_MS = 1000;
 
 const WRITE = /\b(INSERT\s+INTO|UPDATE|DELETE\s+FROM)\s+(?:"?public"?\.)?"?(\w+)/gi;
 const PLAIN_STATEMENT = /^\s*(SELECT|INSERT|UPDATE|DELETE|WITH)\b/i;
@@ -26,7 +31,10 @@ export function tableOf(source: string): string {
   return source.split(":", 1)[0] ?? "";
 }
 
-/** Keeps each result until a source that it was read from is written. It must hear of every write. */
+/**
+ * Keeps each result until a source that it was read from is written. It must hear of every write.
+ * With `CHECK_READ_CACHE` set, as in the tests, it reads anyway, and fails on a stale result.
+ */
 export class ReadCache {
   private readonly results = new LRUCache<string, { value: unknown; readAt: number }>({
     max: MAX_RESULTS,
@@ -43,8 +51,11 @@ export class ReadCache {
 
   async cached<T>(sources: readonly string[], key: string, read: () => Promise<T>): Promise<T> {
     const kept = this.results.get(key);
-    const writes = sources.map((source) => this.writtenAt.get(source) ?? 0);
-    if (kept && kept.readAt >= Math.max(this.allWrittenAt, ...writes)) return kept.value as T;
+    const isCurrent = (): boolean => kept !== undefined && kept.readAt >= this.lastWriteTo(sources);
+    if (kept && isCurrent()) {
+      if (process.env.CHECK_READ_CACHE) await check(key, kept.value, read, isCurrent);
+      return kept.value as T;
+    }
 
     // Taken first, so that a write during the read outdates it.
     const readAt = this.clock;
@@ -52,4 +63,22 @@ export class ReadCache {
     this.results.set(key, { value, readAt });
     return value;
   }
+
+  private lastWriteTo(sources: readonly string[]): number {
+    return Math.max(this.allWrittenAt, ...sources.map((source) => this.writtenAt.get(source) ?? 0));
+  }
+}
+
+async function check(
+  key: string,
+  kept: unknown,
+  read: () => Promise<unknown>,
+  isCurrent: () => boolean,
+): Promise<void> {
+  if (isDeepStrictEqual(kept, await read())) return;
+  if (isCurrent()) await sleep(INVALIDATION_MS);
+  if (!isCurrent()) return;
+  throw new Error(
+    `The cached "${key}" is stale: it names too few sources, depends on the time, or was changed.`,
+  );
 }

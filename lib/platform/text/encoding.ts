@@ -1,5 +1,6 @@
 import { isUtf8 } from "node:buffer";
 import iconv from "iconv-lite";
+import { detect } from "jschardet";
 
 type Encoding = "utf8" | "utf16le" | "utf16be" | "utf32le" | "utf32be" | "win1252";
 type LineEnd = "\n" | "\r\n" | "\r";
@@ -20,16 +21,20 @@ const BOMS = (["utf8", "utf32le", "utf32be", "utf16le", "utf16be"] as const).map
   mark: iconv.encode(BOM, encoding),
 }));
 
-/** In text read as Latin-1: one UTF-8 sequence, or else a byte that belongs to none. */
-const SEQUENCE_OR_STRAY =
-  /[\xc2-\xdf][\x80-\xbf]|[\xe0-\xef][\x80-\xbf]{2}|[\xf0-\xf4][\x80-\xbf]{3}|[\x80-\xff]/g;
+/** The encodings of a file without a mark, by jschardet's names. It is offered no others. */
+const UNMARKED: Readonly<Record<string, Encoding>> = {
+  "utf-8": "utf8",
+  "utf-16-le": "utf16le",
+  "utf-16-be": "utf16be",
+  "Windows-1252": "win1252",
+};
 
 const SAMPLE_LENGTH = 4096;
 
 /** The text with `\n` line ends and no byte-order mark; undefined if the bytes are not text. */
 export function decodeText(bytes: Buffer): { text: string; format: TextFormat } | undefined {
   const marked = BOMS.find(({ mark }) => bytes.subarray(0, mark.length).equals(mark));
-  const encoding = marked?.encoding ?? guessEncoding(bytes);
+  const encoding = marked?.encoding ?? detectEncoding(bytes);
   const decoded = decode(bytes, encoding).replace(/^\uFEFF+/, "");
   if (looksBinary(decoded)) return undefined;
 
@@ -65,35 +70,20 @@ export function findCharacter(bytes: Buffer, character: string, format: TextForm
   return offsets;
 }
 
-function guessEncoding(bytes: Buffer): Encoding {
-  const utf16 = guessUtf16(bytes.subarray(0, SAMPLE_LENGTH));
-  if (utf16) return utf16;
-  if (isUtf8(bytes)) return "utf8";
-
-  const found = bytes.toString("latin1").match(SEQUENCE_OR_STRAY) ?? [];
-  const strays = found.filter((match) => match.length === 1).length;
-  return strays > found.length / 2 ? "win1252" : "utf8";
-}
-
-/** Without a mark, UTF-16 shows in the zero half of each ASCII character. */
-function guessUtf16(sample: Buffer): Encoding | undefined {
-  if (!sample.includes(0) || sample.length % 2 !== 0) return undefined;
-  const zerosAt = (parity: number): number =>
-    sample.filter((byte, index) => byte === 0 && index % 2 === parity).length;
-  const [even, odd] = [zerosAt(0), zerosAt(1)];
-  const isEnough = Math.abs(even - odd) > Math.max(1, sample.length / 20);
-  if (!isEnough) return undefined;
-  return odd > even ? "utf16le" : "utf16be";
+function detectEncoding(bytes: Buffer): Encoding {
+  if (isUtf8(bytes) && !bytes.includes(0)) return "utf8";
+  const { encoding } = detect(bytes, { detectEncodings: Object.keys(UNMARKED) });
+  return UNMARKED[encoding ?? ""] ?? "utf8";
 }
 
 /** A UTF-8 file to which an older program has added a line holds both encodings. */
 function decode(bytes: Buffer, encoding: Encoding): string {
-  if (encoding !== "utf8" || isUtf8(bytes)) return iconv.decode(bytes, encoding);
-  return bytes
-    .toString("latin1")
-    .replace(SEQUENCE_OR_STRAY, (match) =>
-      iconv.decode(Buffer.from(match, "latin1"), match.length === 1 ? "win1252" : "utf8"),
-    );
+  const isWide = encoding !== "utf8" && encoding !== "win1252";
+  if (isWide || isUtf8(bytes)) return iconv.decode(bytes, encoding);
+  return bytes.toString("latin1").replace(/.+/g, (characters) => {
+    const line = Buffer.from(characters, "latin1");
+    return iconv.decode(line, isUtf8(line) ? "utf8" : "win1252");
+  });
 }
 
 function looksBinary(text: string): boolean {

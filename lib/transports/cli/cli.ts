@@ -10,7 +10,7 @@ import type { Environment } from "@/lib/platform/config/paths";
 import type { Workplace } from "@/lib/platform/operations/caller";
 import { quote } from "@/lib/platform/text/format";
 import { type Client, createClient } from "@/lib/transports/client/client";
-import { nodeFetch } from "./node-fetch";
+import { nodeFetch } from "@/lib/agent-clients/reach/node-fetch";
 
 export interface CommonOptions {
   readonly room?: string;

@@ -1,6 +1,7 @@
 import { type ErrorBody, errorBodySchema, HallError } from "@/lib/platform/errors/hall-error";
 import type { Identity } from "@/lib/platform/operations/caller";
 import type { InputOf, Operation, OutputOf } from "@/lib/platform/operations/define";
+import type { HttpResponse, SendHttp } from "@/lib/platform/operations/http-call";
 import { identityToHeaders, NOTICES_HEADER } from "@/lib/platform/operations/identity-headers";
 import { fillPath, pathFieldsOf } from "@/lib/platform/operations/path";
 
@@ -12,7 +13,7 @@ export interface ClientOptions {
   readonly token?: string;
   /** Hears what the Hall wants the calling agent to know. Some notices are given only once. */
   readonly onNotice?: (notice: string) => void;
-  readonly fetch?: (url: string, init: RequestInit) => Promise<Response>;
+  readonly fetch?: SendHttp;
 }
 
 export interface CallOptions {
@@ -34,12 +35,12 @@ export interface Client {
     operation: Op,
     input: InputOf<Op>,
     options?: CallOptions,
-  ): Promise<Response>;
+  ): Promise<HttpResponse>;
 }
 
 export function createClient(options: ClientOptions): Client {
   const baseUrl = options.baseUrl.replace(/\/+$/, "");
-  const send = options.fetch ?? ((url, init) => fetch(url, init));
+  const send: SendHttp = options.fetch ?? ((url, init) => fetch(url, init as RequestInit));
 
   const reach = async <T>(attempt: Promise<T>, signal?: AbortSignal): Promise<T> => {
     try {
@@ -57,7 +58,7 @@ export function createClient(options: ClientOptions): Client {
       ...(body !== undefined && { "content-type": "application/json" }),
       ...(options.onNotice && { [NOTICES_HEADER]: "wanted" }),
     };
-    const init = { method: operation.method, headers, body: (upload ?? body) as BodyInit, signal };
+    const init = { method: operation.method, headers, body: upload ?? body, signal };
     const response = await reach(send(baseUrl + target, init), signal);
 
     for (const notice of noticesOf(response)) options.onNotice?.(notice);
@@ -98,12 +99,12 @@ function fillPathOrRefuse(path: string, input: Readonly<Record<string, unknown>>
   }
 }
 
-function noticesOf(response: Response): string[] {
+function noticesOf(response: HttpResponse): string[] {
   const header = response.headers.get(NOTICES_HEADER);
   return header ? (JSON.parse(decodeURIComponent(header)) as string[]) : [];
 }
 
-async function refusalOf(response: Response): Promise<ApiError> {
+async function refusalOf(response: HttpResponse): Promise<ApiError> {
   const body = errorBodySchema.safeParse(await response.json().catch(() => undefined)).data;
   const detail = `The server answered ${response.status}, and not as a Mycelium Hall does.`;
   return new ApiError(response.status, body ?? { detail, code: "unexpected_answer" });

@@ -1,5 +1,6 @@
 import { createParser } from "eventsource-parser";
 import type { InputOf, Operation, OutputOf } from "@/lib/platform/operations/define";
+import type { HttpResponse } from "@/lib/platform/operations/http-call";
 import { POSITION_HEADER } from "@/lib/platform/operations/identity-headers";
 import { ApiError, type Client, sleep, UnreachableError } from "./client";
 
@@ -67,7 +68,7 @@ export async function followStream<Op extends Operation>(
 }
 
 /** Ends, without an error, however the connection does. */
-async function* textOf(response: Response, attempt: AbortController): AsyncGenerator<string> {
+async function* textOf(response: HttpResponse, attempt: AbortController): AsyncGenerator<string> {
   const reader = response.body?.pipeThrough(new TextDecoderStream()).getReader();
   while (reader) {
     const silence = setTimeout(() => attempt.abort(), SILENCE_MS);

@@ -27,13 +27,9 @@ const ROUTES: readonly Route[] = [...OPERATIONS, ...PROTOCOL_ROUTES];
 
 /**
  * Runs before Next sees a request, so that it covers pages and files too, and so that every
- * refusal has the Hall's error shape. Gives the template of a call's route, and nothing for a page.
+ * refusal has the Hall's error shape.
  */
-export function admit(
-  hall: Hall,
-  request: IncomingMessage,
-  response: ServerResponse,
-): string | undefined {
+export function admit(hall: Hall, request: IncomingMessage, response: ServerResponse): void {
   response.once("finish", () => discardRest(request));
   checkOrigin(request.headers, hall.settings.server.public_url, hall.access.needsTokens);
   stampAddress(request, hall.settings.server.trusted_proxies);
@@ -45,13 +41,10 @@ export function admit(
   decodePath(pathname);
   const isCall =
     pathname.startsWith("/api/") || PROTOCOL_ROUTES.some(({ path }) => matchPath(path, pathname));
-  if (!isCall) return undefined;
+  if (!isCall) return;
 
   const route = findRoute(request.method ?? "GET", pathname, response);
-  // Next would send the headers in a packet of their own, just ahead of the first of the body.
-  response.flushHeaders = () => {};
   if (route.streams) request.socket.setTimeout(STALL_MS);
-  return route.path;
 }
 
 function findRoute(method: string, pathname: string, response: ServerResponse): Route {

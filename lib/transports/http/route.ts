@@ -21,7 +21,7 @@ export function route({ name }: Operation): RouteHandler {
   return (request) => endpoints().operation(name, request);
 }
 
-/** The Next route handler of a endpoint with a protocol of its own. */
+/** The Next route handler of an endpoint with a protocol of its own. */
 export function endpoint(name: Exclude<keyof Endpoints, "operation">): RouteHandler {
   return (request) => endpoints()[name](request);
 }

@@ -1,31 +1,24 @@
 import type { IncomingMessage, RequestListener, Server, ServerResponse } from "node:http";
+import next from "next";
 import { HallError } from "@/lib/platform/errors/hall-error";
 import { admit } from "@/lib/transports/http/admit";
 import { sendError } from "@/lib/transports/http/send-error";
-import { Entrypoints } from "./entrypoints";
 import type { HallHolder } from "./hall-holder";
 
 type Handler = (request: IncomingMessage, response: ServerResponse) => Promise<void>;
 
-interface Site {
-  readonly appDir: string;
-  readonly dev: boolean;
-  readonly server: Server;
+export async function openNext(appDir: string, dev: boolean, server: Server): Promise<Handler> {
+  const app = next({ dev, dir: appDir, httpServer: server });
+  await app.prepare();
+  return app.getRequestHandler();
 }
 
-/** Admits each request, and hands a call to its route and anything else to Next's own server. */
-export async function openDispatch(holder: HallHolder, site: Site): Promise<RequestListener> {
-  const entrypoints = site.dev ? undefined : new Entrypoints(site.appDir);
-  // Agents need no page, and Next's server is slow to load, so it waits until one is asked for.
-  let opening = site.dev ? openNext(site) : undefined;
-  await opening;
-
+/** Hands Next each request that the Hall admits. */
+export function dispatchTo(handle: Handler, holder: HallHolder): RequestListener {
   const dispatch: Handler = async (request, response) => {
     if (holder.isVacant) throw restoring();
     holder.count(response);
-    const route = admit(holder.hall, request, response);
-    if (route && entrypoints) return entrypoints.call(route, request, response);
-    const handle = await (opening ??= openNext(site));
+    admit(holder.hall, request, response);
     return handle(request, response);
   };
 
@@ -37,13 +30,6 @@ export async function openDispatch(holder: HallHolder, site: Site): Promise<Requ
       else sendError(response, error);
     });
   };
-}
-
-async function openNext({ appDir, dev, server }: Site): Promise<Handler> {
-  const { default: next } = await import("next");
-  const app = next({ dev, dir: appDir, httpServer: server });
-  await app.prepare();
-  return app.getRequestHandler();
 }
 
 function restoring(): HallError {

@@ -13,7 +13,7 @@ import type { Logger } from "@/lib/platform/log/logger";
 import { connectRoutes } from "@/lib/transports/http/route";
 import { refuseUnparsed } from "@/lib/transports/http/send-error";
 import { serveOperation } from "@/lib/transports/http/serve-operation";
-import { openDispatch } from "./dispatch";
+import { dispatchTo, openNext } from "./dispatch";
 import { HallHolder } from "./hall-holder";
 
 export interface ServeOptions {
@@ -60,7 +60,7 @@ export async function serve({ appDir, env, logger, dev }: ServeOptions): Promise
         (await import("@/lib/transports/a2a/serve-a2a")).serveAgentCard(holder.hall, request),
     });
     server.on("clientError", refuseUnparsed);
-    server.on("request", await openDispatch(holder, { appDir, dev, server }));
+    server.on("request", dispatchTo(await openNext(appDir, dev, server), holder));
 
     const url = await listen(server, address);
     const { hall } = holder;

@@ -70,8 +70,7 @@ function chooseFile(given: string): string {
 
 async function download(cli: Cli, file: string): Promise<void> {
   const { body } = await cli.unnamedClient.open(backUpHall, {});
-  const chunks = body as unknown as AsyncIterable<Uint8Array>;
-  await pipeline(chunks, createWriteStream(file, { flush: true })).catch((error: unknown) => {
+  await pipeline(body ?? [], createWriteStream(file, { flush: true })).catch((error: unknown) => {
     if (errorCode(error) !== "ECONNRESET") throw error;
     throw new CliError("The connection ended before the whole backup had come. Try again.");
   });

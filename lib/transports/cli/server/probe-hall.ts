@@ -7,7 +7,7 @@ import {
   type ServerRecord,
 } from "@/lib/platform/config/read-server-records";
 import { ApiError, createClient } from "@/lib/transports/client/client";
-import { nodeFetch } from "../node-fetch";
+import { nodeFetch } from "@/lib/agent-clients/reach/node-fetch";
 import type { Health } from "../views/describe-search";
 
 const PATIENCE_MS = 15_000;

@@ -1,4 +1,4 @@
-// Next reads this file at every start, and would need its compiler for one in TypeScript.
+import type { NextConfig } from "next";
 
 const isDev = process.env.NODE_ENV === "development";
 
@@ -13,8 +13,7 @@ const CONTENT_SECURITY_POLICY = [
   "frame-ancestors 'none'",
 ].join("; ");
 
-/** @type {import("next").NextConfig} */
-const config = {
+const config: NextConfig = {
   poweredByHeader: false,
   // It would cost time on loopback and hold back stream events.
   compress: false,
@@ -28,7 +27,7 @@ const config = {
     // An installed package must not write to its own folder, so pages are cached in memory alone.
     isrFlushToDisk: false,
   },
-  turbopack: { root: import.meta.dirname },
+  turbopack: { root: __dirname },
   headers: async () => [
     {
       source: "/((?!api/).*)",
