@@ -9,6 +9,7 @@ export default defineConfig({
   expect: { timeout: 30_000 },
   forbidOnly: true,
   reporter: "list",
+  reportSlowTests: { max: 5, threshold: 20_000 },
   use: {
     launchOptions,
     contextOptions: { reducedMotion: "reduce" },

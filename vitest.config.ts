@@ -1,4 +1,5 @@
 import { defineConfig } from "vitest/config";
+import { SlowestFiles } from "./lib/testing/slowest-files";
 
 /** Optimising the embedded database's code costs a short-lived process a third of its time. */
 const QUICK_START = ["--no-wasm-tier-up", "--no-wasm-dynamic-tiering"];
@@ -24,6 +25,7 @@ export default defineConfig({
   resolve: { alias: { "@": import.meta.dirname } },
   test: {
     maxWorkers: 2,
+    reporters: ["default", new SlowestFiles()],
     globalSetup: "lib/testing/global-setup.ts",
     projects: [
       project("unit", ["{lib,components,bench}/**/*.test.{ts,tsx}"]),

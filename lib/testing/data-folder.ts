@@ -25,7 +25,8 @@ export const MODEL_DIR =
 
 /** `postgresUrl` is the server on which to make its database, or null for the embedded one. */
 export async function makeDataFolder(postgresUrl = POSTGRES_URL ?? null): Promise<DataFolder> {
-  const dir = await realpath(await mkdtemp(path.join(os.tmpdir(), "mycelium-test-")));
+  const parent = process.env.TEST_DATA_FOLDERS ?? os.tmpdir();
+  const dir = await realpath(await mkdtemp(path.join(parent, "mycelium-test-")));
   const database = postgresUrl ? postgresDatabase(postgresUrl) : embeddedDatabase(dir);
   await database.create();
   return {

@@ -1,12 +1,12 @@
 import { afterAll, beforeAll, expect } from "vitest";
 import { type Hall, invoke, openHall } from "@/lib/host";
 import { requireRoom, type Room } from "@/lib/modules/rooms";
-import { createRoom } from "@/lib/modules/rooms/contract";
+import { createRoom, deleteRoom, listRooms } from "@/lib/modules/rooms/contract";
 import type { Environment } from "@/lib/platform/config/paths";
 import type { Identity } from "@/lib/platform/operations/caller";
 import type { InputOf, Operation, OutputOf } from "@/lib/platform/operations/define";
 import { ROOT } from "@/scripts/lib/run.mjs";
-import { type DataFolder, makeDataFolder } from "./data-folder";
+import { type DataFolder, makeDataFolder, POSTGRES_URL } from "./data-folder";
 
 /** A real Hall in this process, on a temporary folder. */
 export class TestHall {
@@ -69,6 +69,31 @@ export function useHall(env: Environment = {}): TestHall {
     await app.hall.close();
     await app.folder.remove();
     expect(app.faults).toEqual([]);
+  });
+  return app;
+}
+
+let shared: TestHall | undefined;
+
+/**
+ * The same for a file that keeps to rooms of its own, without the seconds that an embedded database
+ * takes to start. It gets its worker's Hall, with no rooms and the default settings.
+ */
+export function useSharedHall(): TestHall {
+  if (POSTGRES_URL) return useHall();
+  const app = (shared ??= new TestHall({}));
+  let settings: Hall["settings"];
+  beforeAll(async () => {
+    if (!app.hall) await app.open();
+    settings = structuredClone(app.hall.settings);
+  });
+  afterAll(async () => {
+    Object.assign(app.hall.settings, settings);
+    for (const { name } of await app.call(listRooms, {})) {
+      await app.call(deleteRoom, { room: name });
+    }
+    app.logged.length = 0;
+    expect(app.faults.splice(0)).toEqual([]);
   });
   return app;
 }
