@@ -1,6 +1,8 @@
+import { checkLibc } from "./lib/install.mjs";
 import { prepare } from "./lib/prepare.mjs";
 import { NO_TELEMETRY, say } from "./lib/run.mjs";
 
+checkLibc();
 const isDev = process.argv.includes("--dev");
 await prepare({ pages: !isDev });
 

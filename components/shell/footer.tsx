@@ -19,6 +19,11 @@ export function Footer(): ReactNode {
         )}
       </p>
       {health && isInHall && <p>{describeSearch(health).text}</p>}
+      {health?.in_use && isInHall && (
+        <p className="w-full wrap-anywhere">
+          Database: {health.in_use.database} · Language model: {health.in_use.model}
+        </p>
+      )}
     </footer>
   );
 }

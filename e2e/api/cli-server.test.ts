@@ -14,7 +14,8 @@ async function freeUrl() {
 
 it("starts the Hall where commands call it, applies a setting, and stops it", async () => {
   const [url, folder] = [await freeUrl(), await makeDataFolder()];
-  const shell = new Shell(url, folder.env);
+  const theirs = { DATABASE_URL: "file:./dev.db", LLM_BASE_URL: `${url}/v1`, LLM_MODEL: "theirs" };
+  const shell = new Shell(url, { ...folder.env, ...theirs });
   onTestFinished(async () => {
     await shell.run("mycelium down");
     await folder.remove();
@@ -25,7 +26,14 @@ it("starts the Hall where commands call it, applies a setting, and stops it", as
   await shell.ok("mycelium config set negotiation.n_steps 30");
   expect(await shell.ok("mycelium config get negotiation.n_steps")).toBe("30\n");
   expect(await shell.ok("mycelium config apply")).toContain("negotiation.n_steps");
-  expect(await shell.json("mycelium doctor --json")).toMatchObject({ ok: true });
+  expect(await shell.ok("mycelium up")).toContain(
+    `Database: embedded (the default)\nLanguage model: theirs at ${new URL(url).host} (from LLM_BASE_URL, LLM_MODEL)`,
+  );
+  await shell.ok("mycelium config set llm.enabled off && mycelium config apply");
+  expect(await shell.ok("mycelium doctor")).toMatch(
+    /is ignored[^]*model: off \(from config.toml\)/,
+  );
+  expect(await shell.ok("mycelium config unset llm.enabled")).toContain("Removed llm.enabled");
 
   expect(await shell.json("mycelium down --json")).toMatchObject({ stopped: true });
   expect(await shell.run("mycelium doctor")).toMatchObject({

@@ -118,6 +118,12 @@ describe("a start is refused", () => {
     );
   });
 
+  test.runIf(process.platform === "linux")("on a Linux without glibc, such as Alpine", async () => {
+    const asOnMusl = "--import=data:text/javascript,process.report.getReport=()=>({header:{}})";
+
+    await expect(start({ NODE_OPTIONS: asOnMusl })).rejects.toThrow("needs glibc");
+  });
+
   test("on a bad setting, by its name", async () => {
     await expect(start({ PORT: "eighty" })).rejects.toThrow("PORT has a bad value");
   });

@@ -1,3 +1,4 @@
+import type { LoadedSettings } from "@/lib/platform/config/load-settings";
 import { SETTINGS, type Settings, showSettings, valueOf } from "@/lib/platform/config/settings";
 import { HallError, StartError } from "@/lib/platform/errors/hall-error";
 import { errorMessage } from "@/lib/platform/errors/system-error";
@@ -32,10 +33,13 @@ export function followConfig(hall: Hall): void {
 
 function applySettings(hall: Hall): Applied {
   const before = { ...hall.settings };
-  const after = rereadSettings(hall);
+  const { settings: after, sources } = rereadSettings(hall);
   const { server, database, embeddings } = before;
   // Every module's context holds this one object.
   Object.assign(hall.settings, { ...after, server, database, embeddings });
+  for (const { key, section } of SETTINGS) {
+    if (hall.settings[section] === after[section]) hall.sources[key] = sources[key];
+  }
   hall.logger.configure?.(hall.settings);
 
   return {
@@ -50,7 +54,7 @@ function differing(one: Settings, other: Settings): string[] {
   );
 }
 
-function rereadSettings(hall: Hall): Settings {
+function rereadSettings(hall: Hall): LoadedSettings {
   try {
     return hall.readSettings();
   } catch (error) {

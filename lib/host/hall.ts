@@ -3,10 +3,14 @@ import { finishRestore, type WhileClosed } from "@/lib/modules/backup";
 import type { InboxContext } from "@/lib/modules/inbox";
 import { Bus } from "@/lib/platform/bus/bus";
 import { needsTokens } from "@/lib/platform/config/auth-mode";
-import { loadSettings } from "@/lib/platform/config/load-settings";
+import {
+  type LoadedSettings,
+  loadSettings,
+  loadWithSources,
+} from "@/lib/platform/config/load-settings";
 import { makeFolders } from "@/lib/platform/config/make-folders";
 import { type Environment, resolvePaths } from "@/lib/platform/config/paths";
-import type { Settings } from "@/lib/platform/config/settings";
+import { chooseDatabase } from "@/lib/platform/db/choose-database";
 import { openEmbedded } from "@/lib/platform/db/embedded";
 import { readMigrations } from "@/lib/platform/db/migrate";
 import { openPostgres } from "@/lib/platform/db/postgres";
@@ -20,8 +24,10 @@ import { Sweeper } from "./sweeper";
 /** One running Hall: every module's context, for the host and the transports. No module is given it. */
 export interface Hall extends InboxContext {
   readonly contexts: Contexts;
+  /** Where each setting in force came from. */
+  readonly sources: Record<string, string | undefined>;
   /** The settings as the file and the environment have them now. */
-  readSettings(): Settings;
+  readSettings(): LoadedSettings;
   /** Ends waits and streams, so that the requests under way can finish before `close`. */
   beginClosing(): void;
   close(): Promise<void>;
@@ -30,25 +36,26 @@ export interface Hall extends InboxContext {
 /** Opens and migrates the database, and starts the services. */
 export async function openHall(
   appDir: string,
-  env: Environment,
+  given: Environment,
   log: Logger,
   whileClosed?: WhileClosed,
 ): Promise<Hall> {
   const logger = withOutagesInBrief(log);
-  const settings = loadSettings(env);
   // Refuses an unsafe choice before anything is opened.
-  needsTokens(settings.server);
+  needsTokens(loadSettings(given).server);
+  const migrations = await readMigrations(appDir);
+  const { url, env } = await chooseDatabase(given, migrations);
+  const { settings, sources } = loadWithSources(env);
   const paths = resolvePaths(appDir, env, settings);
   await makeFolders(paths);
-  const migrations = await readMigrations(appDir);
 
   const shutdown = new AbortController();
   // Every request under way listens to it.
   setMaxListeners(0, shutdown.signal);
 
   try {
-    const db = settings.database.url
-      ? await openPostgres(settings.database.url, migrations, logger)
+    const db = url
+      ? await openPostgres(url, migrations, logger)
       : await openEmbedded(paths, migrations, logger);
     const bus = new Bus(db, logger);
     const pacer = new Pacer(db.kind === "embedded");
@@ -58,7 +65,8 @@ export async function openHall(
     const hall: Hall = {
       ...contexts.inbox,
       contexts,
-      readSettings: () => loadSettings(env),
+      sources: { ...sources },
+      readSettings: () => loadWithSources(env),
       beginClosing: () => shutdown.abort(),
       async close() {
         shutdown.abort();

@@ -4,6 +4,7 @@ import { type Handlers, implement } from "@/lib/platform/operations/implement";
 import { describeApi, type OpenApiDocument } from "@/lib/platform/operations/openapi";
 import { version } from "@/package.json";
 import type { Hall } from "./hall";
+import { describeInUse } from "./in-use";
 import { getHealth, getOpenApi } from "./operations";
 
 /** Given the operations lazily, because its own are among them. */
@@ -17,7 +18,7 @@ export function hostHandlers(operations: () => readonly Operation[]): Handlers<H
         version,
         database: hall.db.kind,
         ...search,
-        ...(isOwner(grant) && { pid: process.pid, reason }),
+        ...(isOwner(grant) && { pid: process.pid, reason, in_use: describeInUse(hall) }),
       };
     }),
     implement(getOpenApi, async () => (document ??= describeApi(operations()))),

@@ -47,6 +47,12 @@ export const getHealth = defineOperation({
         "For the owner: the server's process, which `mycelium down` checks before it stops one.",
       ),
     database: z.enum(["embedded", "postgres"]),
+    in_use: z
+      .object({ database: z.string(), model: z.string() })
+      .optional()
+      .describe(
+        "For the owner: the database and the language model, and which setting chose each.",
+      ),
     embeddings: z.enum(["ready", "loading", "unavailable"]),
     index_pending: z.int().describe("Memories that search by meaning cannot find yet."),
     download: z

@@ -8,7 +8,7 @@ import path from "node:path";
 import { promisify } from "node:util";
 
 /** PostgreSQL refuses to run as root. */
-const NOBODY = process.getuid?.() === 0 ? { uid: 65_534, gid: 65_534 } : undefined;
+export const NOBODY = process.getuid?.() === 0 ? { uid: 65_534, gid: 65_534 } : undefined;
 
 /** The folder of PostgreSQL's programs: `POSTGRES_BIN`, else one on this machine that has pgvector. */
 export function findPostgres(): string | undefined {
@@ -25,8 +25,8 @@ export class OwnPostgres {
 
   private constructor(
     private readonly programs: string,
-    private readonly dir: string,
-    private readonly port: number,
+    readonly dir: string,
+    readonly port: number,
   ) {}
 
   static async create(programs: string): Promise<OwnPostgres> {
@@ -85,7 +85,7 @@ export class OwnPostgres {
   }
 }
 
-async function freePort() {
+export async function freePort() {
   const probe = createServer().listen(0, "127.0.0.1");
   await once(probe, "listening");
   const { port } = probe.address() as AddressInfo;

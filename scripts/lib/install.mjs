@@ -13,6 +13,21 @@ export function checkNode() {
   }
 }
 
+/** The folder lock and the embedding runtime are native code, built for glibc alone. */
+export function checkLibc() {
+  if (process.platform !== "linux") return;
+  // Otherwise the report looks up the name of every open socket.
+  Object.assign(process.report, { excludeNetwork: true });
+  const { header } = /** @type {{ header: Record<string, unknown> }} */ (
+    process.report.getReport()
+  );
+  if (header.glibcVersionRuntime) return;
+  fail(
+    "Mycelium Hall's server needs glibc, and this Linux has another C library, as Alpine has musl. " +
+      "Run it on Debian, Ubuntu or the like; in a container, use node:22-slim.",
+  );
+}
+
 /** Runs before any dependency exists, so it imports none. */
 export function install() {
   if (isInstalled()) return;

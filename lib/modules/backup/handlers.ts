@@ -47,8 +47,8 @@ export const backupHandlers: Handlers<BackupContext> = [
   }),
 ];
 
-async function siteOf({ paths, settings }: Context): Promise<Site> {
-  return { paths, databaseUrl: settings.database.url, migrations: await readMigrations(paths.app) };
+async function siteOf({ paths, db }: Context): Promise<Site> {
+  return { paths, databaseUrl: db.url, migrations: await readMigrations(paths.app) };
 }
 
 /** An open file outlives its name, so a slow reader holds neither the work folder nor its lock. */

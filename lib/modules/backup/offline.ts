@@ -2,6 +2,7 @@ import { createReadStream, existsSync } from "node:fs";
 import { loadSettings } from "@/lib/platform/config/load-settings";
 import { makeFolders } from "@/lib/platform/config/make-folders";
 import { type Environment, resolvePaths } from "@/lib/platform/config/paths";
+import { chooseDatabase } from "@/lib/platform/db/choose-database";
 import { readMigrations } from "@/lib/platform/db/migrate";
 import { StartError } from "@/lib/platform/errors/hall-error";
 import { damaged, type Manifest, MANIFEST_FILE } from "./manifest";
@@ -46,11 +47,11 @@ export async function restore(
 }
 
 async function findSite(appDir: string, env: Environment): Promise<Site> {
-  const settings = loadSettings(env);
+  const migrations = await readMigrations(appDir);
   return {
-    paths: resolvePaths(appDir, env, settings),
-    databaseUrl: settings.database.url,
-    migrations: await readMigrations(appDir),
+    paths: resolvePaths(appDir, env, loadSettings(env)),
+    databaseUrl: (await chooseDatabase(env, migrations)).url,
+    migrations,
   };
 }
 

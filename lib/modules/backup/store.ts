@@ -1,13 +1,18 @@
 import { mkdir, rm } from "node:fs/promises";
 import path from "node:path";
-import pg from "pg";
+
 import type { Paths } from "@/lib/platform/config/paths";
 import type { Database, SqlSession } from "@/lib/platform/db/database";
 import { lockEmbedded } from "@/lib/platform/db/embedded";
 import { tryLockFolder } from "@/lib/platform/db/folder-lock";
 import type { Migration } from "@/lib/platform/db/migrate";
 import { openUnmigrated, sessionOf as pgliteSession } from "@/lib/platform/db/pglite";
-import { cannotBeUsed, sessionOf as postgresSession } from "@/lib/platform/db/postgres";
+import {
+  cannotBeUsed,
+  connect,
+  FIND_PGVECTOR,
+  sessionOf as postgresSession,
+} from "@/lib/platform/db/postgres-connect";
 import { HallError } from "@/lib/platform/errors/hall-error";
 
 /** Where a Hall keeps its data, whether or not it is running. */
@@ -28,7 +33,7 @@ export function embeddedFolder(paths: Paths): string {
 
 /** It migrates nothing, so that it also serves a Hall whose migration fails. */
 export function openStore(site: Site): Promise<Store> {
-  return site.databaseUrl ? connect(site.databaseUrl) : openFolder(site);
+  return site.databaseUrl ? openServer(site.databaseUrl) : openFolder(site);
 }
 
 /** The embedded database has one connection, which a running Hall has to share. */
@@ -55,14 +60,12 @@ async function openFolder({ paths, migrations }: Site): Promise<Store> {
   };
 }
 
-async function connect(url: string): Promise<Store> {
-  const client = new pg.Client({ connectionString: url, connectionTimeoutMillis: 30_000 });
-  // A loss is reported through the next query. Unheard, it would end the process.
-  client.on("error", () => {});
-  await client.connect().catch((error: unknown) => {
+async function openServer(url: string): Promise<Store> {
+  const client = await connect(url).catch((error: unknown) => {
     throw cannotBeUsed(error);
   });
   const sql = postgresSession(client);
+  await sql.exec(FIND_PGVECTOR);
   return {
     kind: "postgres",
     sql,

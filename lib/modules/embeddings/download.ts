@@ -1,6 +1,8 @@
+import { subtle } from "node:crypto";
 import { existsSync } from "node:fs";
 import fs from "node:fs/promises";
 import path from "node:path";
+import { unlessMissing } from "@/lib/platform/errors/system-error";
 import { writeAtomic } from "@/lib/platform/files/write-atomic";
 import type { Logger } from "@/lib/platform/log/logger";
 
@@ -13,12 +15,33 @@ export const MODEL_FILES = {
   weights: "onnx/model_quantized.onnx",
 } as const;
 
+/** Stored vectors come from these very files, whatever a hub, a mirror or a proxy serves today. */
+const SHA256: Readonly<Record<string, string>> = {
+  [MODEL_FILES.tokenizer]: "da0e79933b9ed51798a3ae27893d3c5fa4a201126cef75586296df9b4d2c62a0",
+  [MODEL_FILES.tokenizerConfig]: "9261e7d79b44c8195c1cada2b453e55b00aeb81e907a6664974b4d7776172ab3",
+  [MODEL_FILES.weights]: "afdb6f1a0e45b715d0bb9b11772f032c399babd23bfc31fed1c170afc848bdb1",
+};
+
 export function modelDirIn(models: string): string {
   return path.join(models, MODEL_NAME);
 }
 
 export function findMissingFiles(modelDir: string): string[] {
   return Object.values(MODEL_FILES).filter((file) => !existsSync(path.join(modelDir, file)));
+}
+
+/** Those that are missing, damaged or of another model. */
+export async function findWrongFiles(modelDir: string): Promise<string[]> {
+  const wrong: string[] = [];
+  for (const file of Object.values(MODEL_FILES)) {
+    const bytes = await unlessMissing(fs.readFile(path.join(modelDir, file)));
+    if (!bytes || !(await isPinned(file, bytes))) wrong.push(file);
+  }
+  return wrong;
+}
+
+async function isPinned(file: string, bytes: Buffer): Promise<boolean> {
+  return Buffer.from(await subtle.digest("SHA-256", bytes)).toString("hex") === SHA256[file];
 }
 
 export interface DownloadProgress {
@@ -58,6 +81,7 @@ export async function downloadModel(download: Download): Promise<void> {
         loaded += size;
         onProgress({ loaded, total: Math.max(loaded, announced) });
       });
+      if (!(await isPinned(file, bytes))) throw new Error(`${file} does not match its checksum`);
       const target = path.join(modelDir, file);
       await fs.mkdir(path.dirname(target), { recursive: true });
       await writeAtomic(target, bytes);

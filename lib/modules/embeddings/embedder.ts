@@ -6,7 +6,7 @@ import {
   downloadModel,
   type DownloadProgress,
   findMissingFiles,
-  MODEL_FILES,
+  findWrongFiles,
   MODEL_NAME,
   modelDirIn,
   progressReporter,
@@ -50,7 +50,7 @@ class Embedder implements Service {
   private worthWaitingUntil = 0;
   private download: DownloadProgress | undefined;
   private failure: string | undefined;
-  private hasFetchedAll = false;
+
   private retryMs = FIRST_RETRY_MS;
   private retry: NodeJS.Timeout | undefined;
 
@@ -115,17 +115,12 @@ class Embedder implements Service {
   }
 
   private async fetchAndStart(): Promise<void> {
-    const missing = findMissingFiles(this.dir);
-    const waitMs = missing.length > 0 ? DOWNLOAD_WAIT_MS : LOAD_WAIT_MS;
+    const waitMs = findMissingFiles(this.dir).length > 0 ? DOWNLOAD_WAIT_MS : LOAD_WAIT_MS;
     this.worthWaitingUntil = performance.now() + waitMs;
-    if (missing.length > 0) await this.fetch(missing);
+    const wrong = await findWrongFiles(this.dir);
+    if (wrong.length > 0) await this.fetch(wrong);
 
-    let fault = await this.startProcess();
-    // Damaged files are replaced once: if new ones fail too, the fault is elsewhere.
-    if (fault !== undefined && !this.hasFetchedAll) {
-      await this.fetch(Object.values(MODEL_FILES), `it did not load (${fault}) and `);
-      fault = await this.startProcess();
-    }
+    const fault = await this.startProcess();
     if (fault !== undefined) throw new Error(`it did not load (${fault})`);
   }
 
@@ -145,7 +140,7 @@ class Embedder implements Service {
     return undefined;
   }
 
-  private async fetch(files: readonly string[], context = ""): Promise<void> {
+  private async fetch(files: readonly string[]): Promise<void> {
     const hubUrl = this.context.settings.embeddings.hub_url;
     const report = progressReporter(this.context.logger);
     try {
@@ -161,12 +156,11 @@ class Embedder implements Service {
       });
     } catch (error) {
       const cause = errorMessage((error instanceof Error && error.cause) || error);
-      throw new Error(`${context}it could not be downloaded from ${hubUrl} (${cause})`);
+      throw new Error(`it could not be downloaded from ${hubUrl} (${cause})`);
     } finally {
       this.download = undefined;
     }
     this.context.logger.info(`The embedding model is saved in ${this.dir}.`);
-    this.hasFetchedAll ||= files.length === Object.keys(MODEL_FILES).length;
   }
 
   private fail(cause: string): void {

@@ -23,7 +23,13 @@ export type Completion = { readonly text: string; readonly tokens: Tokens } | Fa
 /** Far more than any model reads or writes at once, so a larger count is the endpoint's mistake. */
 const MAX_REPORTED_TOKENS = 10_000_000;
 
-export function endpointOf({ base_url, model, api_key }: Settings["llm"]): Endpoint | undefined {
+export function endpointOf({
+  enabled,
+  base_url,
+  model,
+  api_key,
+}: Settings["llm"]): Endpoint | undefined {
+  if (!enabled) return undefined;
   return base_url && model ? { baseUrl: base_url, model, apiKey: api_key } : undefined;
 }
 
@@ -139,6 +145,9 @@ export async function probeEndpoint(
 ): Promise<{ status: "unset" | "ok" | "failed"; detail: string }> {
   const endpoint = endpointOf(settings);
   if (!endpoint) {
+    if (!settings.enabled) {
+      return { status: "unset", detail: "llm.enabled is false, so every stage uses rules." };
+    }
     if (!settings.base_url && !settings.model) {
       return { status: "unset", detail: "No language model is set, so every stage uses rules." };
     }

@@ -24,7 +24,8 @@ await downloadModel({
 let isHubUp = false;
 const hub = http.createServer((request, response) => {
   const file = path.join(realModel, request.url.split("/resolve/main/")[1]);
-  if (isHubUp) response.end(fs.readFileSync(file));
+  if (request.url.startsWith("/altered/")) response.end("{}");
+  else if (isHubUp) response.end(fs.readFileSync(file));
   else response.writeHead(503).end();
 });
 await once(hub.listen(0, "127.0.0.1"), "listening");
@@ -36,7 +37,7 @@ afterAll(() => {
 });
 const app = useHall({
   MYCELIUM_MODEL_DIR: models,
-  MYCELIUM_EMBEDDINGS_HUB_URL: `http://127.0.0.1:${hub.address().port}`,
+  HF_ENDPOINT: `http://127.0.0.1:${hub.address().port}`,
 });
 
 test("without the model search is by keyword and says so, and vectors follow when it can be had", async () => {
@@ -64,6 +65,20 @@ test("without the model search is by keyword and says so, and vectors follow whe
   expect(app.logged).toContainEqual(
     expect.stringMatching(/^Downloading the embedding model: .* MB$/),
   );
+});
+
+test("a file that does not match its checksum is not saved", async () => {
+  const modelDir = path.join(models, "altered");
+  const download = downloadModel({
+    hubUrl: `http://127.0.0.1:${hub.address().port}/altered`,
+    modelDir,
+    files: [MODEL_FILES.tokenizer],
+    signal: new AbortController().signal,
+    onProgress: () => {},
+  });
+
+  await expect(download).rejects.toThrow("tokenizer.json does not match its checksum");
+  expect(fs.existsSync(modelDir)).toBe(false);
 });
 
 test("a damaged model is fetched again", async () => {

@@ -2,19 +2,39 @@ import type * as z from "zod";
 import { StartError } from "@/lib/platform/errors/hall-error";
 import { configFileOf, readConfigFile, type Table, writeConfigFile } from "./config-file";
 import type { Environment } from "./paths";
-import { type Setting, SETTINGS, type Settings, settingsSchema } from "./settings";
+import { EMBEDDED, type Setting, SETTINGS, type Settings, settingsSchema } from "./settings";
 
-/** The defaults, under `config.toml`, under the environment. */
+export interface LoadedSettings {
+  readonly settings: Settings;
+  /** By key: the name of a variable, or `config.toml`. A default has none. */
+  readonly sources: Readonly<Record<string, string | undefined>>;
+  /** What the owner should know of variables that may have been set for another program. */
+  readonly notices: readonly string[];
+}
+
 export function loadSettings(env: Environment): Settings {
+  return loadWithSources(env).settings;
+}
+
+/** The defaults, under `config.toml`, under shared variables, under the Hall's own. */
+export function loadWithSources(env: Environment): LoadedSettings {
   const file = configFileOf(env);
   let table = readConfigFile(file);
+  const sources: Record<string, string | undefined> = {};
+  const notices: string[] = [];
+
   for (const setting of SETTINGS) {
-    const text = env[setting.variable];
-    if (text) table = withValue(table, setting, readValue(setting, text, setting.variable));
+    const stored = fieldsOf(table, setting)[setting.name];
+    const { variable, notice } = chooseVariable(setting, env, stored);
+    if (notice) notices.push(notice);
+    if (variable) {
+      table = withValue(table, setting, readValue(setting, env[variable] ?? "", variable));
+    }
+    sources[setting.key] = variable ?? (stored === undefined ? undefined : "config.toml");
   }
 
   const result = settingsSchema.safeParse(table);
-  if (result.success) return result.data;
+  if (result.success) return { settings: result.data, sources, notices };
   throw new StartError(result.error.issues.map((issue) => describe(issue, file)).join("\n"));
 }
 
@@ -28,10 +48,60 @@ export async function saveSetting(env: Environment, key: string, text: string): 
   );
 }
 
+/** Resolves to whether the file had it. Any key can go, since a stray one stops the start. */
+export async function removeSetting(env: Environment, key: string): Promise<boolean> {
+  const file = configFileOf(env);
+  const table = readConfigFile(file);
+  const [section = "", name = ""] = key.split(/\.(.*)/);
+  const fields = fieldsOf(table, { section });
+  if (!Object.hasOwn(fields, name)) {
+    findSetting(key);
+    return false;
+  }
+
+  delete fields[name];
+  if (Object.keys(fields).length === 0) delete table[section];
+  await writeConfigFile(file, table);
+  return true;
+}
+
+/** The variable that wins over the file for this key. It answers even while other settings are bad. */
+export function findOverride(env: Environment, key: string): string | undefined {
+  const setting = SETTINGS.find((candidate) => candidate.key === key);
+  const table = readConfigFile(configFileOf(env));
+  return setting && chooseVariable(setting, env, fieldsOf(table, setting)[setting.name]).variable;
+}
+
 export function findSetting(key: string): Setting {
   const setting = SETTINGS.find((candidate) => candidate.key === key);
   if (setting) return setting;
   throw new StartError(`There is no setting ${key}. The settings are: ${allKeys()}.`);
+}
+
+/** The variable that gives the setting its value, if any does. */
+function chooseVariable(
+  setting: Setting,
+  env: Environment,
+  stored: unknown,
+): { variable?: string; notice?: string } {
+  if (env[setting.variable]) return { variable: setting.variable };
+  const shared = setting.sharedVariable;
+  const text = shared && env[shared];
+  if (!text) return {};
+
+  if (shared === "DATABASE_URL") {
+    if (stored === EMBEDDED || stored === text) return {};
+    if (!/^\s*postgres(ql)?:/i.test(text)) {
+      return { notice: "DATABASE_URL is not a PostgreSQL address, so it is ignored." };
+    }
+  }
+  if (shared === "HF_ENDPOINT") {
+    if (stored !== undefined) return {};
+    if (!setting.schema.safeParse(text).success) {
+      return { notice: "HF_ENDPOINT is not an http address, so it is ignored." };
+    }
+  }
+  return { variable: shared };
 }
 
 function readValue(setting: Setting, text: string, shownAs: string): unknown {
@@ -44,9 +114,13 @@ function readValue(setting: Setting, text: string, shownAs: string): unknown {
   throw new StartError(`${shownAs} has a bad value${shown}. ${result.error.issues[0]?.message}.`);
 }
 
-function withValue(table: Table, { section, name }: Setting, value: unknown): Table {
+function fieldsOf(table: Table, { section }: { section: string }): Table {
   const fields = table[section];
-  return { ...table, [section]: { ...(typeof fields === "object" && fields), [name]: value } };
+  return typeof fields === "object" ? (fields as Table) : {};
+}
+
+function withValue(table: Table, setting: Setting, value: unknown): Table {
+  return { ...table, [setting.section]: { ...fieldsOf(table, setting), [setting.name]: value } };
 }
 
 function describe(issue: z.core.$ZodIssue, file: string): string {

@@ -23,6 +23,14 @@ const proxiesSchema = z
 const text = z.string().trim().min(1);
 const seconds = z.number().positive().max(604_800);
 const httpUrl = z.url({ protocol: /^https?$/ });
+const flag = z.union([z.boolean(), z.stringbool()], { error: "Give true or false" });
+
+/** As `database.url`, it keeps the Hall on its own database whatever `DATABASE_URL` says. */
+export const EMBEDDED = "embedded";
+
+const databaseUrl = z.union([z.url({ protocol: /^postgres(ql)?$/ }), z.literal(EMBEDDED)], {
+  error: `Give a postgres:// address, or "${EMBEDDED}"`,
+});
 
 export const settingsSchema = z.strictObject({
   server: z
@@ -35,7 +43,7 @@ export const settingsSchema = z.strictObject({
     })
     .prefault({}),
   auth: z.strictObject({ calls_per_minute: z.int().min(0).default(1200) }).prefault({}),
-  database: z.strictObject({ url: z.url({ protocol: /^postgres(ql)?$/ }).optional() }).prefault({}),
+  database: z.strictObject({ url: databaseUrl.optional() }).prefault({}),
   embeddings: z
     .strictObject({
       model_dir: text.optional(),
@@ -62,6 +70,7 @@ export const settingsSchema = z.strictObject({
     .prefault({}),
   llm: z
     .strictObject({
+      enabled: flag.default(true),
       base_url: httpUrl.optional(),
       model: text.optional(),
       api_key: text.optional(),
@@ -97,23 +106,30 @@ export interface Setting {
   readonly section: keyof Settings;
   readonly name: string;
   readonly variable: string;
+  /** A name that other programs read too, so it may have been set for one of them. */
+  readonly sharedVariable?: string;
   readonly schema: z.ZodType;
   readonly isSecret: boolean;
 }
 
 /** The rest are `MYCELIUM_<SECTION>_<NAME>`. */
 const SHORT_VARIABLES: Readonly<Record<string, string>> = {
-  "server.port": "PORT",
+  "server.port": "MYCELIUM_PORT",
   "server.host": "MYCELIUM_HOST",
   "server.public_url": "MYCELIUM_PUBLIC_URL",
   "server.trusted_proxies": "MYCELIUM_TRUSTED_PROXIES",
   "server.auth": "MYCELIUM_AUTH",
-  "database.url": "DATABASE_URL",
   "embeddings.model_dir": "MYCELIUM_MODEL_DIR",
+  "cli.api_url": "MYCELIUM_API_URL",
+};
+
+const SHARED_VARIABLES: Readonly<Record<string, string>> = {
+  "server.port": "PORT",
+  "database.url": "DATABASE_URL",
+  "embeddings.hub_url": "HF_ENDPOINT",
   "llm.base_url": "LLM_BASE_URL",
   "llm.model": "LLM_MODEL",
   "llm.api_key": "LLM_API_KEY",
-  "cli.api_url": "MYCELIUM_API_URL",
 };
 
 const SECRETS = new Set([
@@ -132,6 +148,7 @@ export const SETTINGS: readonly Setting[] = Object.entries(settingsSchema.shape)
         section: section as keyof Settings,
         name,
         variable: SHORT_VARIABLES[key] ?? `MYCELIUM_${section}_${name}`.toUpperCase(),
+        sharedVariable: SHARED_VARIABLES[key],
         schema,
         isSecret: SECRETS.has(key),
       };
@@ -139,8 +156,19 @@ export const SETTINGS: readonly Setting[] = Object.entries(settingsSchema.shape)
 );
 
 export function valueOf(settings: Settings, setting: Setting): string | number | undefined {
-  const section: Record<string, string | number | undefined> = settings[setting.section];
-  return section[setting.name];
+  const section: Record<string, string | number | boolean | undefined> = settings[setting.section];
+  const value = section[setting.name];
+  return typeof value === "boolean" ? String(value) : value;
+}
+
+export function holdsSecret(settings: Settings, setting: Setting): boolean {
+  const value = valueOf(settings, setting);
+  return setting.isSecret && value !== undefined && value !== EMBEDDED;
+}
+
+/** Undefined for the embedded database. */
+export function postgresUrlOf({ database }: Settings): string | undefined {
+  return database.url === EMBEDDED ? undefined : database.url;
 }
 
 /** Every setting by its key, with secrets hidden. */
@@ -148,7 +176,7 @@ export function showSettings(settings: Settings): Record<string, string | number
   return Object.fromEntries(
     SETTINGS.map((setting) => {
       const value = valueOf(settings, setting) ?? null;
-      return [setting.key, setting.isSecret && value !== null ? "(hidden)" : value];
+      return [setting.key, holdsSecret(settings, setting) ? "(hidden)" : value];
     }),
   );
 }

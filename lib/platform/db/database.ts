@@ -12,6 +12,8 @@ export interface SqlSession {
 /** What differs between the embedded database and a PostgreSQL server. */
 export interface Database {
   readonly kind: "embedded" | "postgres";
+  /** How the driver reaches a PostgreSQL server. */
+  readonly url?: string;
   readonly prisma: PrismaClient;
   /**
    * One statement, outside any transaction, for the paths that agents take most: Prisma's own work

@@ -74,6 +74,12 @@ export async function readHistory(
      WHERE finished_at IS NOT NULL AND rolled_back_at IS NULL ORDER BY name`,
   );
   const stranger = findStranger(applied, known);
+  if (stranger && !applied.some(({ name }) => name === known[0]?.name)) {
+    throw new StartError(
+      `The database has the Prisma migrations of another program, or of another version of this one ` +
+        `(${stranger.name}). It has not been touched. Give the Hall a database of its own.`,
+    );
+  }
   if (stranger) throw fromNewerVersion(`migration ${stranger.name}`);
   return applied;
 }

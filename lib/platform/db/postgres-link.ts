@@ -3,6 +3,7 @@ import pg from "pg";
 import { errorMessage } from "@/lib/platform/errors/system-error";
 import { databaseUnavailable } from "@/lib/platform/errors/to-hall-error";
 import type { Logger } from "@/lib/platform/log/logger";
+import { FIND_PGVECTOR } from "./postgres-connect";
 
 const RECONNECT_MS = 250;
 const CONNECT_TIMEOUT_MS = 10_000;
@@ -91,7 +92,7 @@ export class PostgresLink {
       onConnect: (client) => {
         // A connection in use reports its loss through its next query. Unheard, it ends the process.
         client.on("error", () => {});
-        return client.query(NOTICE_A_DEAD_SERVER);
+        return client.query(`${NOTICE_A_DEAD_SERVER}; ${FIND_PGVECTOR}`);
       },
     };
   }

@@ -1,12 +1,12 @@
 import { PrismaPg } from "@prisma/adapter-pg";
 import pg from "pg";
 import { PrismaClient } from "@/lib/platform/db/generated/client";
-import { StartError } from "@/lib/platform/errors/hall-error";
-import { errorCode, errorMessage } from "@/lib/platform/errors/system-error";
+
 import { databaseUnavailable } from "@/lib/platform/errors/to-hall-error";
 import type { Logger } from "@/lib/platform/log/logger";
-import { type Database, type SqlSession, TRANSACTION_OPTIONS } from "./database";
-import { migrate, type Migration } from "./migrate";
+import { type Database, TRANSACTION_OPTIONS } from "./database";
+import { migrate, type Migration, readHistory } from "./migrate";
+import { cannotBeUsed, requirePgvector, sessionOf } from "./postgres-connect";
 import { PostgresLink } from "./postgres-link";
 import { PostgresLocks } from "./postgres-locks";
 
@@ -36,7 +36,7 @@ export async function openPostgres(
     await migrateInTurn(queryPool, migrations);
   } catch (error) {
     await disconnect();
-    throw error instanceof StartError ? error : cannotBeUsed(error);
+    throw cannotBeUsed(error);
   }
 
   const prisma = new PrismaClient({
@@ -46,6 +46,7 @@ export async function openPostgres(
 
   return {
     kind: "postgres",
+    url,
     prisma,
     query: async ({ text, values }) => (await queryPool.query(text, values)).rows,
     cached: (_sources, _key, read) => read(),
@@ -80,22 +81,11 @@ async function migrateInTurn(pool: pg.Pool, migrations: readonly Migration[]): P
   const client = await pool.connect();
   try {
     await client.query("SELECT pg_advisory_lock(hashtextextended('migrations', 0))");
-    await migrate(sessionOf(client), migrations);
+    const sql = sessionOf(client);
+    if ((await readHistory(sql, migrations)).length === 0) await requirePgvector(sql);
+    await migrate(sql, migrations);
   } finally {
     // The lock ends with its connection.
     client.release(true);
   }
-}
-
-export function cannotBeUsed(error: unknown): StartError {
-  const cause = errorMessage(error) || errorCode(error);
-  return new StartError(`The PostgreSQL server in DATABASE_URL cannot be used: ${cause}`);
-}
-
-export function sessionOf(client: pg.ClientBase): SqlSession {
-  return {
-    exec: async (sql) => void (await client.query(sql)),
-    query: async <Row>(sql: string, parameters?: unknown[]) =>
-      (await client.query(sql, parameters)).rows as Row[],
-  };
 }

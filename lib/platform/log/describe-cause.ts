@@ -1,4 +1,4 @@
-import { SETTINGS, type Settings, valueOf } from "@/lib/platform/config/settings";
+import { holdsSecret, SETTINGS, type Settings, valueOf } from "@/lib/platform/config/settings";
 import { errorCode } from "@/lib/platform/errors/system-error";
 
 export interface DescribedCause {
@@ -90,7 +90,7 @@ const SHAPES: readonly RegExp[] = [
 
 /** The values of the secret settings. Of an address, the password alone is secret. */
 export function secretsIn(settings: Settings): string[] {
-  return SETTINGS.filter(({ isSecret }) => isSecret)
+  return SETTINGS.filter((setting) => holdsSecret(settings, setting))
     .map((setting) => String(valueOf(settings, setting) ?? ""))
     .flatMap((value) =>
       /^\w+:\/\//.test(value) && URL.canParse(value) ? passwordsIn(value) : value,

@@ -1,6 +1,8 @@
 import { fileURLToPath } from "node:url";
 import { setFlagsFromString } from "node:v8";
-import { loadSettings } from "@/lib/platform/config/load-settings";
+import { describeInUse } from "@/lib/host";
+import { loadWithSources } from "@/lib/platform/config/load-settings";
+import { useProxy } from "@/lib/platform/config/proxy";
 import { publicUrl } from "@/lib/platform/config/public-url";
 import { StartError } from "@/lib/platform/errors/hall-error";
 import { captureConsole, createLogger } from "@/lib/platform/log/logger";
@@ -43,12 +45,16 @@ try {
   // A copy, because Next adds the contents of `.env` files to the process's own.
   const env = { ...process.env };
   const dev = process.argv.includes("--dev");
-  logger.configure(loadSettings(env));
+  const { settings, notices } = loadWithSources(env);
+  logger.configure(settings);
+  for (const notice of [...notices, await useProxy(env)]) if (notice) logger.warn(notice);
   if (!dev) captureConsole(logger);
 
   const server = await serve({ appDir, env, logger, dev });
   stopOnSignal(server);
   const { url, hall } = server;
+  const { database, model } = describeInUse(hall);
+  logger.info(`Database: ${database}. Language model: ${model}.`);
   // In JSON too, a space ends the address for a script that looks for these words.
   logger.announce(`Mycelium Hall is running at ${url} (rooms: ${hall.paths.rooms})`, { url });
   if (hall.access.needsTokens) {

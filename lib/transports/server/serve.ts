@@ -88,7 +88,7 @@ async function listen(server: Server, { host, port }: Settings["server"]): Promi
   } catch (error) {
     throw new StartError(
       errorCode(error) === "EADDRINUSE"
-        ? `Port ${port} is in use. Stop what is using it, or set PORT to another.`
+        ? `Port ${port} is in use. Stop what is using it, or set MYCELIUM_PORT to another.`
         : `The Hall cannot listen on ${host}:${port}: ${errorMessage(error)}`,
     );
   }

@@ -1,7 +1,14 @@
 import type { Command } from "commander";
 import { applyConfig } from "@/lib/host/contract";
 import { configFileOf } from "@/lib/platform/config/config-file";
-import { findSetting, loadSettings, saveSetting } from "@/lib/platform/config/load-settings";
+import {
+  findOverride,
+  findSetting,
+  loadSettings,
+  loadWithSources,
+  removeSetting,
+  saveSetting,
+} from "@/lib/platform/config/load-settings";
 import { showSettings } from "@/lib/platform/config/settings";
 import { columns } from "@/lib/platform/text/format";
 import { action, type Cli } from "../cli";
@@ -15,6 +22,7 @@ export function addTo(program: Command): void {
     .command("set <key> [value]")
     .description("store a setting; without a value, standard input, which suits a secret")
     .action(action(set));
+  config.command("unset <key>").description("remove a stored setting").action(action(unset));
   config
     .command("apply")
     .description("have the running Hall read its settings again")
@@ -22,12 +30,12 @@ export function addTo(program: Command): void {
 }
 
 function show(cli: Cli): void {
-  const settings = showSettings(loadSettings(cli.env));
-  const rows = Object.entries(settings).map(([key, value]) => {
-    const { variable } = findSetting(key);
-    return [key, String(value ?? "(unset)"), cli.env[variable] ? `from ${variable}` : ""];
+  const { settings, sources, notices } = loadWithSources(cli.env);
+  const shown = showSettings(settings);
+  const rows = Object.entries(shown).map(([key, value]) => {
+    return [key, String(value ?? "(unset)"), sources[key] ? `from ${sources[key]}` : ""];
   });
-  cli.show(settings, [`# ${configFileOf(cli.env)}`, ...columns(rows)]);
+  cli.show(shown, [`# ${configFileOf(cli.env)}`, ...columns(rows), ...notices]);
 }
 
 function get(cli: Cli, key: string): void {
@@ -36,14 +44,29 @@ function get(cli: Cli, key: string): void {
 }
 
 async function set(cli: Cli, key: string, value: string | undefined): Promise<void> {
-  const { variable } = findSetting(key);
+  findSetting(key);
   await saveSetting(cli.env, key, (await textOrInput(value, "value")).trim());
   const file = configFileOf(cli.env);
   cli.show({ key, file }, [
     `Saved ${key} in ${file}.`,
-    cli.env[variable] ? `But ${variable} is set, and wins. Unset it.` : null,
+    warnOfVariable(cli, key),
     "Next: mycelium config apply",
   ]);
+}
+
+async function unset(cli: Cli, key: string): Promise<void> {
+  const removed = await removeSetting(cli.env, key);
+  const file = configFileOf(cli.env);
+  cli.show({ key, file, removed }, [
+    removed ? `Removed ${key} from ${file}.` : `${key} is not in ${file}.`,
+    warnOfVariable(cli, key),
+    removed && "Next: mycelium config apply",
+  ]);
+}
+
+function warnOfVariable({ env }: Cli, key: string): string | undefined {
+  const variable = findOverride(env, key);
+  return variable && `But ${variable} is set, and wins. Unset it.`;
 }
 
 async function apply(cli: Cli): Promise<void> {

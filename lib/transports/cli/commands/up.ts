@@ -6,6 +6,7 @@ import type { Command } from "commander";
 import { APP_DIR, importProgram } from "@/lib/agent-clients/app-dir";
 import { CliError } from "@/lib/agent-clients/errors";
 import { printAside } from "@/lib/agent-clients/print";
+import { findOwnerToken } from "@/lib/agent-clients/reach/find-token";
 import { isLoopback, needsTokens } from "@/lib/platform/config/auth-mode";
 import { loadSettings } from "@/lib/platform/config/load-settings";
 import { dataDirOf, type Environment } from "@/lib/platform/config/paths";
@@ -14,13 +15,16 @@ import { requireSpace } from "@/lib/platform/db/require-space";
 import { explainStartFailure } from "@/lib/platform/errors/to-hall-error";
 import { toReadable } from "@/lib/platform/log/readable-line";
 import { action, type Cli } from "../cli";
-import { findOwnHall, probeHall } from "../server/probe-hall";
+import { askHealth, findOwnHall, probeHall } from "../server/probe-hall";
 
 export function addTo(program: Command): void {
   program
     .command("up")
     .description("start the Hall in the background, unless it is running")
-    .option("-p, --port <port>", "listen here; else PORT, else the port that commands will call")
+    .option(
+      "-p, --port <port>",
+      "listen here; else MYCELIUM_PORT or PORT, else the port that commands will call",
+    )
     .option("--foreground", "stay attached and log to the output, as under a service manager")
     .action(action(up));
 }
@@ -28,20 +32,30 @@ export function addTo(program: Command): void {
 async function up(cli: Cli, options: { port?: string; foreground?: boolean }): Promise<void> {
   if (options.foreground) return becomeHall(options.port);
 
-  const port = options.port ?? cli.env.PORT;
+  const ownPort = options.port ?? cli.env.MYCELIUM_PORT;
+  const port = ownPort || cli.env.PORT;
   const running = (await findOwnHall(cli.env)) ?? (port ? undefined : await findCalledHall(cli));
   if (running) {
     const already = `Mycelium Hall is already running at ${running.url}`;
-    return cli.show({ ...running, started: false }, already);
+    return cli.show({ ...running, started: false }, [already, ...(await listInUse(cli, running))]);
   }
 
-  const started = await startHall({ ...cli.env, PORT: port ?? calledPort(cli) });
+  const started = await startHall({ ...cli.env, MYCELIUM_PORT: port ? ownPort : calledPort(cli) });
   cli.show({ ...started, started: true }, [
     `Mycelium Hall is running at ${started.url} (log: ${logFileOf(cli.env)})`,
+    ...(await listInUse(cli, started)),
+    !ownPort &&
+      Boolean(port) &&
+      "The port is from PORT. Set MYCELIUM_PORT if that is for another app.",
     needsTokens(loadSettings(cli.env).server) &&
       "It asks for tokens. To sign in: mycelium token owner",
     "Next: mycelium connect claude-code|codex|cursor in your project, or: mycelium demo",
   ]);
+}
+
+async function listInUse({ env }: Cli, { url }: { url: string }): Promise<string[]> {
+  const inUse = (await askHealth(url, findOwnerToken(env, url))).health?.in_use;
+  return inUse ? [`Database: ${inUse.database}`, `Language model: ${inUse.model}`] : [];
 }
 
 async function findCalledHall({ url }: Cli): Promise<{ pid?: number; url: string } | undefined> {
@@ -69,7 +83,7 @@ function logFileOf(env: Environment): string {
 
 /** Makes this process the server, so that a service manager's signals reach it. */
 async function becomeHall(port: string | undefined): Promise<void> {
-  if (port) process.env.PORT = port;
+  if (port) process.env.MYCELIUM_PORT = port;
   await importProgram(START_SCRIPT);
 }
 

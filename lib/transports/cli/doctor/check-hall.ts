@@ -23,7 +23,12 @@ export async function checkHall(cli: Cli): Promise<Finding[]> {
     return [fail("server", `No Hall answers at ${cli.url}.`, fix)];
   }
   const access = await checkAccess(cli);
-  const findings = [checkServer(cli.url, health), access ?? [], checkSearch(health)].flat();
+  const findings = [
+    checkServer(cli.url, health),
+    listInUse(health),
+    access ?? [],
+    checkSearch(health),
+  ].flat();
   if (access?.status === "fail") return findings;
   return [...findings, await checkModel(cli), await checkStellar(cli), await checkRoom(cli)];
 }
@@ -32,6 +37,12 @@ function checkServer(url: string, { version, database }: Health): Finding {
   const detail = `Version ${version} at ${url}, on the ${database} database.`;
   if (version === manifest.version) return ok("server", detail);
   return warn("server", `${detail} This command is version ${manifest.version}.`, RESTART);
+}
+
+/** As the server has them, since this shell's variables may not be those that it started with. */
+function listInUse({ in_use }: Health): Finding[] {
+  if (!in_use) return [];
+  return [ok("in use", `Database: ${in_use.database}. Language model: ${in_use.model}.`)];
 }
 
 function checkSearch(health: Health): Finding {

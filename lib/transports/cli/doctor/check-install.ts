@@ -2,7 +2,7 @@ import { accessSync, constants } from "node:fs";
 import { APP_DIR } from "@/lib/agent-clients/app-dir";
 import { isOnPath } from "@/lib/agent-clients/connect/launcher";
 import { configFileOf } from "@/lib/platform/config/config-file";
-import { loadSettings } from "@/lib/platform/config/load-settings";
+import { loadWithSources } from "@/lib/platform/config/load-settings";
 import { dataDirOf, type Environment } from "@/lib/platform/config/paths";
 import { errorCode, errorMessage } from "@/lib/platform/errors/system-error";
 import { quote } from "@/lib/platform/text/format";
@@ -19,7 +19,10 @@ function checkCommand(env: Environment): Finding {
 
 function checkSettings(env: Environment): Finding {
   try {
-    loadSettings(env);
+    const { notices } = loadWithSources(env);
+    if (notices.length > 0) {
+      return warn("settings", notices.join(" "), "None is needed if that is for another program.");
+    }
     return ok("settings", `Valid (${configFileOf(env)} and the environment).`);
   } catch (error) {
     return fail("settings", errorMessage(error), "Correct or remove that setting.");
