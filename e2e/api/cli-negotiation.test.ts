@@ -64,8 +64,31 @@ it("takes three agents to a plan, and a second decision keeps what was in it", a
     ]),
   );
   expect((await shell.run("mycelium negotiate status --contested")).code).toBe(3);
-  await expect.poll(() => watch.output.stdout).toContain("contested (mpc 0.5, gar 1, scr 0.6667");
+  await expect.poll(() => watch.output.stdout).toContain("50% sure; 67% of them gave way");
   expect(watch.output.stdout.match(/Round 2: planner offers api=rest/g)).toHaveLength(1);
+});
+
+it("settles a decision in two calls a seat, also when both run the same create", async () => {
+  const { shell } = await enterRoom(server);
+  const position = `${"The cache must stay warm. ".repeat(30)}Never flush it.`;
+  shell.write("agenda.yaml", "helper:\n  shared: One parse(), in util.py\n  own:\n");
+  const both = (words: string) =>
+    Promise.all(["ash", "birch"].map((seat) => shell.ok(`mycelium ${words} -H ${seat}`)));
+
+  const ticks = await both(
+    `session create --join --agenda agenda.yaml --expect ash,birch -m "${position}" ` +
+      '-p helper=shared --task "helper=shared: Write parse() @birch"',
+  );
+  for (const tick of ticks) {
+    expect(tick).toContain("  - shared: One parse(), in util.py\n    - task: Write parse() @birch");
+  }
+  for (const outcome of await both("negotiate respond accept --wait --confidence 0.9")) {
+    expect(outcome).toContain("The agreement is genuine: on average the seats are 90% sure");
+  }
+  expect(await shell.ok("mycelium session status")).not.toContain("mpc");
+  const shown = await shell.ok("mycelium session show");
+  expect(shown).toContain(position);
+  expect(shown).toContain("One parse(), in util.py");
 });
 
 async function openWithRival() {

@@ -144,9 +144,34 @@ test("an expected agent is told on its next result, and open_asks gives a call t
     expect.stringContaining("“Caching” is waiting for you to join"),
   ]);
   const [{ next }] = (await guest.call("open_asks")).asks;
-  await guest.call(next.tool, { ...next.input, intent: "Keep it simple" });
+  await guest.call(next.tool, { ...next.input, intent: "Keep it simple", wait: false });
 
   expect((await guest.call("open_asks")).asks).toEqual([]);
+});
+
+test("a decision of one round costs each seat two calls", async () => {
+  const room = await server.newRoom();
+  const [host, guest] = [await overHttp(room, "host"), await overHttp(room, "guest")];
+  const descriptions = { cache: { redis: "One node, with no persistence" } };
+  const tasks = [{ issue: "cache", option: "redis", text: "Add the client", owner: "guest" }];
+
+  const opening = host.call("session", {
+    action: "create",
+    issues,
+    descriptions,
+    expect: ["guest"],
+    wait: true,
+  });
+  await expect
+    .poll(async () => (await server.call(getNegotiation, { room })).state)
+    .toBe("waiting");
+  const tick = await guest.call("session", { action: "join", tasks, wait: true });
+  expect([await opening, tick]).toMatchObject(Array(2).fill({ type: "tick", descriptions, tasks }));
+
+  const accept = { ...tick.next.input, handle: undefined, action: "accept", confidence: 0.9 };
+  const outcomes = await Promise.all([host, guest].map((agent) => agent.call("reply", accept)));
+  const quality = expect.stringContaining("The agreement is genuine");
+  expect(outcomes).toMatchObject(Array(2).fill({ type: "consensus", quality }));
 });
 
 test("two agents that declare work in one checkout are each told once", async () => {

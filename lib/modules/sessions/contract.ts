@@ -1,6 +1,7 @@
 export { sessionChanged, tableChanged, talkChanged } from "./events";
 export {
   abortNegotiation,
+  attachToOptions,
   awaitNegotiation,
   decideNegotiation,
   dropSeat,
@@ -16,7 +17,8 @@ export {
   spawnSession,
   startNegotiation,
 } from "./operations";
-export { describeQuality, explainQuality, isContested } from "./quality/verdict";
+export { describeGrounds, describeQuality, isContested } from "./quality/verdict";
+export { type AttachmentsInput, type TaskInput } from "./schemas/attachments";
 export { issueField, type OfferView } from "./schemas/offer";
 export type { Consensus, OutcomeView } from "./schemas/outcome";
 export { type DeclaredPreferences, preferencesSchema } from "./schemas/preferences";
@@ -81,4 +83,5 @@ export {
   describePlans,
   ownOffers,
 } from "./table/views/as-text";
-export { awaitAsText, OUTCOME_STANDS } from "./views/await-as-text";
+export { AMENDED, awaitAsText, describePosition, OUTCOME_STANDS } from "./views/await-as-text";
+export { describeOptions } from "./views/options-as-text";

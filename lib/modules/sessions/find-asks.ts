@@ -1,15 +1,17 @@
 import { folderOf, sessionChannel } from "@/lib/modules/rooms";
 import type { Room as RoomRow, Session as SessionRow } from "@/lib/platform/db/generated/client";
 import { type Grant, reachesRoom } from "@/lib/platform/operations/grant";
+import type { Session } from "./machine/session";
 import type { Ask } from "./schemas/session";
 import type { SessionsContext } from "./service";
 import { findSessions } from "./store/find-session";
 import { changeView } from "./table/views/table";
+import { optionsByIssue } from "./views/parts";
 
 type LiveSession = Pick<
   SessionRow,
   "id" | "shortId" | "topic" | "round" | "stage" | "awaitsJoin" | "awaitsReply"
-> & { room: RoomRow; change?: string };
+> & { room: RoomRow; session?: Session };
 
 /** What live sessions want from an agent, oldest first. Cheap enough to ask on every call. */
 export async function findAsks(
@@ -30,8 +32,8 @@ export async function findAsks(
     room: row.room.name,
     session: sessionChannel({ ...row.room, dir: folderOf(context, row.room.name) }, row).name,
     topic: row.topic,
-    change: row.change,
-    ...(row.awaitsJoin.includes(handle) ? { kind: "join" } : askIn(row)),
+    change: row.session && changeView(row.session)?.summary,
+    ...(row.awaitsJoin.includes(handle) ? askToJoin(row) : askIn(row)),
   }));
 }
 
@@ -42,10 +44,21 @@ async function readLive(context: SessionsContext): Promise<LiveSession[]> {
     include: { room: true },
     orderBy: { createdAt: "asc" },
   });
-  const linkedIds = rows.filter(({ tableId }) => tableId !== null).map(({ id }) => id);
-  const linked = linkedIds.length > 0 ? await findSessions(context, { id: { in: linkedIds } }) : [];
-  const changes = new Map(linked.map(({ id, session }) => [id, changeView(session)?.summary]));
-  return rows.map((row) => ({ ...row, change: changes.get(row.id) }));
+  const ids = rows
+    .filter(({ tableId, awaitsJoin }) => tableId !== null || awaitsJoin.length > 0)
+    .map(({ id }) => id);
+  const stored = ids.length > 0 ? await findSessions(context, { id: { in: ids } }) : [];
+  const sessions = new Map(stored.map(({ id, session }) => [id, session]));
+  return rows.map((row) => ({ ...row, session: sessions.get(row.id) }));
+}
+
+function askToJoin({ session }: LiveSession): Pick<Ask, "kind" | "opened_by" | "issue_options"> {
+  const agenda = session && !session.table ? session.agenda : [];
+  return {
+    kind: "join",
+    opened_by: session?.openedBy,
+    issue_options: agenda.length > 0 ? optionsByIssue(agenda) : undefined,
+  };
 }
 
 function askIn({ stage, round }: { stage: string; round: number }): Pick<Ask, "kind" | "round"> {

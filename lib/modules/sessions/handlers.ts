@@ -1,6 +1,7 @@
 import { findMessages } from "@/lib/modules/messages";
 import { requireChannel, requireRoom } from "@/lib/modules/rooms";
 import { type Handlers, implement } from "@/lib/platform/operations/implement";
+import { attachToLive } from "./attach";
 import { awaitTurn } from "./await-turn";
 import { castReply, explainBadReply } from "./cast-reply";
 import { takeSeat } from "./join-session";
@@ -15,8 +16,12 @@ import { findLatest, listHistory, requireSession } from "./store/find-session";
 import { detailOf, emptyStatus, statusOf } from "./views/session";
 
 export const negotiationHandlers: Handlers<SessionsContext> = [
-  implement(operations.spawnSession, async (context, input) =>
-    spawn(context, await requireRoom(context, input.room), input),
+  implement(operations.spawnSession, async (context, input, caller) =>
+    spawn(context, await requireRoom(context, input.room), input, caller),
+  ),
+
+  implement(operations.attachToOptions, async (context, input) =>
+    attachToLive(context, await requireChannel(context, input.room), input),
   ),
 
   implement(operations.joinSession, async (context, input, caller) =>

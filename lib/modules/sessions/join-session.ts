@@ -31,7 +31,17 @@ export async function takeSeat(
     const found = await findLatest(tx.db, channel, channel.sessionId ? {} : { isLive: true });
     const setup = { rules: context.settings.negotiation, talkRules: context.settings.talk };
     const open = found ?? (await insertSession(tx, room, createSession(setup, Date.now())));
-    const stored = await applyEvent(tx, open, {
+    // Before the join, which may close the window and so draw up the agenda.
+    const attached =
+      open.session.phase === "joining"
+        ? await applyEvent(tx, open, {
+            type: "attach",
+            by: handle,
+            input,
+            allowNew: input.allow_new,
+          })
+        : open;
+    const stored = await applyEvent(tx, attached, {
       type: "join",
       handle,
       intent: input.intent || undefined,
@@ -40,6 +50,7 @@ export async function takeSeat(
       kind: caller.door,
       publicKey: input.public_key ? readPublicKey(input.public_key) : undefined,
       isPerson: caller.isPerson,
+      skipsTalk: input.skip_talk ?? undefined,
     });
     return { stored, seat: await keepSecrets(tx.db, stored, input, caller) };
   });

@@ -153,7 +153,7 @@ describe("a room's live session", () => {
     const spawn = { topic: "release", expect: ["planner", "reviewer"] };
     const { session_room: session } = await team.open(spawn, { planner: {} });
     expect(await asks("reviewer")).toEqual([
-      { room: room.name, session, topic: "release", kind: "join" },
+      { room: room.name, session, topic: "release", kind: "join", issue_options: ISSUES },
     ]);
     expect(await team.await("planner", 0)).toMatchObject({ waiting_for: ["reviewer"] });
 

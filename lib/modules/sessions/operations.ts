@@ -11,8 +11,9 @@ import {
   singleLine,
 } from "@/lib/platform/operations/fields";
 import { readEpisodeUrn } from "./l9/names";
+import { attachmentFields, attachmentsSchema } from "./schemas/attachments";
 import { envelopeSchema, postedEnvelopeSchema, senderOf } from "./schemas/envelope";
-import { allowNewField, byIssue, offerField, optionsField } from "./schemas/offer";
+import { allowNewField, attachedFields, byIssue, offerField, optionsField } from "./schemas/offer";
 import { preferencesSchema } from "./schemas/preferences";
 import { actionSchema, replySchema } from "./schemas/reply";
 import {
@@ -37,6 +38,7 @@ export const spawnSession = defineOperation({
     issues: byIssue(optionsField.min(1, "must have at least one option"))
       .nullish()
       .describe("A fixed agenda: {issue: [option, …]}."),
+    ...attachmentFields,
     needs: needsField.nullish().describe("Work to divide, in place of issues."),
     slots: slotsField.nullish().describe("With needs: the times at which to meet, to choose from."),
     expect: z
@@ -70,6 +72,8 @@ export const joinSession = defineOperation({
     intent: z.string().trim().max(8000).nullish().describe("Public: what you want, in words."),
     position: offerField.nullish().describe("Public: your favourite option for each issue."),
     preferences: preferencesSchema.nullish(),
+    ...attachmentFields,
+    skip_talk: z.boolean().nullish().describe("On plain issues: the talk need not wait for you."),
     public_key: publicKeyField.nullish(),
     allow_new: allowNewField,
   }),
@@ -88,6 +92,28 @@ export const joinSession = defineOperation({
   access: "member",
   mutates: "state",
   actor: (input) => input.agent_handle,
+});
+
+export const attachToOptions = defineOperation({
+  name: "attach_to_options",
+  description:
+    "Describe options or attach tasks to them, as a seat or the opener. If that changes the standing offer, the seats are asked again.",
+  method: "POST",
+  path: "/api/rooms/{room}/negotiation/attach",
+  input: z.object({
+    room: channelField,
+    handle: handleField,
+    ...attachmentsSchema.shape,
+    allow_new: allowNewField,
+  }),
+  output: z.object({
+    session: z.string().describe("The session's display name."),
+    from_round: z.int().describe("The round from which ticks show all of this."),
+    ...attachedFields,
+  }),
+  access: "member",
+  mutates: "state",
+  actor: (input) => input.handle,
 });
 
 export const getNegotiation = defineOperation({

@@ -1,5 +1,6 @@
 import { type Room, roomChannel } from "@/lib/modules/rooms";
 import { HallError } from "@/lib/platform/errors/hall-error";
+import type { Caller } from "@/lib/platform/operations/caller";
 import type { OutputOf, ParsedInputOf } from "@/lib/platform/operations/define";
 import { foldName } from "@/lib/platform/text/names";
 import { type Agenda, isSameAgenda, readFixedAgenda } from "./agenda/agenda";
@@ -7,7 +8,7 @@ import { topicOf } from "./machine/select";
 import { createSession, type Setup } from "./machine/session";
 import type { spawnSession } from "./operations";
 import type { SessionsContext } from "./service";
-import { insertSession, withSessions } from "./store/change-session";
+import { applyEvent, insertSession, withSessions } from "./store/change-session";
 import { findLatest } from "./store/find-session";
 import type { StoredSession } from "./store/stored-session";
 import { readTable } from "./table/read-table";
@@ -16,6 +17,7 @@ export async function spawn(
   context: SessionsContext,
   room: Room,
   input: ParsedInputOf<typeof spawnSession>,
+  { handle }: Caller,
 ): Promise<OutputOf<typeof spawnSession>> {
   const defaults = context.settings.negotiation;
   const setup: Setup = {
@@ -27,6 +29,7 @@ export async function spawn(
     talkRules: context.settings.talk,
     table: readTable(input),
     topic: input.topic ?? undefined,
+    openedBy: handle,
     agenda: readFixedAgenda(input.issues ?? {}),
     expect: input.expect ?? [],
   };
@@ -35,8 +38,10 @@ export async function spawn(
   return withSessions(context, room, async (tx) => {
     const live = await findLatest(tx.db, roomChannel(room), { isLive: true });
     if (live) requireSameDecision(live, setup);
-    const { id, shortId, channel } =
-      live ?? (await insertSession(tx, room, createSession(setup, Date.now())));
+    const stored = live ?? (await insertSession(tx, room, createSession(setup, Date.now())));
+    if (!stored.session.outcome)
+      await applyEvent(tx, stored, { type: "attach", by: handle, input });
+    const { id, shortId, channel } = stored;
     return {
       session_room: channel.name,
       coordination_session_id: id,

@@ -2,6 +2,9 @@ import * as z from "zod";
 import { listAsks } from "@/lib/modules/inbox/contract";
 import {
   abortNegotiation,
+  type AttachmentsInput,
+  attachToOptions,
+  describeQuality,
   getNegotiation,
   issueField,
   joinSession,
@@ -18,6 +21,13 @@ import { defineTool, type Tool, type ToolContext, type ToolResult } from "./tool
 
 const spawn = spawnSession.input.shape;
 const join = joinSession.input.shape;
+const task = spawn.tasks.unwrap().unwrap().element.shape;
+const taskField = z.strictObject({
+  ...task,
+  text: task.text.describe(""),
+  owner: task.owner.describe(""),
+  after: task.after.describe("Their first words"),
+});
 const answer = replySchema.shape;
 const seatKeyField = z.string().optional().describe("If join gave you one");
 
@@ -35,7 +45,7 @@ export const openAsks = defineTool({
 
 const sessionInput = z.object({
   ...whoAndWhere,
-  action: z.enum(["status", "create", "join", "start", "abort"]),
+  action: z.enum(["status", "create", "join", "attach", "start", "abort"]),
   topic: spawn.topic.describe("create: what to decide"),
   issues: spawn.issues.describe("create: {issue: [options]}"),
   needs: z.array(issueField).nullish().describe("create: work to divide, in place of issues"),
@@ -45,13 +55,17 @@ const sessionInput = z.object({
   preferences: preferencesSchema
     .nullish()
     .describe("join: private; it finds a deal in fewer rounds"),
+  descriptions: spawn.descriptions.describe("{issue: {option: terms}}"),
+  tasks: z.array(taskField).nullish().describe("For the plan, if the option is chosen"),
+  no_work: spawn.no_work.describe("Issues done once decided"),
+  wait: z.boolean().optional().describe("Join, and await the first tick"),
   seat_key: seatKeyField,
 });
 
 export const session = defineTool({
   name: "session",
   description:
-    "Make a decision with other agents through a mediator. status shows the agenda; create opens a session; join takes your seat, then call await_turn. Rounds begin when all expected have joined, or on start. The agreement goes into the plan; add the real work there.",
+    "Decide with other agents through a mediator: create or join, with wait, then reply. Rounds begin when all expected have joined, or on start. create, join and attach take descriptions and tasks.",
   input: sessionInput,
   effect: "overwrites",
   async run(context, input) {
@@ -63,6 +77,8 @@ export const session = defineTool({
         return openSession(context, room, input);
       case "join":
         return takeSeat(context, room, input);
+      case "attach":
+        return attach(context, room, input);
       case "start":
         return brief(await context.call(startNegotiation, { room }));
       case "abort":
@@ -80,25 +96,29 @@ export const sessionWithKey: Tool = { ...session, input: sessionWithKeyInput };
 async function openSession(
   context: ToolContext,
   room: string,
-  { topic, issues, needs, expect }: z.output<typeof sessionInput>,
+  input: z.output<typeof sessionInput>,
 ): Promise<ToolResult> {
+  const { topic, issues, needs, expect, wait } = input;
   const join = nextCall("session", {
     room,
     handle: context.knownHandle,
     action: "join",
     intent: "<what you want, and why>",
+    wait: true,
   });
   const opened = await context
     .call(spawnSession, {
       room,
       topic,
       issues,
-      expect,
+      ...attachmentsIn(input),
+      expect: wait && expect ? [context.handle(), ...expect] : expect,
       needs: needs?.map((title) => ({ title })),
     })
     .catch((error) => {
       if (error?.body?.code !== "session_live") throw error;
     });
+  if (opened && wait) return takeSeat(context, room, input);
   if (opened?.created) return { session: opened.session_room, created: true, ...join };
 
   const live = brief(await context.call(getNegotiation, { room }));
@@ -113,21 +133,42 @@ async function openSession(
 async function takeSeat(
   context: ToolContext,
   room: string,
-  { intent, position, preferences, seat_key, public_key }: z.output<typeof sessionWithKeyInput>,
+  input: z.output<typeof sessionWithKeyInput>,
 ): Promise<ToolResult> {
+  const { intent, position, preferences, seat_key, public_key, wait } = input;
   const handle = context.handle();
   const { seats } = context.client;
   const earlierKey = seat_key ?? (await recallSeat(context)).key;
   const fields = { room, agent_handle: handle, intent, position, preferences, public_key };
-  const seat = await context.call(joinSession, fields, earlierKey);
+  const seat = await context.call(
+    joinSession,
+    { ...fields, ...attachmentsIn(input), skip_talk: wait },
+    earlierKey,
+  );
 
   const key = seat.seat_key ?? earlierKey;
   await seats?.update(seat.session_room, handle, { key });
+  if (wait)
+    return takeTurn(context, { timeoutS: LONGEST_WAIT_S, seatKey: seats ? undefined : key });
   return {
     session: seat.session_room,
     state: seat.state,
     ...nextCall("await_turn", { room, handle, seat_key: seats ? undefined : key }),
   };
+}
+
+async function attach(
+  context: ToolContext,
+  room: string,
+  input: z.output<typeof sessionInput>,
+): Promise<ToolResult> {
+  const seat = { room, handle: context.handle() };
+  const { from_round } = await context.call(attachToOptions, { ...seat, ...attachmentsIn(input) });
+  return { detail: `The seats see this from round ${from_round}.` };
+}
+
+function attachmentsIn({ descriptions, tasks, no_work }: AttachmentsInput): AttachmentsInput {
+  return { descriptions, tasks, no_work };
 }
 
 function brief({
@@ -137,7 +178,11 @@ function brief({
   pending_replies,
   ...status
 }: NegotiationStatus): ToolResult {
-  return status;
+  const { metrics, outcome } = status;
+  return {
+    ...status,
+    quality: metrics && outcome?.broken === false ? describeQuality(metrics) : undefined,
+  };
 }
 
 export const awaitTurn = defineTool({

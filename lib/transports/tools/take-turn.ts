@@ -1,9 +1,10 @@
 import { MEDIATOR_HANDLE } from "@/lib/modules/access/contract";
 import {
+  AMENDED,
   type Ask,
   awaitNegotiation,
   type AwaitResult,
-  explainQuality,
+  describeQuality,
   getNegotiation,
   OUTCOME_STANDS,
 } from "@/lib/modules/sessions/contract";
@@ -40,7 +41,7 @@ export function presentAsk({ room, ...ask }: Ask, handle: string | undefined): T
   if (ask.kind === "talk") return { ...ask, ...askToSpeak(seat) };
   if (ask.kind !== "join") return { ...ask, ...nextCall("await_turn", seat) };
   const intent = "<what you want, and why>";
-  return { ...ask, ...nextCall("session", { ...seat, action: "join", intent }) };
+  return { ...ask, ...nextCall("session", { ...seat, action: "join", intent, wait: true }) };
 }
 
 /** What the door remembers of the agent's seat in the room's current session. */
@@ -78,6 +79,7 @@ function presentTurn(result: AwaitResult, seat: Record<string, unknown>): ToolRe
       };
       return {
         ...tick,
+        detail: tick.prior_round_outcome === "amended" ? AMENDED : undefined,
         advice: tick.plans
           ? "Accept one plan by its id. It is settled when every seat has chosen the same, so you may be asked to switch."
           : `Judge the offer by your own goals; you need not concede. Give your reasoning, and your confidence that this offer is right. ${MEDIATOR_HANDLE} is the mediator, and next_proposer_id is who may counter now.`,
@@ -93,7 +95,7 @@ function presentTurn(result: AwaitResult, seat: Record<string, unknown>): ToolRe
       const { room, handle } = seat;
       return {
         ...outcome,
-        quality: outcome.metrics && explainQuality(outcome.metrics),
+        quality: outcome.metrics && describeQuality(outcome.metrics),
         advice: `${OUTCOME_STANDS} To wait for new work, call messages with wait.`,
         ...(!outcome.broken && nextCall("plan", { room, handle, action: "list" })),
       };

@@ -2,6 +2,7 @@ import { clip, oneLine } from "@/lib/platform/text/one-line";
 import type { Offer } from "../mediator/situation";
 import { MAX_ISSUE_LENGTH, MAX_OPTION_LENGTH } from "../schemas/offer";
 import { addPair, type Agenda, findPair, isWithinLimits, type Pair } from "./agenda";
+import { type Attachments, NO_ATTACHMENTS } from "./attachments";
 
 /** The stand-in issue of a session whose seats named none. */
 export const APPROACH = "approach";
@@ -18,14 +19,22 @@ export interface Statement {
   readonly implied?: Offer;
 }
 
-/** The agenda of a session that was given none. */
-export function deriveAgenda(seats: readonly Statement[]): {
+/** The agenda of a session that was given none. To describe an option or give it work proposes it. */
+export function deriveAgenda({
+  seats,
+  attachments = NO_ATTACHMENTS,
+}: {
+  seats: readonly Statement[];
+  attachments?: Attachments;
+}): {
   agenda: Agenda;
   agendaSource: AgendaSource;
 } {
-  const named = seats
-    .flatMap(({ intent = "" }) => readPairs(intent))
-    .reduce(addIfRoom, agendaOfPositions(seats));
+  const attached = [...attachments.descriptions, ...attachments.tasks];
+  const named = [
+    ...seats.flatMap(({ intent = "" }) => readPairs(intent)),
+    ...attached.map(({ issue, option }): Pair => [issue, option]),
+  ].reduce(addIfRoom, agendaOfPositions(seats));
   if (named.length > 0) return { agenda: named, agendaSource: "positions" };
 
   const sentences = seats.flatMap(sentencePair).reduce(addPair, []);

@@ -21,7 +21,7 @@ export function spellOffer(agenda: Agenda, offer: Offer, newNames: NewNames): Of
 }
 
 /** A new issue comes back with no options. */
-function spellIssue(agenda: Agenda, name: string, newNames: NewNames): Issue {
+export function spellIssue(agenda: Agenda, name: string, newNames: NewNames): Issue {
   const issue = findIssue(agenda, name);
   if (issue) return issue;
   const valid = issueNames(agenda);
@@ -32,7 +32,7 @@ function spellIssue(agenda: Agenda, name: string, newNames: NewNames): Issue {
   return { name, options: [] };
 }
 
-function spellOption(issue: Issue, name: string, newNames: NewNames): string {
+export function spellOption(issue: Issue, name: string, newNames: NewNames): string {
   const option = findName(name, issue.options);
   if (option !== undefined) return option;
   vetNewName(name, issue.options, newNames, {

@@ -1,5 +1,6 @@
 import type { Statement } from "../agenda/derive-agenda";
 import type { Mediation, Offer } from "../mediator/situation";
+import type { AttachmentsInput } from "../schemas/attachments";
 import type { ReplyInput } from "../schemas/reply";
 import type { TableEvent } from "../table/machine/step-table";
 import type { Finding } from "./prose";
@@ -10,7 +11,16 @@ export interface Join extends Statement {
   readonly kind?: Seat["kind"];
   readonly publicKey?: string;
   readonly isPerson?: boolean;
+  readonly skipsTalk?: boolean;
   readonly allowNew?: boolean;
+}
+
+export interface Attach {
+  readonly by?: string;
+  readonly input: AttachmentsInput;
+  readonly allowNew?: boolean | null;
+  /** The uids of the plan's tasks that the input's `after` names, by the name used. */
+  readonly planTasks?: ReadonlyMap<string, string>;
 }
 
 export interface Reply {
@@ -23,6 +33,7 @@ export interface Reply {
 export type SessionEvent =
   | TableEvent
   | ({ readonly type: "join" } & Join)
+  | ({ readonly type: "attach" } & Attach)
   | { readonly type: "start" }
   | { readonly type: "prose_read"; readonly findings: readonly Finding[] }
   | { readonly type: "mediated"; readonly mediation: Mediation }

@@ -38,6 +38,7 @@ export function join(session: Session, request: Join, now: number): Transition {
     isPerson: request.isPerson ?? false,
     joinedAt: now,
     isDropped: false,
+    skipsTalk: (request.skipsTalk && !session.table) || undefined,
     ...seated,
     intent: request.intent ?? seated?.intent,
     position: spellPosition(session, request) ?? seated?.position,
@@ -64,7 +65,7 @@ export function join(session: Session, request: Join, now: number): Transition {
 export function start(session: Session, now: number): Transition {
   if (session.phase !== "joining") return withoutEffects(session);
   if (session.seats.length < 2) return end(session, { reason: "not_enough_agents" }, now);
-  const withAgenda = isFixed(session) ? session : { ...session, ...deriveAgenda(session.seats) };
+  const withAgenda = isFixed(session) ? session : { ...session, ...deriveAgenda(session) };
   return after({ type: "started" }, openStages(closeWindow(withAgenda, now), now));
 }
 

@@ -1,6 +1,7 @@
 import { MEDIATOR_HANDLE } from "@/lib/modules/access/contract";
 import type { Mediation } from "../mediator/situation";
 import type { RoundResult } from "../schemas/session";
+import { adoptAttachments, isAmended } from "./attaching";
 import { end } from "./ending";
 import { type Transition, withoutEffects } from "./events";
 import { adoptOffer } from "./offers";
@@ -46,7 +47,7 @@ export function continueRound(session: Session, round: Round, now: number): Tran
 export function closeRound(session: Session, round: Round, now: number): Transition {
   const silent = pendingReplies(session);
   const result = silent.length > 0 ? "timed_out" : resultOf(session, round);
-  const closed = withLatestRound(session, { ...round, silent, result });
+  const closed = withLatestRound(adoptAttachments(session), { ...round, silent, result });
 
   if (result === "agreed") return end(closed, { reason: "agreed", assignments: round.offer }, now);
   if (result === "timed_out" && wasSilentBefore(session)) {
@@ -60,7 +61,9 @@ export function closeRound(session: Session, round: Round, now: number): Transit
 
 function resultOf(session: Session, round: Round): RoundResult {
   const actions = votesOf(session, round).map((answer) => answer.action);
-  if (actions.every((action) => action === "accept")) return "agreed";
+  if (actions.every((action) => action === "accept")) {
+    return isAmended(session, round.offer) ? "amended" : "agreed";
+  }
   return actions.includes("counter_offer") ? "countered" : "rejected";
 }
 

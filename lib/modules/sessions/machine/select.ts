@@ -72,14 +72,14 @@ export function waitingFor(session: Session): string[] {
   return [...pendingJoins(session), ...inStage, ...pendingReplies(session)];
 }
 
-/** The next round's offer, where a counter or a silence has left the mediator no choice. */
+/** The next round's offer, where a counter, a silence or new terms have left the mediator no choice. */
 export function settledOffer(session: Session): { offer: Offer; proposer: string } | undefined {
   const round = session.rounds.at(-1);
   if (round?.result === "timed_out" || round?.result === "countered") {
     const counter = votesOf(session, round).find((answer) => answer.offer);
     if (counter?.offer) return { offer: counter.offer, proposer: counter.handle };
   }
-  return round?.result === "timed_out" ? round : undefined;
+  return round?.result === "timed_out" || round?.result === "amended" ? round : undefined;
 }
 
 /** Undefined only for a session that nothing has named yet. */
@@ -88,7 +88,7 @@ export function topicOf(session: Session): string | undefined {
   const isUnnamed = session.seats.every((seat) => !seat.intent && !seat.position);
   if (session.agenda.length === 0 && isUnnamed) return undefined;
 
-  const { agenda, agendaSource } = session.agendaSource ? session : deriveAgenda(session.seats);
+  const { agenda, agendaSource } = session.agendaSource ? session : deriveAgenda(session);
   const approach = agenda.find((issue) => issue.name === APPROACH);
   if (agendaSource === "sentences" && approach) return approach.options[0];
   return issueNames(agenda)

@@ -2,6 +2,7 @@ import type { Source } from "@/lib/modules/llm/contract";
 import type { Settings } from "@/lib/platform/config/settings";
 import type { Door } from "@/lib/platform/operations/caller";
 import type { Agenda } from "../agenda/agenda";
+import type { Attachments } from "../agenda/attachments";
 import type { AgendaSource, Statement } from "../agenda/derive-agenda";
 import type { Offer } from "../mediator/situation";
 import type { Reason } from "../schemas/outcome";
@@ -40,6 +41,8 @@ export interface Seat extends Statement {
   /** Given by a seat that signs its own lines. */
   readonly publicKey?: string;
   readonly isPerson: boolean;
+  /** It asked for its first tick as it joined, so the talk does not wait for it. */
+  readonly skipsTalk?: true;
   readonly joinedAt: number;
   /** A seat dropped after the start stays listed, for the record. */
   readonly isDropped: boolean;
@@ -88,6 +91,11 @@ export interface Session {
   /** That of the latest round. Empty until the start, unless it was given at spawn. */
   readonly agenda: Agenda;
   readonly agendaSource?: AgendaSource;
+  readonly openedBy?: string;
+  /** As the latest round's ticks show them. */
+  readonly attachments?: Attachments;
+  /** With what has come since the open round began. */
+  readonly nextAttachments?: Attachments;
   /** Set once a model has been asked for the issues in the seats' prose. */
   readonly proseReadBy?: Source;
   /** How things stood when the join window closed. */
@@ -112,6 +120,7 @@ export interface Session {
 export interface Setup {
   readonly rules: Rules;
   readonly topic?: string;
+  readonly openedBy?: string;
   /** Given here, it is fixed. */
   readonly agenda?: Agenda;
   readonly expect?: readonly string[];
@@ -131,6 +140,7 @@ export function createSession(setup: Setup, now: number): Session {
     talkRules,
     table,
     topic,
+    openedBy: setup.openedBy,
     expect: [...new Set(expect)],
     agenda,
     agendaSource: agenda.length > 0 ? "spawn" : undefined,

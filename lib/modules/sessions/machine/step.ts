@@ -1,6 +1,7 @@
 import { HallError } from "@/lib/platform/errors/hall-error";
 import { expireStage, forgetSeat, goOnWithout } from "../table/machine/stages";
 import { stepTable } from "../table/machine/step-table";
+import { adoptAttachments, attach } from "./attaching";
 import { alreadyEnded, announce, decide, end } from "./ending";
 import { after, type SessionEvent, type Transition, withoutEffects } from "./events";
 import { join, start } from "./joining";
@@ -23,6 +24,8 @@ export function step(session: Session, event: SessionEvent, now: number): Transi
   switch (event.type) {
     case "join":
       return join(session, event, now);
+    case "attach":
+      return attach(stillOpen(session), event);
     case "start":
       return start(stillOpen(session), now);
     case "prose_read":
@@ -36,7 +39,7 @@ export function step(session: Session, event: SessionEvent, now: number): Transi
     case "drop":
       return drop(stillOpen(session), event.handle, now);
     case "decide":
-      return decide(stillOpen(session), event, now);
+      return decide(adoptAttachments(stillOpen(session)), event, now);
     case "abort":
       return end(stillOpen(session), { reason: "aborted", by: event.by, note: event.note }, now);
     case "recorded":

@@ -45,8 +45,8 @@ export function chooseOffer(groundwork: Groundwork): Picks {
 }
 
 /**
- * What the mediator would table next if this seat refused the standing offer. So it tells the seat
- * no more about the others than that refusal would, a round later.
+ * What the mediator would table next if this seat refused the standing offer, among the offers that
+ * by the seat's own word are no worse for it.
  */
 export function suggestOffer(
   groundwork: Groundwork,
@@ -60,8 +60,32 @@ export function suggestOffer(
     ? believeRule(seat.rule, 100 * profiles.length)
     : learnBelief(seat.prior, gatherClues(board, votes, seat.declaration.never));
   const beliefs = profiles.map((profile) => (profile === seat ? own : profile.belief));
-  const suggestion = findBest(groundwork, beliefs, refusedKeys([...profiles, { votes }]));
-  return suggestion && !rulesOut(seat, suggestion) ? suggestion : undefined;
+  const excluded = refusedKeys([...profiles, { votes }]);
+  const { points, issues } = seat.declaration;
+
+  // Points can make up on one issue for a loss on another. A ranking does not say what would.
+  for (const tradesPoints of points ? [true, false] : [false]) {
+    const menu = groundwork.menu.map((options, issue) =>
+      options.filter(
+        (option) =>
+          (tradesPoints && issues[issue]?.isScored) ||
+          !isWorse(seat.declaration, issue, standing[issue] ?? option, option),
+      ),
+    );
+    if (menu.some((options) => options.length === 0)) continue;
+    const starts = groundwork.starts.filter((start) =>
+      start.every((option, issue) => menu[issue]?.includes(option)),
+    );
+    const best = findBest({ ...groundwork, menu, starts }, beliefs, excluded);
+    if (!best || rulesOut(seat, best)) continue;
+    if (!points || totalOf(points.table, best) >= totalOf(points.table, standing)) return best;
+  }
+  return undefined;
+}
+
+function isWorse(declaration: Declaration, issue: number, from: OptionId, to: OptionId): boolean {
+  const { isScored = false, ranking = [] } = declaration.issues[issue] ?? {};
+  return (isScored || ranking.includes(from)) && gainOf(declaration, issue, from, to) < 0;
 }
 
 function findBest(

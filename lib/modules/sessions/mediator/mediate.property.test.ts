@@ -107,6 +107,27 @@ test("it tables the settled offer, or else one from the agenda that holds no nev
   fc.assert(property, RUNS);
 });
 
+test("it suggests nothing that its seat has scored or ranked below the standing offer", () => {
+  const property = fc.property(sessions, ({ seats, agenda, steps }) => {
+    for (const { offer, suggestedOffer, mayCounter } of steps.map((step) => step.mediation)) {
+      if (!suggestedOffer) continue;
+      const { position, preferences } = seats.find(({ handle }) => handle === mayCounter);
+      let gain = 0;
+      for (const { name, options } of agenda) {
+        const scores = preferences?.scores?.[name] ?? {};
+        gain += (scores[suggestedOffer[name]] ?? 0) - (scores[offer[name]] ?? 0);
+        if (options.some((option) => option in scores)) continue;
+        const ranked = preferences?.ranking?.[name]?.filter((one) => options.includes(one)) ?? [];
+        const order = ranked.length > 0 ? ranked : [position?.[name]];
+        const asGood = order.slice(0, order.indexOf(offer[name]) + 1);
+        if (asGood.length > 0) expect(asGood).toContain(suggestedOffer[name]);
+      }
+      expect(gain).toBeGreaterThan(-1e-9);
+    }
+  });
+  fc.assert(property, RUNS);
+});
+
 test("it repeats no refused offer while an untried one has a chance", () => {
   const property = fc.property(sessions, ({ seats, offers, steps }) => {
     const hasRule = seats.some(

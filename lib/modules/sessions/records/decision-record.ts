@@ -1,4 +1,6 @@
 import { formatOffer, pairsInOrder } from "../agenda/agenda";
+import { attachmentsOf, attachmentsOn, descriptionOf } from "../agenda/attachments";
+import { describeTask } from "../agenda/task-text";
 import { outcomeOf, titleOf, votesOf } from "../machine/select";
 import type { Round, Session } from "../machine/session";
 import type { Offer } from "../mediator/situation";
@@ -26,6 +28,8 @@ export function decisionRecord({ shortId, session }: StoredSession, assignments:
     `# ${plain(topic)}${session.table?.change ? " (a change)" : ""}`,
     `Session ${shortId}, ${formatTime(endedAt)}. ${plain(describeOutcome(session))}`,
     ...section(`## What was ${reason}`, choicesTable(session, assignments)),
+    ...section("## What the options mean", optionMeanings(session, assignments)),
+    ...section("## The work agreed", agreedWork(session, assignments)),
     ...section("## Who accepted", accepts.map((vote) => describeAnswer(session, vote)).join("\n")),
     ...qualitySection(session),
     ...section(
@@ -57,6 +61,23 @@ function choicesTable(session: Session, assignments: Offer): string {
     },
   );
   return table(["Issue", "Chosen", "Turned down"], rows);
+}
+
+function optionMeanings({ agenda, attachments }: Session, assignments: Offer): string {
+  const onAgenda = attachmentsOn(agenda, attachments);
+  const lines = agenda.flatMap(({ name: issue, options }) =>
+    options.flatMap((option) => {
+      const text = descriptionOf(onAgenda, { issue, option });
+      const fate = assignments[issue] === option ? "chosen" : "turned down";
+      return text ? `- **${plain(`${issue}=${option}`)}** (${fate}): ${plain(text)}` : [];
+    }),
+  );
+  return lines.join("\n");
+}
+
+function agreedWork({ attachments }: Session, assignments: Offer): string {
+  const { tasks } = attachmentsOf(assignments, attachments);
+  return tasks.map((task) => `- ${plain(describeTask(task))}`).join("\n");
 }
 
 function refusedOffers(session: Session): string[] {

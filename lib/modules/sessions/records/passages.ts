@@ -6,7 +6,7 @@ import type { Verdict } from "../schemas/quality";
 import type { Action, Answer } from "../schemas/reply";
 import { plain, section, table } from "./markdown";
 
-/** The envelopes in the episode have every word. */
+/** Of a seat's reasons. The envelopes in the episode have every word. */
 const MAX_QUOTE_LENGTH = 600;
 
 const VERBS: Record<Action, string> = {
@@ -27,7 +27,7 @@ const VERDICTS: Record<Verdict, string> = {
 
 export function describeSeat(session: Session, seat: Seat): string {
   const stated = [seat.intent, seat.position && formatOffer(session.agenda, seat.position)];
-  const opening = stated.flatMap((text) => (text ? quote(text) : [])).join(" · ");
+  const opening = stated.flatMap((text) => (text ? plain(text) : [])).join(" · ");
   const dropped = seat.isDropped ? " (dropped by the owner)" : "";
   return `- **${plain(seat.handle)}**${dropped}: ${opening || "stated no position"}`;
 }

@@ -7,7 +7,7 @@ export const MAX_ISSUE_LENGTH = 200;
 export const MAX_OPTION_LENGTH = 500;
 
 /** JSON and YAML turn `3` and `true` into other types, where the writer meant an option's name. */
-const optionField = z.preprocess(
+export const optionField = z.preprocess(
   (value: string) => (["number", "boolean"].includes(typeof value) ? String(value) : value),
   singleLine(MAX_OPTION_LENGTH),
 );
@@ -36,9 +36,30 @@ export const offerSchema = z.record(z.string(), z.string());
 
 export type OfferView = z.infer<typeof offerSchema>;
 
+const attachedTaskSchema = z.object({
+  issue: z.string(),
+  option: z.string(),
+  text: z.string(),
+  owner: z.string().optional(),
+  after: z.array(z.string()).describe("Attached tasks by their text, and the plan's by uid."),
+});
+
+export type AttachedTask = z.infer<typeof attachedTaskSchema>;
+
+/** Each is absent when empty. */
+export const attachedFields = {
+  descriptions: z.record(z.string(), offerSchema).optional().describe("{issue: {option: text}}"),
+  tasks: z
+    .array(attachedTaskSchema)
+    .optional()
+    .describe("Those of the chosen options go into the plan."),
+  no_work: z.array(z.string()).optional().describe("Issues that are finished once decided."),
+};
+
 export const agendaFields = {
   issues: z.array(z.string()).describe("In the agenda's order."),
   issue_options: z.record(z.string(), z.array(z.string())),
   fixed_agenda: z.boolean().describe("If not, a counter-offer may add issues and options."),
   agenda_source: sourceSchema.describe("Whether a model found any of it in the seats' prose."),
+  ...attachedFields,
 };

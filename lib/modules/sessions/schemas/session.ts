@@ -29,7 +29,9 @@ const seatSchema = positionSchema.extend({
 
 export type SeatView = z.infer<typeof seatSchema>;
 
-export const roundResultSchema = z.enum(["agreed", "countered", "rejected", "timed_out", "ended"]);
+export const roundResultSchema = z
+  .enum(["agreed", "amended", "countered", "rejected", "timed_out", "ended"])
+  .describe("amended: all accepted, but the offer's tasks or descriptions changed meanwhile.");
 
 export type RoundResult = z.infer<typeof roundResultSchema>;
 
@@ -110,6 +112,8 @@ export const askSchema = z.object({
   topic: z.string().nullable(),
   change: z.string().optional().describe("For a change at a Table: who gave up what."),
   kind: z.enum(["join", "offer", "talk", "commit", "reply"]),
+  opened_by: z.string().optional().describe("For join: who opened the session."),
+  issue_options: agendaFields.issue_options.optional().describe("For join: a fixed agenda."),
   round: z.int().optional(),
 });
 

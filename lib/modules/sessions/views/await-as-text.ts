@@ -1,15 +1,19 @@
 import { describePrecedent } from "@/lib/modules/graph/contract";
 import { roomNameOf } from "@/lib/modules/rooms/contract";
 import { oneLine } from "@/lib/platform/text/one-line";
-import { describeQuality } from "../quality/verdict";
+import { describePrior, describeQuality } from "../quality/verdict";
 import type { OfferView } from "../schemas/offer";
 import type { Consensus } from "../schemas/outcome";
 import type { Action } from "../schemas/reply";
 import type { AwaitResult, TalkTurn, Tick, Waiting } from "../schemas/tick";
 import { describeLine, describeNeeds, describeOffer, describePlans } from "../table/views/as-text";
+import { describeOptions } from "./options-as-text";
 
 export const OUTCOME_STANDS =
   "Awaiting again gives this outcome at once, until you are in another session.";
+
+export const AMENDED =
+  "Every seat accepted this offer, but its tasks or descriptions changed meanwhile. Read them and answer again.";
 
 const MEANING: Record<Action, string> = {
   accept: "agree to the offer as it stands",
@@ -58,19 +62,21 @@ export function awaitAsText(result: AwaitResult): string {
 
 function tickAsText(tick: Tick): string {
   const { team_prior: prior, suggested_offer: suggestion } = tick;
-  const options = new Map(Object.entries(tick.issue_options));
+
   const offer = new Map(Object.entries(tick.current_offer));
   return join([
     `# Round ${tick.round} of ${tick.n_steps_total}: ${tick.topic}`,
     `You are ${tick.participant_id} in ${tick.session}. It ends in consensus only when every seat accepts the same offer in the same round. You need not concede.`,
+    tick.prior_round_outcome === "amended" && AMENDED,
     section(
       `Offer from ${tick.proposer_id}`,
       tick.issues.map((issue) => `${issue}=${offer.get(issue)}`),
     ),
-    section(
-      tick.fixed_agenda ? "Options" : "Options so far (a counter-offer may add more)",
-      tick.issues.map((issue) => `${issue}: ${options.get(issue)?.join(" | ")}`),
-    ),
+    [
+      tick.fixed_agenda ? "## Options" : "## Options so far (a counter-offer may add more)",
+      ...describeOptions(tick),
+    ].join("\n"),
+    tick.tasks && "The tasks of the chosen options go into the plan, so accepting agrees to them.",
     section("Positions", tick.positions.map(describePosition)),
     section("Last round", [
       ...tick.last_round.map(describeAnswer),
@@ -81,7 +87,7 @@ function tickAsText(tick: Tick): string {
     section("Precedents", (tick.precedents ?? []).map(describePrecedent)),
     prior &&
       section("Team prior", [
-        `On "${prior.topic}": confidence ${prior.confidence}, provenance weight ${prior.provenance_weight}, from ${prior.episode_count} earlier ${prior.episode_count === 1 ? "agreement" : "agreements"}.`,
+        describePrior(prior),
         "Form your own view first, and only then weigh this.",
       ]),
     suggestion &&
@@ -131,7 +137,7 @@ function talkAsText(turn: TalkTurn): string {
   ]);
 }
 
-function describePosition({ handle, intent, position }: Tick["positions"][number]): string {
+export function describePosition({ handle, intent, position }: Tick["positions"][number]): string {
   const stated = [intent, position && pairs(position)].filter(Boolean);
   return `${handle}: ${stated.join(" · ") || "stated nothing"}`;
 }
@@ -153,7 +159,7 @@ function consensusAsText(consensus: Consensus): string {
     `# ${broken ? "No agreement" : "Settled"} (${consensus.reason}): ${consensus.topic}`,
     oneLine(consensus.detail),
     consensus.plan,
-    !broken && metrics && `Quality: ${describeQuality(metrics)}.`,
+    !broken && metrics && describeQuality(metrics),
     planFile && `The tasks are in ${planFile}.`,
     section("Warnings", consensus.warnings ?? []),
     OUTCOME_STANDS,

@@ -20,16 +20,10 @@ import type {
 import type { StoredSession } from "../store/stored-session";
 import { changeView } from "../table/views/table";
 import { outcomeView } from "./consensus";
-import { agendaView, joinWindowEnd, positionOf, timeOrNull } from "./parts";
+import { type AgendaView, agendaView, joinWindowEnd, positionOf, timeOrNull } from "./parts";
 
 type Names = "session_id" | "session" | "short_id" | "topic";
-type Table =
-  | "issues"
-  | "issue_options"
-  | "fixed_agenda"
-  | "agenda_source"
-  | "current_offer"
-  | "pending_replies";
+type Table = keyof AgendaView | "current_offer" | "pending_replies";
 type Progress = Omit<NegotiationStatus, Names | Table | "outcome">;
 
 export function summaryOf(stored: StoredSession): SessionSummary {

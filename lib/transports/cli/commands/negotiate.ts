@@ -2,6 +2,7 @@ import { Argument, type Command, InvalidArgumentError, Option } from "commander"
 import { EXIT, UsageError } from "@/lib/agent-clients/errors";
 import { printAside } from "@/lib/agent-clients/print";
 import {
+  attachToOptions,
   getNegotiation,
   type OfferView,
   type ReplyInput,
@@ -12,8 +13,10 @@ import {
 } from "@/lib/modules/sessions/contract";
 import { ApiError } from "@/lib/transports/client/client";
 import { action, type Cli } from "../cli";
+import { type AttachmentFlags, readAttachments, withAttachmentFlags } from "../input/attachments";
 import { ALLOW_NEW, pairs, repeated, toAmount, toNumber } from "../input/flags";
 import { type PreferenceFlags, readPreferences, withPreferenceFlags } from "../input/preferences";
+import { showNextTurn, type WaitFlag, waitOption } from "../negotiation/await-turn";
 import { findSeat } from "../negotiation/find-seat";
 import { showStatus, showTurn } from "../negotiation/show-turn";
 
@@ -21,22 +24,26 @@ const ANSWERS = ["accept", "reject", "walk_away"] as const;
 
 export function addTo(program: Command): void {
   const negotiate = program.command("negotiate").description("answer a session's offers");
-  withReasonFlags(negotiate.command("propose"))
+  const proposing = withReasonFlags(negotiate.command("propose"))
     .description("counter-offer, when the tick has can_counter_offer")
     .argument("<issue=option...>", "what you would change; the rest stands", pairs)
-    .option(...ALLOW_NEW)
-    .action(action(propose));
-  withReasonFlags(negotiate.command("respond"))
+    .option(...ALLOW_NEW);
+  withAttachmentFlags(proposing).action(action(propose));
+  const responding = withReasonFlags(negotiate.command("respond"))
     .description("answer the offer last shown to you")
-    .addArgument(new Argument("<answer>", "walk_away ends the session for all").choices(ANSWERS))
-    .action(action(respond));
+    .addArgument(new Argument("<answer>", "walk_away ends the session for all").choices(ANSWERS));
+  withAttachmentFlags(responding).action(action(respond));
   withPreferenceFlags(negotiate.command("prefer"))
     .description("replace your private preferences, also between rounds")
     .action(action(prefer));
-  negotiate
+  addStatus(negotiate);
+}
+
+export function addStatus(parent: Command): void {
+  parent
     .command("status")
     .description("how the live session stands, or how the latest ended")
-    .option("--contested", "exit 3 if the provenance weight is below 0.60")
+    .option("--contested", "exit 3 if the agreement is contested")
     .action(action(status));
 }
 
@@ -46,11 +53,11 @@ function propose(
   flags: ReasonFlags & { allowNew?: boolean },
 ): Promise<void> {
   const counter = { action: "counter_offer", offer, allow_new: flags.allowNew } as const;
-  return sendReply(cli, { ...counter, ...reasonsOf(flags) });
+  return sendReply(cli, { ...counter, ...reasonsOf(flags) }, flags);
 }
 
 function respond(cli: Cli, answer: (typeof ANSWERS)[number], flags: ReasonFlags): Promise<void> {
-  return sendReply(cli, { action: answer, ...reasonsOf(flags) });
+  return sendReply(cli, { action: answer, ...reasonsOf(flags) }, flags);
 }
 
 async function prefer(cli: Cli, flags: PreferenceFlags): Promise<void> {
@@ -71,7 +78,7 @@ async function status(cli: Cli, options: { contested?: boolean }): Promise<void>
   if (!status.metrics) printAside("Not measured: too few seats have given --confidence.");
 }
 
-export interface ReasonFlags {
+export interface ReasonFlags extends AttachmentFlags, WaitFlag {
   readonly confidence?: number;
   readonly reasoning?: string;
   readonly supportingEvidence?: string[];
@@ -94,7 +101,8 @@ function withReasonFlags(command: Command): Command {
     .option("--addresses <text>", "earlier evidence that you answer, quoted; repeatable", repeated)
     .addOption(cause.choices(revisionCauseSchema.options))
     .option("--defer-to <handle>", "on an accept: the seat that you yield to, unpersuaded")
-    .option("--round <n>", "the round that you answer; else the last shown to you", toAmount);
+    .option("--round <n>", "the round that you answer; else the last shown to you", toAmount)
+    .addOption(waitOption("the next tick or the outcome"));
 }
 
 function reasonsOf(flags: ReasonFlags): Omit<ReplyInput, "action"> {
@@ -121,14 +129,21 @@ function toConfidence(text: string): number {
 const NO_ROUND = 0;
 
 /** Answers the round last shown. A vote on an offer that was never shown prints that offer. */
-async function sendReply(cli: Cli, reply: ReplyInput): Promise<void> {
+async function sendReply(cli: Cli, reply: ReplyInput, flags: ReasonFlags): Promise<void> {
   const { channel, identity, shownRound } = await findSeat(cli);
   const isVote = reply.action === "accept" || reply.action === "reject";
   const round = reply.round ?? shownRound ?? (isVote ? NO_ROUND : undefined);
 
+  const seat = { room: channel, handle: cli.handle };
+  // First, because the reply may be the one that closes the round.
+  const attachments = readAttachments(flags);
+  if (attachments) {
+    await cli.client.call(attachToOptions, { ...seat, ...attachments, allow_new: reply.allow_new });
+  }
+
   try {
-    const input = { ...reply, round, room: channel, handle: cli.handle };
-    const receipt = await cli.client.call(replyToTick, input, { identity });
+    const receipt = await cli.client.call(replyToTick, { ...reply, ...seat, round }, { identity });
+    if (flags.wait !== undefined) return await showNextTurn(cli, flags.wait);
     const how = receipt.status === "repeated" ? "Already recorded" : "Recorded";
     const others = receipt.state === "negotiating" ? receipt.waiting_for.join(", ") : "";
     cli.show({ ...receipt, next: cli.command("session await") }, [
@@ -138,7 +153,11 @@ async function sendReply(cli: Cli, reply: ReplyInput): Promise<void> {
   } catch (error) {
     if (!(error instanceof ApiError && error.code === "stale_round" && error.body.tick))
       throw error;
-    await showTurn(cli, { type: "tick", ...(error.body.tick as Tick) });
+    await showTurn(
+      cli,
+      { type: "tick", ...(error.body.tick as Tick) },
+      flags.wait !== undefined && !cli.options.json,
+    );
     const unseen = `Nothing was recorded: ${cli.handle} had not been shown this round. Read the tick above, then answer again.`;
     printAside(`error: ${round === NO_ROUND ? unseen : error.message}`);
     process.exitCode = EXIT.refused;

@@ -1,16 +1,33 @@
 import { setTimeout as sleep } from "node:timers/promises";
+import { Option } from "commander";
 import { CliError } from "@/lib/agent-clients/errors";
 import { printAside } from "@/lib/agent-clients/print";
 import { awaitNegotiation, type AwaitResult, type Waiting } from "@/lib/modules/sessions/contract";
 import { duration } from "@/lib/platform/text/format";
 import { ApiError, UnreachableError } from "@/lib/transports/client/client";
 import type { Cli } from "../cli";
+import { toAmount } from "../input/flags";
 import { findSeat } from "./find-seat";
+import { showTurn } from "./show-turn";
 
 const POLL_S = 25;
 const RETRY_MS = 250;
 /** A Hall that has answered is probably restarting; one that never has is probably not running. */
 const PATIENCE_MS = { afterContact: 300_000, beforeContact: 20_000 };
+
+export interface WaitFlag {
+  /** Seconds, or `true` for as long as it takes. */
+  readonly wait?: number | true;
+}
+
+export function waitOption(what: string): Option {
+  return new Option("--wait [seconds]", `then wait for ${what}, and print it`).argParser(toAmount);
+}
+
+export async function showNextTurn(cli: Cli, wait: WaitFlag["wait"]): Promise<void> {
+  const turn = await awaitTurn(cli, wait === true ? undefined : wait);
+  await showTurn(cli, turn, !cli.options.json);
+}
 
 /** Blocks until there is something for the caller, across restarts of the Hall. */
 export async function awaitTurn(cli: Cli, timeoutS = Infinity): Promise<AwaitResult> {
@@ -57,7 +74,7 @@ function isOutage(error: unknown): boolean {
 }
 
 function noSeat(cli: Cli): CliError {
-  const join = cli.command("session join -m <your position>");
+  const join = cli.command("session join --wait -m <your position>");
   return new CliError(`${cli.handle} has no seat in a session of ${cli.room}. Run: ${join}`);
 }
 

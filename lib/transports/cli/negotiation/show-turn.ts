@@ -3,14 +3,14 @@ import { commandFor } from "@/lib/modules/inbox/contract";
 import {
   awaitAsText,
   type AwaitResult,
-  explainQuality,
+  describeQuality,
   type NegotiationStatus,
 } from "@/lib/modules/sessions/contract";
 import type { Cli } from "../cli";
 import { describeStanding } from "../views/describe-session";
 import { memoryOf } from "./find-seat";
 
-const REASONS = "--confidence <0-1> --reasoning <why>";
+const REASONS = "--wait --confidence <0-1> --reasoning <why>";
 
 /** Prints a tick, an outcome or a wait, with what to run next. A tick then counts as shown. */
 export async function showTurn(cli: Cli, turn: AwaitResult, asText = false): Promise<void> {
@@ -22,7 +22,7 @@ export async function showTurn(cli: Cli, turn: AwaitResult, asText = false): Pro
     ? cli.command(`negotiate propose <issue=option>... ${REASONS}`)
     : undefined;
   const metrics = turn.type === "consensus" ? turn.metrics : undefined;
-  const quality = metrics && explainQuality(metrics);
+  const quality = metrics && describeQuality(metrics);
   const wait = turn.type === "consensus" ? cli.command("room messages --wait 60") : undefined;
   if (asText)
     print([
@@ -63,5 +63,5 @@ export function showStatus(cli: Cli, status: NegotiationStatus): void {
 function nextWordsForStatus(status: NegotiationStatus, handle: string): string | undefined {
   if (status.outcome) return status.outcome.broken ? undefined : "plan tasks";
   if (status.participants.includes(handle)) return "session await";
-  return status.state === "negotiating" ? undefined : "session join -m <your position>";
+  return status.state === "negotiating" ? undefined : "session join --wait -m <your position>";
 }

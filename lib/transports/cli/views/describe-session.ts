@@ -1,5 +1,7 @@
 import {
   type Answer,
+  describeGrounds,
+  describeOptions,
   describeQuality,
   type Metrics,
   type NegotiationStatus,
@@ -44,7 +46,7 @@ export function describeOutcome(
   const ending = outcome.broken ? "No agreement" : "Settled";
   return [
     oneLine(`${ending} (${outcome.reason}): ${outcome.broken ? outcome.detail : outcome.plan}`),
-    ...(metrics ? [`Quality: ${describeQuality(metrics)}`] : []),
+    ...(metrics && !outcome.broken ? [describeQuality(metrics)] : []),
     ...(outcome.plan_file ? [`Tasks: ${outcome.plan_file}`] : []),
     ...(outcome.warnings ?? []).map((warning) => `Warning: ${oneLine(warning)}`),
   ];
@@ -61,9 +63,13 @@ export function describeStanding(name: string, standing: Standing): string[] {
   ];
 }
 
+export function describeAgenda(standing: Standing): string[] {
+  return standing.issues.length > 0 ? ["Options:", ...describeOptions(standing)] : [];
+}
+
 function describeLive(standing: Standing): string[] {
   const { issues, current_offer: offer, waiting_for: awaited, deadline, metrics } = standing;
-  const options = (issue: string): string => standing.issue_options[issue]?.join(" | ") ?? "";
+
   const period =
     standing.stage === "join"
       ? "join window"
@@ -72,10 +78,10 @@ function describeLive(standing: Standing): string[] {
         : `${standing.stage} stage`;
   const isTimed = deadline !== null && standing.state !== "idle";
   return [
-    ...issues.map((issue) => `Issue ${issue}: ${options(issue)}`),
+    ...describeAgenda(standing),
     offer && `Offer: ${describeOffer(offer, issues)}`,
     awaited.length > 0 && `Waiting for: ${awaited.join(", ")}`,
     isTimed && `The ${period} ends in ${duration(Date.parse(deadline) - Date.now())}.`,
-    metrics && `Quality so far: ${describeQuality(metrics)}`,
+    metrics && `So far ${describeGrounds(metrics)}.`,
   ].filter((line) => typeof line === "string");
 }

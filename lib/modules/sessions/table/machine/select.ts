@@ -18,6 +18,7 @@ export function isDriven(seat: Seat): boolean {
 }
 
 export function takesTurnsInTalk(seat: Seat): boolean {
+  if (seat.skipsTalk) return false;
   return isDriven(seat) || ["mcp", "webmcp"].includes(seat.agentDoor ?? seat.kind);
 }
 

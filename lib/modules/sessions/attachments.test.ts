@@ -1,0 +1,94 @@
+import { expect, test } from "vitest";
+import { getMemory } from "@/lib/modules/memory/contract";
+import { useHall } from "@/lib/testing/use-hall";
+import { attachToOptions } from "./operations";
+import { Team } from "./testing/team";
+
+const app = useHall();
+
+const issues = { db: ["postgres", "sqlite"], deploy: ["daily", "weekly"] };
+const position = { db: "postgres", deploy: "weekly" };
+const seats = { api: { position }, ops: { position } };
+const on = (issue: string, option: string) => (text: string) => ({ issue, option, text });
+const [postgres, sqlite, weekly] = [
+  on("db", "postgres"),
+  on("db", "sqlite"),
+  on("deploy", "weekly"),
+];
+
+async function open(spawn = {}, joins: Parameters<Team["open"]>[1] = seats) {
+  const { name: room } = await app.newRoom();
+  const team = new Team(app, room);
+  await team.open({ issues, ...spawn }, joins);
+  const attach = (handle: string, input: object) =>
+    app.call(attachToOptions, { room, handle, ...input });
+  const read = async (key: string) => (await app.call(getMemory, { room, key })).content_text;
+  const acceptAll = async () => {
+    for (const handle of Object.keys(joins)) await team.reply(handle, "accept");
+  };
+  return { room, team, attach, read, acceptAll };
+}
+
+test("ticks and the decision note give descriptions and positions whole", async () => {
+  const [terms, intent] = [`${"term ".repeat(700)}END`, `${"reason ".repeat(1000)}END`];
+  const { team, read, acceptAll } = await open(
+    { descriptions: { DB: { Postgres: terms } } },
+    {
+      api: { position, intent },
+      ops: { position, descriptions: { db: { postgres: "Version 17", sqlite: "One file" } } },
+    },
+  );
+
+  expect((await team.tick()).descriptions).toEqual({
+    db: { postgres: `${terms} (ops adds: Version 17)`, sqlite: "One file" },
+  });
+  await acceptAll();
+  const note = await read((await team.consensus()).decision_key!);
+  for (const text of [terms, intent, "**db=sqlite** (turned down): One file"]) {
+    expect(note).toContain(text);
+  }
+});
+
+test("on an open agenda, describing an option proposes it", async () => {
+  const descriptions = { helper: { shared: "One parse() for both" } };
+  const { team } = await open({ issues: null }, { api: { descriptions }, ops: {} });
+
+  expect(await team.tick()).toMatchObject({ current_offer: { helper: "shared" }, descriptions });
+});
+
+test("nobody is held to a task that came after their tick", async () => {
+  const { team, attach, acceptAll } = await open();
+  await team.reply("ops", "accept");
+
+  const attached = await attach("api", { tasks: [postgres("Run the backups @OPS")] });
+  expect([attached.from_round, (await team.tick("api")).tasks]).toEqual([2, undefined]);
+  await team.reply("api", "accept");
+
+  expect(await team.tick("ops")).toMatchObject({
+    round: 2,
+    prior_round_outcome: "amended",
+    current_offer: position,
+    tasks: [{ text: "Run the backups", owner: "ops" }],
+  });
+  await attach("ops", { tasks: [postgres("Run the backups @ops"), sqlite("Copy the file")] });
+  await acceptAll();
+  expect(await team.consensus()).toMatchObject({ reason: "agreed", round: 2 });
+});
+
+test("what cannot be attached is refused with its cause, and changes nothing", async () => {
+  const tasks = [postgres("Write the schema"), postgres("Write the seeds"), sqlite("Copy it")];
+  const { team, attach } = await open({ tasks, n_steps: 2 });
+  const refuses = (code: string, input: object, handle = "api") =>
+    expect(attach(handle, input)).rejects.toMatchObject({ fields: { code } });
+
+  await refuses("unknown_option", { tasks: [on("db", "postgress")("Migrate")] });
+  await refuses("unknown_issue", { no_work: ["cache"] });
+  await refuses("ambiguous_task", { tasks: [weekly("Ship (after write the)")] });
+  await refuses("unknown_task", { tasks: [postgres("Ship (after Copy it)")] });
+  await refuses("task_cycle", { tasks: [postgres("A (after B)"), weekly("B (after A)")] });
+  await refuses("not_seated", { tasks: [postgres("Migrate")] }, "passer-by");
+  for (const handle of ["api", "ops"]) await team.reply(handle, "reject");
+  await refuses("last_round", { tasks: [postgres("Migrate")] });
+
+  expect((await team.tick()).tasks).toMatchObject(tasks);
+});
