@@ -1,6 +1,6 @@
 import { requireRoom } from "@/lib/modules/rooms";
 import { type Handlers, implement } from "@/lib/platform/operations/implement";
-import { probeEndpoint } from "./complete";
+
 import type { LlmContext } from "./language-model";
 import { getModelUsage, probeModel } from "./operations";
 import { readRoomUsage, readSpentToday } from "./usage";
@@ -12,7 +12,7 @@ export const llmHandlers: Handlers<LlmContext> = [
   })),
 
   implement(probeModel, async (context, _input, caller) => ({
-    ...(await probeEndpoint(context.settings.llm, caller.signal)),
+    ...(await context.llm.probe(caller.signal)),
     ...(await readBudget(context)),
   })),
 ];

@@ -1,19 +1,21 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { jsonrepair } from "jsonrepair";
 import * as z from "zod";
 import type { Room } from "@/lib/modules/rooms";
 import type { Context } from "@/lib/platform/context";
 import {
+  type Answered,
   complete,
   type Completion,
   type Endpoint,
   endpointOf,
-  type Failed,
-  type Failure,
+  type Patience,
   type Prompt,
 } from "./complete";
+import { afterRefusal, afterSilence, type Dialect, USUAL_DIALECT } from "./dialect";
+import type { Failed, Failure } from "./failures";
 import { type ModelStage, modelUsed, type Source } from "./operations";
-import { estimateTokens, readSpentToday, recordUsage } from "./usage";
+import { readAnswer } from "./read-answer";
+import { estimateTokens, readSpentToday, recordUsage, type Tokens } from "./usage";
 
 export interface Question<Answer, Value> {
   readonly room: Room;
@@ -36,7 +38,12 @@ export interface Result<Value> {
   readonly failure?: Failure;
 }
 
-const MAX_OUTPUT_TOKENS = 1000;
+export interface Probe {
+  readonly status: "unset" | "ok" | "failed";
+  readonly detail: string;
+}
+
+const PROBE = { stage: "probe", system: "Answer in one word.", user: "Ready?" };
 const MAX_ATTEMPTS = 3;
 /** Extraction can always find more to do, and must leave something for a session. */
 const EXTRACTION_SHARE = 0.8;
@@ -54,6 +61,8 @@ export function openLlm(uses: Context): LlmContext {
 /** The one way to the optional language model. */
 export class LanguageModel {
   private pause?: { readonly baseUrl: string; readonly until: number };
+  /** What each model last accepted, so that a refusal is met once and not on every call. */
+  private readonly dialects = new Map<string, Dialect>();
 
   constructor(private readonly context: Context) {}
 
@@ -74,24 +83,22 @@ export class LanguageModel {
     const endpoint = endpointOf(settings.llm);
     if (!endpoint) return fallBack("unset");
 
-    const prompt = promptFor(question);
+    const prompt = promptFor(question, settings.llm.max_tokens);
     const promptTokens = estimateTokens(prompt.system + prompt.user);
     const cap = settings.llm.daily_tokens * (stage === "extraction" ? EXTRACTION_SHARE : 1);
     if ((await readSpentToday(db.prisma)) + promptTokens > cap) return fallBack("budget");
 
-    const completion = await this.send(endpoint, prompt);
+    const spent: Tokens[] = [];
+    const completion = await this.send(endpoint, prompt, spent);
     if (closing.aborted) return fallBack("unavailable");
     const answer = "text" in completion ? readAnswer(completion.text, schema) : undefined;
     const value = answer === undefined ? undefined : repair(answer);
-    const { failure, detail }: Failed =
-      "failure" in completion
-        ? completion
-        : { failure: "nonsense", detail: "The model's answer could not be used." };
+    const { failure, detail } =
+      "failure" in completion ? completion : describeUnusable(completion, prompt);
 
     // An endpoint may charge for a prompt whose answer was given up on.
-    const unanswered = { input: failure === "timeout" ? promptTokens : 0, output: 0 };
-    const tokens = "tokens" in completion ? completion.tokens : unanswered;
-    await recordUsage(db.prisma, question, tokens, value === undefined);
+    if (failure === "timeout") spent.push({ input: promptTokens, output: 0 });
+    await recordUsage(db.prisma, question, spent, value === undefined);
     await bus.publish(modelUsed.entry({ room_name: room.name, stage }));
 
     if (value !== undefined) return { value, source: "model" };
@@ -99,12 +106,41 @@ export class LanguageModel {
     return fallBack(failure);
   }
 
-  /** Waits out a rate limit that ends in time, and asks again without a schema that is refused. */
-  private async send(endpoint: Endpoint, first: Prompt): Promise<Completion> {
+  /** A real completion, since a list of models proves neither the key nor the model's name. */
+  async probe(signal: AbortSignal): Promise<Probe> {
+    const settings = this.context.settings.llm;
+    const endpoint = endpointOf(settings);
+    if (!endpoint) {
+      if (!settings.enabled) {
+      return { status: "unset", detail: "llm.enabled is false, so every stage uses rules." };
+    }
+if (!settings.base_url && !settings.model) {
+        return { status: "unset", detail: "No language model is set, so every stage uses rules." };
+      }
+      const missing = settings.model ? "LLM_BASE_URL" : "LLM_MODEL";
+      return { status: "failed", detail: `${missing} is not set, so the model is not used.` };
+    }
+
+    const startedAt = Date.now();
+    const patience = { deadline: startedAt + settings.timeout_s * 1000, signal };
+    const prompt = { ...PROBE, maxTokens: settings.max_tokens };
+    const completion = await this.completeInDialect(endpoint, prompt, patience, []);
+
+    if ("failure" in completion) {
+      return { status: "failed", detail: completion.reason ?? completion.detail };
+    }
+    if (completion.text === "") {
+      return { status: "failed", detail: describeUnusable(completion, prompt).detail };
+    }
+    return { status: "ok", detail: `${endpoint.model} answered in ${Date.now() - startedAt} ms.` };
+  }
+
+  /** Waits out a rate limit that ends in time. */
+  private async send(endpoint: Endpoint, prompt: Prompt, spent: Tokens[]): Promise<Completion> {
     const { baseUrl } = endpoint;
     const { closing: signal, settings } = this.context;
     const deadline = Date.now() + settings.llm.timeout_s * 1000;
-    let prompt = first;
+
     for (let attempt = 1; ; attempt++) {
       const until = this.pause?.baseUrl === baseUrl ? this.pause.until : 0;
       if (until >= deadline) {
@@ -113,68 +149,62 @@ export class LanguageModel {
       }
       if (until > Date.now()) await sleep(until - Date.now(), null, { signal }).catch(() => {});
 
-      const completion = await complete(endpoint, prompt, { deadline, signal });
-      if ("text" in completion) return completion;
-      if (completion.retryAfterMs !== undefined) {
-        this.pause = { baseUrl, until: Date.now() + completion.retryAfterMs };
-      } else if (completion.failure === "refused" && prompt.shape) {
-        prompt = { ...prompt, shape: undefined };
-      } else {
-        return completion;
-      }
+      const completion = await this.completeInDialect(endpoint, prompt, { deadline, signal }, spent);
+      if ("text" in completion || completion.retryAfterMs === undefined) return completion;
+
+      this.pause = { baseUrl, until: Date.now() + completion.retryAfterMs };
       if (attempt === MAX_ATTEMPTS) return completion;
+    }
+  }
+
+  /** Asks until the endpoint answers or no dialect is left, and adds what each try cost to `spent`. */
+  private async completeInDialect(
+    endpoint: Endpoint,
+    prompt: Prompt,
+    patience: Patience,
+    spent: Tokens[],
+  ): Promise<Completion> {
+    const key = `${endpoint.baseUrl} ${endpoint.model}`;
+
+    for (let dialect = this.dialects.get(key) ?? USUAL_DIALECT; ;) {
+      const completion = await complete(endpoint, dialect, prompt, patience);
+      let next: Dialect | undefined;
+
+      if ("text" in completion) {
+        spent.push(completion.tokens);
+        if (completion.isCutOff && completion.text === "") next = afterSilence(dialect);
+        // The next call starts from `next` even if this one has no time left to try it.
+        this.dialects.set(key, next ?? dialect);
+      } else if (completion.reason !== undefined) {
+        next = afterRefusal(dialect, completion.reason, prompt.shape !== undefined);
+      }
+
+      if (!next) return completion;
+      dialect = next;
     }
   }
 }
 
-function promptFor<Answer, Value>(question: Question<Answer, Value>): Prompt {
+function describeUnusable({ text, isCutOff }: Answered, { maxTokens }: Prompt): Failed {
+  const cap = `llm.max_tokens (${maxTokens})`;
+  const whenEmpty = isCutOff
+    ? `The model spent all of ${cap} on thinking, and gave no answer. Raise it, or choose a model that thinks less.`
+    : "The model's answer was empty.";
+  const whenUnfit = isCutOff
+    ? `The model's answer was cut off at ${cap}. Raise it.`
+    : "The model's answer could not be used.";
+
+  return { failure: "nonsense", detail: text === "" ? whenEmpty : whenUnfit };
+}
+
+function promptFor<Answer, Value>(question: Question<Answer, Value>, maxTokens: number): Prompt {
   const { $schema, ...shape } = z.toJSONSchema(question.schema, { io: "input" });
   return {
     stage: question.stage,
     system: `${question.instructions}\n${GUARD}`,
     user: JSON.stringify(question.material),
-    maxTokens: MAX_OUTPUT_TOKENS,
+    maxTokens,
     shape,
   };
 }
 
-const MAX_ANSWER_LENGTH = 50_000;
-
-/**
- * The JSON object in a model's text, past any thinking, code fence, chatter or slips of syntax.
- * An item of a list that does not fit the schema is dropped, and the rest are kept.
- */
-export function readAnswer<Answer>(text: string, schema: z.ZodType<Answer>): Answer | undefined {
-  const value = findObject(text.slice(0, MAX_ANSWER_LENGTH));
-  if (!value) return undefined;
-  const result = schema.safeParse(value);
-  if (result.success) return result.data;
-
-  const faults = new Set(result.error.issues.map(({ path }) => path.slice(0, 2).join(".")));
-  const pruned = Object.entries(value).map(([field, items]) => [
-    field,
-    Array.isArray(items) ? items.filter((_, index) => !faults.has(`${field}.${index}`)) : items,
-  ]);
-  return schema.safeParse(Object.fromEntries(pruned)).data;
-}
-
-function findObject(text: string): object | undefined {
-  const answer = text.split("</think>").at(-1) ?? "";
-  // Ending at the last brace also drops the item in which a long answer was cut off.
-  const json = answer.slice(answer.indexOf("{"), answer.lastIndexOf("}") + 1);
-  try {
-    const value: unknown = JSON.parse(jsonrepair(json), tidy);
-    return typeof value === "object" && value !== null ? value : undefined;
-  } catch {
-    return undefined;
-  }
-}
-
-/** Every text becomes one line that a database and a terminal can take, and null means absent. */
-function tidy(_key: string, value: unknown): unknown {
-  if (typeof value !== "string") return value ?? undefined;
-  return value
-    .toWellFormed()
-    .replace(/[\s\p{Cc}]+/gu, " ")
-    .trim();
-}

@@ -17,6 +17,7 @@ import {
   rateLimits,
   says,
   type Scene,
+sends,
   TOKENS,
   useModelStandIn,
 } from "./testing/stand-in";
@@ -102,10 +103,71 @@ describe("the interface", () => {
     expect(model.asked("talk")).toHaveLength(1);
   });
 
-  it("asks again without the schema where an endpoint refuses one", async () => {
-    model.play("talk", fails(400), says({ line: "hello" }));
-    expect(await ask((await newTeam()).room)).toMatchObject({ value: "hello" });
-    expect(model.asked("talk").map(({ hasSchema }) => hasSchema)).toEqual([true, false]);
+  it("remembers that a schema is refused, once a request without one has passed", async () => {
+    const { room } = await newTeam({ model: "no-schemas" });
+    model.play("talk", fails(400), fails(400), fails(400), says({ line: "hello" }));
+
+    expect(await ask(room)).toMatchObject({ failure: "refused" });
+    expect([await ask(room), await ask(room)]).toMatchObject([{ value: "hello" }, { value: "hello" }]);
+    const sent = model.asked("talk").map(({ hasSchema }) => hasSchema);
+    expect(sent).toEqual([true, false, true, false, false]);
+  });
+
+  it("finds the fields that one of OpenAI's reasoning models takes, and keeps its schema", async () => {
+    const { room } = await newTeam({ model: "o3", max_tokens: 700 });
+    model.play("talk", (response, asked) => {
+      const { max_tokens, reasoning_effort: effort } = asked.body;
+      let scene = effort ? says({ line: "hello" }) : says("", "length");
+      if (effort && effort !== "low") scene = fails(400, `'reasoning_effort' cannot be ${effort}`);
+      if (max_tokens) scene = fails(400, "Use 'max_completion_tokens' instead.");
+      scene(response, asked);
+    });
+
+    expect(await ask(room)).toMatchObject({ value: "hello" });
+    expect(await usageOf(room, "talk")).toMatchObject({ output_tokens: 2 * TOKENS.output });
+
+    const tries = model.asked("talk").length;
+    await ask(room);
+    expect(model.asked("talk").slice(tries)).toMatchObject([
+      { hasSchema: true, body: { max_completion_tokens: 700, reasoning_effort: "low" } },
+    ]);
+  });
+
+  it("turns off the thinking of a model that spends the cap on it", async () => {
+    const { room } = await newTeam({ model: "thinker" });
+    const draft = '<think>{"line": "draft"}';
+    model.play("talk", says(draft, "length"), says(`${draft}</think>{"line": "hello"}`));
+
+    expect(await ask(room)).toMatchObject({ value: "hello" });
+    expect(model.asked("talk").map(({ body }) => body.reasoning_effort)).toEqual([undefined, "none"]);
+  });
+
+  it("keeps the words of a refusal, which may quote a note, out of the log", async () => {
+    model.play("talk", sends(200, { error: { code: 403, message: "Flagged: the merger" } }));
+
+    expect(await ask((await newTeam()).room)).toMatchObject({ failure: "refused" });
+    expect(app.logged.join()).not.toContain("merger");
+  });
+
+  const failedChoice = { message: { content: "Y" }, error: { code: 502, message: "Cut" } };
+
+  it.each([
+    ["a refusal", fails(400, "No such option"), /400 \(No such option\)/],
+    ["endless thinking", says("", "length"), /llm.max_tokens \(2000\) on thinking/],
+    ["an empty answer", says(""), /empty/],
+    ["a 402", fails(402), /out of credit/],
+    ["OpenAI's empty account", fails(429, "You exceeded your current quota"), /out of credit/],
+    ["Anthropic's empty account", fails(400, "Your credit balance is too low"), /out of credit/],
+    ["an error in a 200", sends(200, { error: { code: 502, message: "Down" } }), /Down.*provider/],
+    ["an error in a choice", sends(200, { choices: [failedChoice] }), /Cut.*provider/],
+    ["a web page", sends(200, "<html>"), /not with a completion/],
+  ])("has the probe name the cause of %s", async (name, scene, cause) => {
+    await newTeam({ model: name });
+    model.play("probe", scene);
+
+    const { status, detail } = await app.call(probeModel, {});
+    expect([status, detail]).toEqual(["failed", expect.stringMatching(cause)]);
+    expect(detail).not.toContain("LLM_MODEL");
   });
 
   it("probes the endpoint, and never repeats the key", async () => {

@@ -1,13 +1,13 @@
 import fc from "fast-check";
 import { expect, it } from "vitest";
 import * as z from "zod";
-import { readAnswer } from "./language-model";
+import { readAnswer } from "./read-answer";
 
 const schema = z.object({ items: z.array(z.object({ a: z.string(), b: z.string().optional() })) });
 
 it.each([
   ["a code fence and chatter", 'Sure!\n```json\n{"items": [{"a": "x"}]}\n```\nAnything else?'],
-  ["thinking", '<think>{"items": []}</think>{"items": [{"a": "x"}]}'],
+  
   ["slips of syntax", "{items: [{'a': 'x',},]}"],
   ["a cut-off end", '{"items": [{"a": "x"}, {"a": "half a wo'],
   ["items that do not fit", '{"items": [{"a": 3}, {"a": "x", "b": null}, "y"]}'],

@@ -15,9 +15,11 @@ export function estimateTokens(text: string): number {
 export async function recordUsage(
   db: Queries,
   { room, stage }: { room: Room; stage: ModelStage },
-  { input, output }: Tokens,
-  hasFallenBack: boolean,
+  spent: readonly Tokens[],
+hasFallenBack: boolean,
 ): Promise<void> {
+  const input = spent.reduce((sum, tokens) => sum + tokens.input, 0);
+  const output = spent.reduce((sum, tokens) => sum + tokens.output, 0);
   await db.$executeRaw`
     INSERT INTO model_usage AS known (day, room_id, stage, calls, fallbacks, input_tokens, output_tokens)
     VALUES (${today()}, ${room.id}::uuid, ${stage}, 1, ${Number(hasFallenBack)}, ${input}, ${output})

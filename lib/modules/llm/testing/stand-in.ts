@@ -11,6 +11,7 @@ export interface Asked {
   /** The user's message: the question's material, as JSON. */
   readonly material: string;
   readonly hasSchema: boolean;
+  readonly body: Record<string, unknown>;
   readonly authorization?: string;
   readonly at: number;
 }
@@ -21,12 +22,12 @@ export type Scene = (response: ServerResponse, asked: Asked) => void;
 export const TOKENS = { input: 100, output: 20 };
 
 /** A completion: text as it is, anything else as JSON. Invented names are played with this too. */
-export function says(answer: unknown): Scene {
+export function says(answer: unknown, finish_reason = "stop"): Scene {
   const content = typeof answer === "string" ? answer : JSON.stringify(answer);
   return (response) =>
     response.writeHead(200, { "content-type": "application/json" }).end(
       JSON.stringify({
-        choices: [{ message: { role: "assistant", content }, finish_reason: "stop" }],
+        choices: [{ message: { role: "assistant", content }, finish_reason }],
         usage: { prompt_tokens: TOKENS.input, completion_tokens: TOKENS.output },
       }),
     );
@@ -37,6 +38,11 @@ export function fails(status: number, message = "no", headers = {}): Scene {
     response
       .writeHead(status, { "content-type": "application/json", ...headers })
       .end(JSON.stringify({ error: { message } }));
+}
+
+export function sends(status: number, body: unknown): Scene {
+  return (response) =>
+    response.writeHead(status).end(typeof body === "string" ? body : JSON.stringify(body));
 }
 
 export const malformed = says('Sure! {"answer": [[[ oops');
@@ -92,6 +98,7 @@ class ModelStandIn {
       instructions: body.messages[0]!.content,
       material: body.messages[1]!.content,
       hasSchema: "response_format" in body,
+body,
       authorization: request.headers.authorization,
       at: Date.now(),
     };
