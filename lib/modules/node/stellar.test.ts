@@ -236,6 +236,39 @@ describe("anchoring", () => {
     expect((await episode.verify()).verified).toBe(true);
   });
 
+  test.each([
+    ["a malformed transaction", [400], null],
+    ["a Horizon that takes none", [405], null],
+    ["a rate limit", [429], null],
+    ["a malformed transaction after a 504", ["lost", 400], null],
+    ["a Horizon that takes no more after a 504", ["lost", 405], "pending"],
+  ] as const)("%s is named as the cause, and blocks no later anchor", async (_, scenes, state) => {
+    const episode = await newEpisode();
+    horizon.play(...scenes);
+
+    const status = new RegExp(`status ${scenes.at(-1)}, declined`);
+    await expect(episode.anchor()).rejects.toMatchObject(refusal("horizon_refused", status));
+    expect((await episode.noted())?.state ?? null).toBe(state);
+    expect((await episode.anchor()).state).toBe("anchored");
+  });
+
+  test("an anchor older than Horizon's history stands, with its signed transaction", async () => {
+    const episode = await newEpisode();
+    const placed = await episode.anchor();
+    horizon.oldestLedger = placed.ledger! + 1;
+
+    expect(placed.envelope).toBe(horizon.submitted[0]);
+    expect(await episode.anchor()).toEqual(placed);
+    expect(await episode.verify()).toMatchObject({
+      verified: false,
+      reason: "too_old",
+      detail: expect.stringMatching(`ledger ${placed.ledger}.* matches the Hall's copy`),
+    });
+    appendFileSync(episode.file, "\n");
+    const { detail } = await episode.verify({ transaction: placed.transaction });
+    expect(detail).toContain("does not match");
+  });
+
   test("a Horizon that is down is not taken for a ledger that lacks something", async () => {
     const episode = await newEpisode();
     await episode.anchor();

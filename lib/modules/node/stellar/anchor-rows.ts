@@ -36,7 +36,8 @@ export function toAnchorView(row: Anchor): AnchorView {
     sha256: row.digest,
     account: row.account,
     network: networkName(row.network),
-    ledger: row.ledger,
+    envelope: row.envelope,
+ledger: row.ledger,
     anchored_at: row.anchoredAt?.toISOString() ?? null,
     replaces: row.replaces,
   };

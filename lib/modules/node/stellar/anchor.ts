@@ -17,7 +17,8 @@ export const anchorSchema = z.object({
   sha256: z.string().describe("Of the episode, when the transaction was signed."),
   account: z.string(),
   network: z.string(),
-  ledger: z.int().nullable(),
+  envelope: z.string().describe("The signed transaction, as base64 XDR."),
+ledger: z.int().nullable(),
   anchored_at: timestampField.nullable(),
   replaces: z.string().nullable().describe("The transaction of an earlier anchor of the episode."),
 });
@@ -31,6 +32,7 @@ export const verificationSchema = z.object({
     "not_anchored",
     "pending",
     "not_on_ledger",
+"too_old",
     "transaction_failed",
     "wrong_account",
     "not_an_anchor",

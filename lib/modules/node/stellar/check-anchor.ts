@@ -1,12 +1,13 @@
+import type { Anchor } from "@/lib/platform/db/generated/client";
 import type { ParsedInputOf } from "@/lib/platform/operations/define";
 import type { NodeContext } from "../handlers";
 import type { Verification } from "./anchor";
 import { findAnchor } from "./anchor-rows";
 import { digestOf, fileOf, requireEpisode } from "./episode";
 import type { LedgerTransaction } from "./horizon";
-import { openNetwork } from "./network";
+import { loadSdk, type Network, openNetwork } from "./network";
 import type { verifyAnchor } from "./operations";
-import { describeLostTransaction } from "./refusals";
+import { explainAbsence } from "./refusals";
 
 type Finding = [reason: Verification["reason"], detail: string];
 
@@ -23,8 +24,11 @@ export async function checkAnchor(
 ): Promise<Verification> {
   const network = await openNetwork(context);
   const episode = await requireEpisode(context, input);
-  const row = input.transaction ? null : await findAnchor(context, episode);
-  const hash = input.transaction?.toLowerCase() ?? row?.hash ?? null;
+  const given = input.transaction?.toLowerCase();
+  const row = await (given
+    ? context.db.prisma.anchor.findUnique({ where: { hash: given } })
+    : findAnchor(context, episode));
+  const hash = given ?? row?.hash ?? null;
   const transaction = hash === null ? undefined : await network.horizon.findTransaction(hash);
   const claim: Claim = {
     file: input.sha256 ? "The copy" : fileOf(episode),
@@ -32,16 +36,20 @@ export async function checkAnchor(
     account: input.account ?? network.account,
   };
 
-  const find = (): Finding => {
+  const find = async (): Promise<Finding> => {
     if (transaction) return compare(transaction, claim, network.name);
     if (hash === null) {
       return ["not_anchored", `${fileOf(episode)} has not been anchored on ${network.name}.`];
     }
-    return row?.ledger === null
-      ? ["pending", `The transaction ${hash} is not in a ledger yet. Repeat the call to anchor.`]
-      : ["not_on_ledger", describeLostTransaction(network, hash)];
+    if (row?.ledger === null) {
+      return ["pending", `The transaction ${hash} is not in a ledger yet. Repeat the call to anchor.`];
+    }
+
+    const [reason, detail] = await explainAbsence(network, hash, row?.ledger);
+    if (!row || reason !== "too_old") return [reason, detail];
+    return [reason, `${detail} ${await compareStored(row, claim, network)}`];
   };
-  const [reason, detail] = find();
+  const [reason, detail] = await find();
   return {
     verified: reason === "verified",
     reason,
@@ -73,6 +81,18 @@ function compare(transaction: LedgerTransaction, claim: Claim, network: string):
   return sha256 === claim.sha256
     ? ["verified", `${claim.file} is byte for byte what was anchored at ${when}.`]
     : ["file_changed", `${claim.file} has changed since it was anchored at ${when}.`];
+}
+
+/** The signed transaction shows what was anchored, though only a ledger can show when. */
+async function compareStored(row: Anchor, claim: Claim, { passphrase }: Network): Promise<string> {
+  const { Transaction } = await loadSdk();
+  const signed = new Transaction(row.envelope, passphrase);
+  const isMatch =
+    signed.hash().toString("hex") === row.hash &&
+    signed.source === claim.account &&
+    signed.memo.value?.toString("hex") === claim.sha256;
+
+  return `${claim.file} ${isMatch ? "matches" : "does not match"} the Hall's copy of the signed transaction.`;
 }
 
 function toLedgerView(transaction: LedgerTransaction): NonNullable<Verification["on_ledger"]> {

@@ -6,7 +6,7 @@ import { digestOf, type Episode, fileOf } from "./episode";
 import type { LedgerTransaction, Submission } from "./horizon";
 import { loadSdk, type Network } from "./network";
 import { requireOwnAccount } from "./read-account";
-import { describeLostTransaction, refused, stillPending } from "./refusals";
+import { explainAbsence, refused, stillPending } from "./refusals";
 
 /** 0.001 XLM. It is a bid: the network charges its going rate, which starts at 100. */
 const MAX_FEE_STROOPS = "10000";
@@ -31,7 +31,7 @@ export function placeAnchor(
     }
     const earlier = await findAnchor(context, episode);
     if (earlier) {
-      const fault = await findFault(network, episode, earlier, digest);
+      const fault = await findFault(network, episode, earlier, digest, again);
       if (!fault) return earlier;
       if (!again) throw fault;
     }
@@ -77,17 +77,19 @@ async function settlePending(
 async function findFault(
   network: Network,
   episode: Episode,
-  { digest: anchored, hash }: Anchor,
-  digest: string,
+  { digest: anchored, hash, ledger }: Anchor,
+digest: string,
+again: boolean,
 ): Promise<HallError | undefined> {
   if (anchored !== digest) {
     const detail = `${fileOf(episode)} has changed since it was anchored. ${AGAIN}`;
     return new HallError("conflict", detail, { code: "episode_changed" });
   }
   if (await network.horizon.findTransaction(hash)) return undefined;
-  return new HallError("conflict", `${describeLostTransaction(network, hash)} ${AGAIN}`, {
-    code: "stellar_reset",
-  });
+  const [reason, detail] = await explainAbsence(network, hash, ledger);
+  // An anchor that has only grown old still stands, and is worth more than one of today's date.
+  if (reason === "too_old" && !again) return undefined;
+  return new HallError("conflict", `${detail} ${AGAIN}`, { code: "stellar_reset" });
 }
 
 async function signAnchor(
@@ -130,6 +132,7 @@ async function deliver(context: NodeContext, network: Network, anchor: Anchor): 
   if (sent.type === "applied") return record(context, network, anchor, sent.transaction);
   // No earlier copy can be on its way, so this refusal is final.
   if (sent.type === "refused") return drop(context, anchor, refused(network, sent.code));
+  if (sent.type === "declined") return drop(context, anchor, sent.error);
   return redeliver(context, network, anchor);
 }
 
@@ -142,6 +145,8 @@ async function redeliver(context: NodeContext, network: Network, anchor: Anchor)
   if (sent.type === "applied") return record(context, network, anchor, sent.transaction);
   const later = await findFate(context, network, anchor);
   if (later) return later;
+  // An earlier copy has the same bytes, and so the same fault.
+  if (sent.type === "declined" && sent.isMalformed) return drop(context, anchor, sent.error);
   throw explain(network, anchor, sent);
 }
 
@@ -169,7 +174,9 @@ async function findFate(
 
 /** To a second copy, `tx_bad_seq` may only mean that the first is in a ledger not yet shown. */
 function explain(network: Network, anchor: Anchor, sent: Submission): HallError {
-  const isClear = sent.type === "refused" && sent.code !== "tx_bad_seq";
+  if (sent.type === "declined") return sent.error;
+
+const isClear = sent.type === "refused" && sent.code !== "tx_bad_seq";
   return isClear ? refused(network, sent.code) : stillPending(anchor);
 }
 

@@ -21,12 +21,29 @@ export function accountLost({ name, account }: Network): HallError {
   );
 }
 
-export function describeLostTransaction({ name }: Network, hash: string): string {
-  const cause =
-    name === "mainnet"
-      ? "This Horizon may not keep history that far back; set stellar.horizon_url to one that does."
-      : "The network has probably been reset, which erases every anchor on it.";
-  return `The transaction ${hash} is not on ${name}. ${cause}`;
+/** Why a Horizon lacks a transaction. `ledger` is the one that held it, if the Hall has a note. */
+export async function explainAbsence(
+  { name, horizon }: Network,
+  hash: string,
+  ledger: number | null | undefined,
+): Promise<[reason: "too_old" | "not_on_ledger", detail: string]> {
+  const oldest = await horizon.findOldestLedger();
+  const fullHistory = "set stellar.horizon_url to one with full history";
+
+  if (ledger && oldest && ledger < oldest) {
+    return [
+      "too_old",
+      `The transaction ${hash} is too old to look up: it went into ledger ${ledger}, and this Horizon's history starts at ${oldest}. To verify it, ${fullHistory}.`,
+    ];
+  }
+
+  const mayBeOlder = !ledger || !oldest;
+  const causes = [
+    name !== "mainnet" && "The network may have been reset, which erases every anchor on it.",
+    mayBeOlder && `If it is older than this Horizon's history, ${fullHistory}.`,
+  ];
+  const absence = `The transaction ${hash} is not on ${name}.`;
+  return ["not_on_ledger", [absence, ...causes.filter(Boolean)].join(" ")];
 }
 
 export function stillPending({ hash, shortId }: Anchor): HallError {

@@ -8,9 +8,10 @@ type Answer = readonly [status: number, body: object];
 
 /**
  * What becomes of one submission: `lost` never reaches the ledger and `late` does, and both are
- * answered 504; `cut` reaches it and gets no answer at all. A function runs first, and says which.
+ * answered 504; `cut` reaches it and gets no answer at all. A number is the status of a refusal
+ * with no result code. A function runs first, and says which.
  */
-export type Mishap = "lost" | "late" | "cut" | `tx_${string}`;
+export type Mishap = "lost" | "late" | "cut" | `tx_${string}` | number;
 type Scene = Mishap | (() => Promise<Mishap | void> | Mishap | void);
 
 const problem = (status: number, type: string, extras?: object): Answer => [
@@ -33,6 +34,8 @@ export class HorizonStandIn {
   readonly submitted: string[] = [];
   url = "";
   isDown = false;
+/** Transactions in earlier ledgers have been reaped. */
+oldestLedger = 2;
   private scenes: Scene[] = [];
   private ledger = 1000;
   private readonly server = createServer(async (request, response) => {
@@ -118,7 +121,11 @@ export class HorizonStandIn {
     if (request.method === "POST" && kind === "transactions") {
       return this.submit(new URLSearchParams(await text(request)).get("tx") ?? "");
     }
-    const found = kind === "accounts" ? this.describeAccount(id) : this.transactions.get(id);
+    if (kind === "") return [200, { history_elder_ledger: this.oldestLedger }];
+
+const transaction = this.transactions.get(id);
+const isKept = Number(transaction?.ledger) >= this.oldestLedger;
+const found = kind === "accounts" ? this.describeAccount(id) : isKept && transaction;
     return found ? [200, found] : NOT_FOUND;
   }
 
@@ -127,6 +134,7 @@ export class HorizonStandIn {
     const scene = this.scenes.shift();
     const mishap = typeof scene === "function" ? await scene() : scene;
     if (mishap === "lost") return TIMEOUT;
+if (typeof mishap === "number") return problem(mishap, "declined", { envelope_xdr: envelope });
     if (mishap && mishap.startsWith("tx_")) return rejection(mishap);
 
     const answer = this.apply(envelope);
