@@ -1,4 +1,6 @@
 import { createHmac } from "node:crypto";
+import { once } from "node:events";
+import { request } from "node:http";
 import { beforeEach, describe, expect, test } from "vitest";
 import { openStream } from "../support/open-stream";
 import { useServer } from "../support/use-server";
@@ -138,13 +140,14 @@ describe("events", () => {
 describe("the GitHub webhook", () => {
   const repository = { full_name: "org/repo" };
   const issue = { action: "opened", repository, issue: { number: 7, title: "Crash" } };
+  const signed = (kind: string, body: string, secret: string) => ({
+    "x-github-event": kind,
+    "x-github-delivery": "delivery-1",
+    "x-hub-signature-256": `sha256=${createHmac("sha256", secret).update(body).digest("hex")}`,
+  });
   const deliver = (kind: string, payload: object | string, secret = SECRET) => {
     const body = typeof payload === "string" ? payload : JSON.stringify(payload, null, 1);
-    return server.request("POST", `${R}/sources/github`, body, {
-      "x-github-event": kind,
-      "x-github-delivery": "delivery-1",
-      "x-hub-signature-256": `sha256=${createHmac("sha256", secret).update(body).digest("hex")}`,
-    });
+    return server.request("POST", `${R}/sources/github`, body, signed(kind, body, secret));
   };
 
   test.each([
@@ -168,7 +171,19 @@ describe("the GitHub webhook", () => {
       { type: "page", ref: "org/repo:old" },
     ],
     [
-      "workflow_run",
+      "push",
+      { ref: "refs/tags/v1", created: true, head_commit: { id: "abc", message: "Release" } },
+      "Tag v1 pushed in org/repo: Release",
+      { type: "commit", ref: "org/repo@abc" },
+    ],
+    [
+      "push",
+      { ref: "refs/heads/fix", created: true, commits: [], after: "abc" },
+      "Branch fix created in org/repo",
+      { type: "commit", ref: "org/repo@abc" },
+    ],
+    [
+"workflow_run",
       {
         action: "completed",
         workflow_run: { id: 9, name: "CI", head_branch: "main", conclusion: "failure" },
@@ -189,6 +204,26 @@ describe("the GitHub webhook", () => {
     await deliver("issues", new URLSearchParams({ payload: JSON.stringify(issue) }).toString());
 
     expect(await contents()).toEqual(["Issue org/repo#7 opened: Crash"]);
+  });
+
+  test("takes a delivery that is larger than any other request may be", async () => {
+    await deliver("issues", { ...issue, padding: "x".repeat(10_000_000) });
+
+    expect(await contents()).toEqual(["Issue org/repo#7 opened: Crash"]);
+  });
+
+  test("is the one route that a tunnel reaches under its own host name, and as no agent", async () => {
+    const body = JSON.stringify(issue);
+    const throughTunnel = async (path: string, secret: string) => {
+      const headers = { ...signed("issues", body, secret), host: "tunnel.example", "x-agent-id": "outsider" };
+      const [response] = await once(request(server.url + path, { method: "POST", headers }).end(body), "response");
+      return response.resume().statusCode;
+    };
+
+    expect(await throughTunnel(`${R}/sources/github`, SECRET)).toBe(200);
+    expect(await throughTunnel(`${R}/sources/github`, "another secret")).toBe(401);
+    expect(await throughTunnel(`${R}/messages`, SECRET)).toBe(403);
+    expect(JSON.stringify((await server.request("GET", "/api/presences")).body)).not.toContain("outsider");
   });
 
   test("posts nothing for a wrong signature, a ping or a broken payload", async () => {

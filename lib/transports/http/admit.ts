@@ -24,6 +24,7 @@ const PROTOCOL_ROUTES: readonly Route[] = [
 ];
 
 const ROUTES: readonly Route[] = [...OPERATIONS, ...PROTOCOL_ROUTES];
+const WEBHOOKS = OPERATIONS.filter(({ signedBody }) => signedBody);
 
 /**
  * Runs before Next sees a request, so that it covers pages and files too, and so that every
@@ -31,13 +32,18 @@ const ROUTES: readonly Route[] = [...OPERATIONS, ...PROTOCOL_ROUTES];
  */
 export function admit(hall: Hall, request: IncomingMessage, response: ServerResponse): void {
   response.once("finish", () => discardRest(request));
-  checkOrigin(request.headers, hall.settings.server.public_url, hall.access.needsTokens);
-  stampAddress(request, hall.settings.server.trusted_proxies);
-
   const [pathname = ""] = (request.url ?? "").split("?", 1);
+  // A tunnel may keep its own host name. The signature guards the route, and no page can forge it.
+  const isWebhook = WEBHOOKS.some(
+    ({ method, path }) => method === request.method && matchPath(path, pathname),
+  );
+  if (!isWebhook) {
+    checkOrigin(request.headers, hall.settings.server.public_url, hall.access.needsTokens);
+  }
+  stampAddress(request, hall.settings.server.trusted_proxies);
   // The owner's archive is read as it comes, and only after the owner has been recognised.
   const isUpload = request.method === restoreHall.method && pathname === restoreHall.path;
-  if (!isUpload) checkRequestSize(Number(request.headers["content-length"] ?? 0));
+  if (!isUpload) checkRequestSize(Number(request.headers["content-length"] ?? 0), isWebhook);
   decodePath(pathname);
   const isCall =
     pathname.startsWith("/api/") || PROTOCOL_ROUTES.some(({ path }) => matchPath(path, pathname));

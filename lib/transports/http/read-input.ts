@@ -46,16 +46,19 @@ function fromText(field: unknown, text: string): unknown {
   return text;
 }
 
-export function checkRequestSize(bytes: number): void {
-  if (bytes <= LIMITS.requestBytes) return;
+export function checkRequestSize(bytes: number, isWebhook = false): void {
+  const limit = isWebhook ? LIMITS.webhookBytes : LIMITS.requestBytes;
+  if (bytes <= limit) return;
+
+  const advice = isWebhook ? "" : " Send it in parts.";
   throw new HallError(
     "too_large",
-    `The request is larger than the limit of ${formatBytes(LIMITS.requestBytes)}. Send it in parts.`,
+    `The request is larger than the limit of ${formatBytes(limit)}.${advice}`,
   );
 }
 
 /** Stops at the limit, also for a body that did not declare its length. */
-export async function readBody(request: Request): Promise<Uint8Array> {
+export async function readBody(request: Request, isWebhook = false): Promise<Uint8Array> {
   const chunks: Uint8Array[] = [];
   const reader = request.body?.getReader();
   let bytes = 0;
@@ -63,7 +66,7 @@ export async function readBody(request: Request): Promise<Uint8Array> {
     const { done, value } = await reader.read().catch(refuseCutOff);
     if (done) break;
     bytes += value.length;
-    checkRequestSize(bytes);
+    checkRequestSize(bytes, isWebhook);
     chunks.push(value);
   }
   return Buffer.concat(chunks);

@@ -27,8 +27,11 @@ export async function serveOperation(
   let logRefusal: LogCall | undefined = startCallLine(hall.logger, operation, {}, { door: "rest" });
   try {
     caller = await readCaller(hall, request, requestSignal, operation.access);
-    const upload = operation.archive === "upload" ? uploadOf(request) : undefined;
-    const body = upload ? new Uint8Array() : await readBody(request);
+    // Anyone on the internet may reach a signed route, so there a header speaks for no agent.
+if (operation.signedBody) caller = { ...caller, handle: undefined };
+
+const upload = operation.archive === "upload" ? uploadOf(request) : undefined;
+    const body = upload ? new Uint8Array() : await readBody(request, operation.signedBody);
     const raw = operation.signedBody && { headers: request.headers, body };
     input = readInput(operation, request, body);
     const cookies: string[] = [];
@@ -48,7 +51,8 @@ export async function serveOperation(
   }
   release();
 
-  const hasNotices = response.status !== 429 && !operation.archive;
+  
+const hasNotices = response.status !== 429 && !operation.archive ;
   if (caller && hasNotices && request.headers.has(NOTICES_HEADER)) {
     const notices = await collectNotices(hall, caller, operation, input);
     if (notices.length > 0) {

@@ -29,7 +29,9 @@ const issueSchema = delivery.extend({ action: z.string(), issue: numbered });
 const pushSchema = delivery.extend({
   ref: z.string(),
   after: z.string().optional(),
-  deleted: z.boolean().optional(),
+  created: z.boolean().optional(),
+deleted: z.boolean().optional(),
+forced: z.boolean().optional(),
   commits: z.array(z.unknown()).default([]),
   head_commit: z.object({ id: z.string(), message: z.string(), url }).nullish(),
 });
@@ -89,23 +91,36 @@ function describeNumbered(
 
 function describePush(event: z.infer<typeof pushSchema>): SourceEvent {
   const repository = event.repository.full_name;
-  const branch = event.ref.replace(/^refs\/(heads|tags)\//, "");
+  const name = event.ref.replace(/^refs\/(heads|tags)\//, "");
+const isTag = event.ref.startsWith("refs/tags/");
   const commits = event.commits.length;
   const head = event.head_commit;
   const sha = head?.id ?? event.after;
   const payload = { ...commonPayload("push", event), ref: event.ref, commits };
   if (event.deleted || !sha) {
-    const provenance = [{ type: "page" as const, ref: `${repository}:${branch}` }];
-    return { content: `${branch} deleted in ${repository}`, payload, provenance };
+    const provenance = [{ type: "page" as const, ref: `${repository}:${name}` }];
+    return { content: `${isTag ? "Tag " : ""}${name} deleted in ${repository}`, payload, provenance };
   }
 
-  const count = commits === 1 ? "1 commit" : `${commits} commits`;
   const subject = head ? `: ${head.message.split("\n", 1)[0]?.slice(0, 200).toWellFormed()}` : "";
   return {
-    content: `${count} pushed to ${branch} in ${repository}${subject}`,
+    content: `${describeMove(event, name, isTag)} in ${repository}${subject}`,
     payload,
     provenance: [{ type: "commit", ref: `${repository}@${sha}`, url: head?.url }],
   };
+}
+
+/** GitHub lists no commits for a tag, a branch made at a known commit, or one that was set back. */
+function describeMove(
+  { commits, created, forced }: z.infer<typeof pushSchema>,
+  name: string,
+  isTag: boolean,
+): string {
+  if (isTag) return `Tag ${name} ${forced ? "moved" : "pushed"}`;
+  if (commits.length === 0) return `Branch ${name} ${created ? "created" : "moved"}`;
+
+  const count = commits.length === 1 ? "1 commit" : `${commits.length} commits`;
+  return `${count} ${forced ? "force-pushed" : "pushed"} to ${name}`;
 }
 
 function describeWorkflowRun(event: z.infer<typeof workflowRunSchema>): SourceEvent {
