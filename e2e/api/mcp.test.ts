@@ -3,7 +3,12 @@ import { awaitNews } from "@/lib/modules/inbox/contract";
 import { listPresences } from "@/lib/modules/presence/contract";
 import { getNegotiation } from "@/lib/modules/sessions/contract";
 import type { JsonSchema } from "@/lib/platform/operations/json-schema";
-import { connectOverHttp, connectOverStdio, type McpAgent } from "../support/mcp";
+import {
+  connectOverHttp,
+  connectOverStdio,
+  connectWithoutHandshake,
+  type McpAgent,
+} from "../support/mcp";
 import { useServer } from "../support/use-server";
 
 const server = useServer();
@@ -85,7 +90,6 @@ describe("a mistake is a result that says what to do", () => {
     ],
     ["memory_read", { key: "missing" }, "missing"],
     ["catch_up", { room: "nowhere" }, 'no room "nowhere"'],
-    ["remember", {}, "There is no tool remember"],
   ])("%s %j", async (name, input, advice) => {
     const { client } = await overHttp(await server.newRoom(), "builder");
 
@@ -104,6 +108,38 @@ describe("a mistake is a result that says what to do", () => {
     expect((await agent.call("plan", { action: "next" })).error.detail).toContain(room);
     expect((await agent.call("plan", { action: "next", room })).error.detail).toContain("handle");
   });
+});
+
+test("an unknown tool, or a call without a name, is an error of the protocol", async () => {
+  const { client } = await overHttp();
+  const headers = { accept: "application/json, text/event-stream" };
+
+  await expect(client.callTool({ name: "remember" })).rejects.toMatchObject({
+    code: -32602,
+    message: expect.stringContaining("memory_write"),
+  });
+  for (const method of ["tools/call", "initialize"]) {
+    const body = { jsonrpc: "2.0", id: 1, method, params: {} };
+    expect((await server.request("POST", "/mcp", body, headers)).body.error.code).toBe(-32602);
+  }
+});
+
+test.each(["HTTP", "stdio"] as const)("revision 2026-07-28 is served over %s", async (kind) => {
+  const room = await server.newRoom();
+  const client = await connectWithoutHandshake(server, kind, room);
+  onTestFinished(() => client.close());
+
+  const note = { handle: "builder", key: "note" };
+  await client.callTool({ name: "memory_write", arguments: { ...note, text: "Hello" } });
+
+  expect(client.getInstructions()).toContain("catch_up");
+  expect((await client.listTools()).tools).toEqual(
+    (await (await overHttp()).client.listTools()).tools,
+  );
+  expect(await client.callTool({ name: "memory_read", arguments: note })).toMatchObject({
+    structuredContent: { text: "Hello" },
+  });
+  await expect(client.callTool({ name: "remember" })).rejects.toMatchObject({ code: -32602 });
 });
 
 test("JSON sent as a string, and null for what is not given, are understood", async () => {

@@ -183,7 +183,7 @@ describe("the GitHub webhook", () => {
       { type: "commit", ref: "org/repo@abc" },
     ],
     [
-"workflow_run",
+      "workflow_run",
       {
         action: "completed",
         workflow_run: { id: 9, name: "CI", head_branch: "main", conclusion: "failure" },
@@ -215,15 +215,24 @@ describe("the GitHub webhook", () => {
   test("is the one route that a tunnel reaches under its own host name, and as no agent", async () => {
     const body = JSON.stringify(issue);
     const throughTunnel = async (path: string, secret: string) => {
-      const headers = { ...signed("issues", body, secret), host: "tunnel.example", "x-agent-id": "outsider" };
-      const [response] = await once(request(server.url + path, { method: "POST", headers }).end(body), "response");
+      const headers = {
+        ...signed("issues", body, secret),
+        host: "tunnel.example",
+        "x-agent-id": "outsider",
+      };
+      const [response] = await once(
+        request(server.url + path, { method: "POST", headers }).end(body),
+        "response",
+      );
       return response.resume().statusCode;
     };
 
     expect(await throughTunnel(`${R}/sources/github`, SECRET)).toBe(200);
     expect(await throughTunnel(`${R}/sources/github`, "another secret")).toBe(401);
     expect(await throughTunnel(`${R}/messages`, SECRET)).toBe(403);
-    expect(JSON.stringify((await server.request("GET", "/api/presences")).body)).not.toContain("outsider");
+    expect(JSON.stringify((await server.request("GET", "/api/presences")).body)).not.toContain(
+      "outsider",
+    );
   });
 
   test("posts nothing for a wrong signature, a ping or a broken payload", async () => {

@@ -1,4 +1,6 @@
 import path from "node:path";
+import * as current from "@modelcontextprotocol/client";
+import * as currentStdio from "@modelcontextprotocol/client/stdio";
 import { Client } from "@modelcontextprotocol/sdk/client/index.js";
 import { StdioClientTransport } from "@modelcontextprotocol/sdk/client/stdio.js";
 import { StreamableHTTPClientTransport } from "@modelcontextprotocol/sdk/client/streamableHttp.js";
@@ -33,16 +35,32 @@ export function connectOverHttp(
 }
 
 export function connectOverStdio(server: TestServer, args: string[], cwd = server.dataDir) {
-  return connect(
-    new StdioClientTransport({
-      command: process.execPath,
-      args: [path.join(ROOT, "bin", "mycelium.mjs"), "mcp", ...args],
-      cwd,
-      env: {
-        MYCELIUM_API_URL: server.url,
-        MYCELIUM_DATA_DIR: server.dataDir,
-        HOME: server.dataDir,
-      },
-    }),
+  return connect(new StdioClientTransport(stdioCommand(server, args, cwd)));
+}
+
+/** With the SDK's next major version, held to the revision that has no handshake. */
+export async function connectWithoutHandshake(
+  server: TestServer,
+  kind: "HTTP" | "stdio",
+  room: string,
+) {
+  const client = new current.Client(
+    { name: "test", version: "1.0.0" },
+    { versionNegotiation: { mode: { pin: "2026-07-28" } } },
   );
+  await client.connect(
+    kind === "HTTP"
+      ? new current.StreamableHTTPClientTransport(new URL(`/mcp?room=${room}`, server.url))
+      : new currentStdio.StdioClientTransport(stdioCommand(server, ["-r", room], server.dataDir)),
+  );
+  return client;
+}
+
+function stdioCommand(server: TestServer, args: string[], cwd: string) {
+  return {
+    command: process.execPath,
+    args: [path.join(ROOT, "bin", "mycelium.mjs"), "mcp", ...args],
+    cwd,
+    env: { MYCELIUM_API_URL: server.url, MYCELIUM_DATA_DIR: server.dataDir, HOME: server.dataDir },
+  };
 }

@@ -36,8 +36,13 @@ export interface Patience {
 /** Far more than any model reads or writes at once, so a larger count is the endpoint's mistake. */
 const MAX_REPORTED_TOKENS = 10_000_000;
 
-export function endpointOf({ enabled, base_url, model, api_key }: Settings["llm"]): Endpoint | undefined {
-if (!enabled) return undefined;
+export function endpointOf({
+  enabled,
+  base_url,
+  model,
+  api_key,
+}: Settings["llm"]): Endpoint | undefined {
+  if (!enabled) return undefined;
   return base_url && model ? { baseUrl: base_url, model, apiKey: api_key } : undefined;
 }
 

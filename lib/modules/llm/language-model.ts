@@ -112,9 +112,9 @@ export class LanguageModel {
     const endpoint = endpointOf(settings);
     if (!endpoint) {
       if (!settings.enabled) {
-      return { status: "unset", detail: "llm.enabled is false, so every stage uses rules." };
-    }
-if (!settings.base_url && !settings.model) {
+        return { status: "unset", detail: "llm.enabled is false, so every stage uses rules." };
+      }
+      if (!settings.base_url && !settings.model) {
         return { status: "unset", detail: "No language model is set, so every stage uses rules." };
       }
       const missing = settings.model ? "LLM_BASE_URL" : "LLM_MODEL";
@@ -149,7 +149,12 @@ if (!settings.base_url && !settings.model) {
       }
       if (until > Date.now()) await sleep(until - Date.now(), null, { signal }).catch(() => {});
 
-      const completion = await this.completeInDialect(endpoint, prompt, { deadline, signal }, spent);
+      const completion = await this.completeInDialect(
+        endpoint,
+        prompt,
+        { deadline, signal },
+        spent,
+      );
       if ("text" in completion || completion.retryAfterMs === undefined) return completion;
 
       this.pause = { baseUrl, until: Date.now() + completion.retryAfterMs };
@@ -207,4 +212,3 @@ function promptFor<Answer, Value>(question: Question<Answer, Value>, maxTokens: 
     shape,
   };
 }
-

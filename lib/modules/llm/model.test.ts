@@ -17,7 +17,7 @@ import {
   rateLimits,
   says,
   type Scene,
-sends,
+  sends,
   TOKENS,
   useModelStandIn,
 } from "./testing/stand-in";
@@ -108,7 +108,10 @@ describe("the interface", () => {
     model.play("talk", fails(400), fails(400), fails(400), says({ line: "hello" }));
 
     expect(await ask(room)).toMatchObject({ failure: "refused" });
-    expect([await ask(room), await ask(room)]).toMatchObject([{ value: "hello" }, { value: "hello" }]);
+    expect([await ask(room), await ask(room)]).toMatchObject([
+      { value: "hello" },
+      { value: "hello" },
+    ]);
     const sent = model.asked("talk").map(({ hasSchema }) => hasSchema);
     expect(sent).toEqual([true, false, true, false, false]);
   });
@@ -139,7 +142,10 @@ describe("the interface", () => {
     model.play("talk", says(draft, "length"), says(`${draft}</think>{"line": "hello"}`));
 
     expect(await ask(room)).toMatchObject({ value: "hello" });
-    expect(model.asked("talk").map(({ body }) => body.reasoning_effort)).toEqual([undefined, "none"]);
+    expect(model.asked("talk").map(({ body }) => body.reasoning_effort)).toEqual([
+      undefined,
+      "none",
+    ]);
   });
 
   it("keeps the words of a refusal, which may quote a note, out of the log", async () => {

@@ -7,7 +7,7 @@ const schema = z.object({ items: z.array(z.object({ a: z.string(), b: z.string()
 
 it.each([
   ["a code fence and chatter", 'Sure!\n```json\n{"items": [{"a": "x"}]}\n```\nAnything else?'],
-  
+
   ["slips of syntax", "{items: [{'a': 'x',},]}"],
   ["a cut-off end", '{"items": [{"a": "x"}, {"a": "half a wo'],
   ["items that do not fit", '{"items": [{"a": 3}, {"a": "x", "b": null}, "y"]}'],

@@ -16,7 +16,7 @@ export async function recordUsage(
   db: Queries,
   { room, stage }: { room: Room; stage: ModelStage },
   spent: readonly Tokens[],
-hasFallenBack: boolean,
+  hasFallenBack: boolean,
 ): Promise<void> {
   const input = spent.reduce((sum, tokens) => sum + tokens.input, 0);
   const output = spent.reduce((sum, tokens) => sum + tokens.output, 0);

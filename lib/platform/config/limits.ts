@@ -3,8 +3,8 @@ const MB = 1024 * KB;
 
 export const LIMITS = {
   requestBytes: 8 * MB,
-/** GitHub's own limit on a delivery, which cannot be sent in parts. */
-webhookBytes: 25 * MB,
+  /** GitHub's own limit on a delivery, which cannot be sent in parts. */
+  webhookBytes: 25 * MB,
   memoryBytes: 1 * MB,
   messageBytes: 64 * KB,
   jsonDepth: 32,

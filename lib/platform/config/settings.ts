@@ -75,7 +75,7 @@ export const settingsSchema = z.strictObject({
       model: text.optional(),
       api_key: text.optional(),
       timeout_s: seconds.default(20),
-max_tokens: z.int().min(16).max(1_000_000).default(2000),
+      max_tokens: z.int().min(16).max(1_000_000).default(2000),
       daily_tokens: z.int().min(0).default(500_000),
     })
     .prefault({}),

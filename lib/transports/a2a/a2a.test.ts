@@ -187,7 +187,7 @@ test.each([
   ["CreateTaskPushNotificationConfig", {}, -32003],
   ["SendStreamingMessage", {}, -32004],
   ["message/stream", {}, -32004],
-  ["GetExtendedAgentCard", {}, -32007],
+  ["GetExtendedAgentCard", {}, -32004],
   ["SendMessage", {}, -32602],
   ["SendMessage", { message: { parts: [null] } }, -32602],
   ["Dance", {}, -32601],

@@ -1,6 +1,5 @@
 import { type AgentCard, ListTasksResponse, type Message } from "@a2a-js/sdk";
 import {
-  ExtendedAgentCardNotConfiguredError,
   PushNotificationNotSupportedError,
   RequestMalformedError,
   TaskNotFoundError,
@@ -33,7 +32,8 @@ export function requestHandler(
     listTaskPushNotificationConfigs: noPush,
     deleteTaskPushNotificationConfig: noPush,
     getAuthenticatedExtendedAgentCard() {
-      throw new ExtendedAgentCardNotConfiguredError("The public card is the whole card.");
+      // "Not configured" is for an agent whose card promises an extended one.
+      throw new UnsupportedOperationError("The public card is the whole card.");
     },
   };
 }

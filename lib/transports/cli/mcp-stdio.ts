@@ -1,4 +1,4 @@
-import { StdioServerTransport } from "@modelcontextprotocol/sdk/server/stdio.js";
+import { serveStdio } from "@modelcontextprotocol/server/stdio";
 import { identify } from "@/lib/agent-clients/identity/identify";
 import { findHallUrl } from "@/lib/agent-clients/reach/find-hall-url";
 import { findToken } from "@/lib/agent-clients/reach/find-token";
@@ -38,8 +38,7 @@ export async function runStdioServer({ env, handle, room }: StdioOptions): Promi
     };
 
   const aboutCaller = `You are ${identity.handle}; you may leave out \`handle\`, and \`room\` for your project's.`;
-  const server = createMcpServer(doorFor, aboutCaller);
-  await server.connect(new StdioServerTransport());
+  const server = serveStdio(() => createMcpServer(doorFor, aboutCaller));
   await new Promise((resolve) => process.stdin.once("close", resolve).once("end", resolve));
   await server.close();
 }

@@ -28,9 +28,9 @@ export async function serveOperation(
   try {
     caller = await readCaller(hall, request, requestSignal, operation.access);
     // Anyone on the internet may reach a signed route, so there a header speaks for no agent.
-if (operation.signedBody) caller = { ...caller, handle: undefined };
+    if (operation.signedBody) caller = { ...caller, handle: undefined };
 
-const upload = operation.archive === "upload" ? uploadOf(request) : undefined;
+    const upload = operation.archive === "upload" ? uploadOf(request) : undefined;
     const body = upload ? new Uint8Array() : await readBody(request, operation.signedBody);
     const raw = operation.signedBody && { headers: request.headers, body };
     input = readInput(operation, request, body);
@@ -51,8 +51,7 @@ const upload = operation.archive === "upload" ? uploadOf(request) : undefined;
   }
   release();
 
-  
-const hasNotices = response.status !== 429 && !operation.archive ;
+  const hasNotices = response.status !== 429 && !operation.archive;
   if (caller && hasNotices && request.headers.has(NOTICES_HEADER)) {
     const notices = await collectNotices(hall, caller, operation, input);
     if (notices.length > 0) {

@@ -1,13 +1,13 @@
-import { Server } from "@modelcontextprotocol/sdk/server/index.js";
 import {
-  CallToolRequestSchema,
   type CallToolResult,
-  ListToolsRequestSchema,
   type Tool as ListedTool,
-} from "@modelcontextprotocol/sdk/types.js";
+  ProtocolError,
+  ProtocolErrorCode,
+  Server,
+} from "@modelcontextprotocol/server";
 import { AGENT_TOOLS } from "@/lib/transports/tools/agent-tools";
 import { inputSchemaOf } from "@/lib/transports/tools/input-schema";
-import { runToolNamed } from "@/lib/transports/tools/run-tool";
+import { describeUnknownTool, runTool } from "@/lib/transports/tools/run-tool";
 import type { OpenToolClient, Tool, ToolResult } from "@/lib/transports/tools/tool";
 import { version } from "@/package.json";
 
@@ -26,11 +26,16 @@ export function createMcpServer(
     { capabilities: { tools: {} }, instructions: `${INSTRUCTIONS} ${aboutCaller}` },
   );
 
-  server.setRequestHandler(ListToolsRequestSchema, () => ({ tools: AGENT_TOOLS.map(listTool) }));
+  server.setRequestHandler("tools/list", () => ({ tools: AGENT_TOOLS.map(listTool) }));
+  server.setRequestHandler("tools/call", async ({ params }, { mcpReq }) => {
+    const tool = AGENT_TOOLS.find(({ name }) => name === params.name);
+    if (!tool) {
+      const detail = describeUnknownTool(AGENT_TOOLS, params.name);
+      throw new ProtocolError(ProtocolErrorCode.InvalidParams, detail);
+    }
 
-  server.setRequestHandler(CallToolRequestSchema, async ({ params }, { signal }) =>
-    toCallResult(await runToolNamed(AGENT_TOOLS, params.name, params.arguments, doorFor(signal))),
-  );
+    return toCallResult(await runTool(tool, params.arguments, doorFor(mcpReq.signal)));
+  });
 
   return server;
 }
@@ -39,7 +44,7 @@ function listTool(tool: Tool): ListedTool {
   return {
     name: tool.name,
     description: tool.description,
-    inputSchema: inputSchemaOf(tool),
+    inputSchema: inputSchemaOf(tool) as ListedTool["inputSchema"],
     annotations:
       tool.effect === "reads"
         ? { readOnlyHint: true }

@@ -28,8 +28,11 @@ export async function runToolNamed(
 ): Promise<ToolResult> {
   const tool = tools.find((each) => each.name === name);
   if (tool) return runTool(tool, rawInput, openClient);
-  const names = tools.map((each) => each.name).join(", ");
-  return { error: { code: "not_found", detail: `There is no tool ${name}. There are: ${names}.` } };
+  return { error: { code: "not_found", detail: describeUnknownTool(tools, name) } };
+}
+
+export function describeUnknownTool(tools: readonly Tool[], name: string): string {
+  return `There is no tool ${name}. There are: ${tools.map((tool) => tool.name).join(", ")}.`;
 }
 
 /** A refusal is a result, and the notices that the door hears go out with it. */

@@ -3,7 +3,12 @@ import { PROTOCOL } from "@/lib/modules/node/contract";
 import { errorMessage } from "@/lib/platform/errors/system-error";
 import { type InputSchema, inputSchemaOf } from "@/lib/transports/tools/input-schema";
 import { runTool } from "@/lib/transports/tools/run-tool";
-import { defineTool, type Tool, type ToolResult } from "@/lib/transports/tools/tool";
+import {
+  defineTool,
+  type OpenToolClient,
+  type Tool,
+  type ToolResult,
+} from "@/lib/transports/tools/tool";
 import { readMembership } from "./tab-alliance";
 import { openTabClient, type Place } from "./tab-client";
 
@@ -51,15 +56,23 @@ function toBrowserTool(tool: PageTool, { place, onCall }: Offer): BrowserTool {
     annotations: {
       readOnlyHint: reads,
       idempotentHint: reads,
-      destructiveHint: tool.effect === "overwrites",
+      // The node protocol marks every write so, where MCP keeps the hint for what replaces or ends.
+      destructiveHint: !reads,
       consequentialHint: tool.effect === "overwrites",
       untrustedContentHint: !tool.isOwnText,
     },
-    async execute(input) {
+    async execute(input, { signal } = {}) {
+      const openClient: OpenToolClient = (onNotice) => {
+        signal?.throwIfAborted();
+        return openTabClient(place, onNotice, signal);
+      };
       // The browser loses the message of anything thrown.
-      const result = await runTool(tool, input, (onNotice) => openTabClient(place, onNotice)).catch(
-        (error) => ({ error: { code: "internal", detail: errorMessage(error) } }),
-      );
+      const result = await runTool(tool, input, openClient).catch((error) => ({
+        error: signal?.aborted
+          ? { code: "cancelled", detail: "The call was cancelled." }
+          : { code: "internal", detail: errorMessage(error) },
+      }));
+
       onCall(tool, result);
       return tool.asText && !("error" in result) ? tool.asText(result) : result;
     },
@@ -71,7 +84,8 @@ export interface BrowserTool {
   readonly description: string;
   readonly inputSchema: InputSchema;
   readonly annotations: Readonly<Record<string, boolean>>;
-  execute(input: unknown): Promise<object | string>;
+  /** `signal` cancels this one call. Earlier drafts pass none. */
+  execute(input: unknown, options?: { signal?: AbortSignal }): Promise<object | string>;
 }
 
 export interface ModelContext {

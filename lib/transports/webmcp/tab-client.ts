@@ -19,13 +19,17 @@ const seats: SeatStore = {
 };
 
 /** The door for the agent that drives this tab. Its name and seats last across a reload. */
-export function openTabClient(place: Place, onNotice: (notice: string) => void): ToolClient {
+export function openTabClient(
+  place: Place,
+  onNotice: (notice: string) => void,
+  signal?: AbortSignal,
+): ToolClient {
   const client = createClient({ baseUrl: "", identity: { door: "webmcp" }, onNotice });
   return {
     ...place,
     handle: place.handle ?? tabHandle(),
     seats,
-    call: (operation, input, identity) => client.call(operation, input, { identity }),
+    call: (operation, input, identity) => client.call(operation, input, { identity, signal }),
   };
 }
 

@@ -98,7 +98,7 @@ class ModelStandIn {
       instructions: body.messages[0]!.content,
       material: body.messages[1]!.content,
       hasSchema: "response_format" in body,
-body,
+      body,
       authorization: request.headers.authorization,
       at: Date.now(),
     };

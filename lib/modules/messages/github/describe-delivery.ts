@@ -30,8 +30,8 @@ const pushSchema = delivery.extend({
   ref: z.string(),
   after: z.string().optional(),
   created: z.boolean().optional(),
-deleted: z.boolean().optional(),
-forced: z.boolean().optional(),
+  deleted: z.boolean().optional(),
+  forced: z.boolean().optional(),
   commits: z.array(z.unknown()).default([]),
   head_commit: z.object({ id: z.string(), message: z.string(), url }).nullish(),
 });
@@ -92,14 +92,18 @@ function describeNumbered(
 function describePush(event: z.infer<typeof pushSchema>): SourceEvent {
   const repository = event.repository.full_name;
   const name = event.ref.replace(/^refs\/(heads|tags)\//, "");
-const isTag = event.ref.startsWith("refs/tags/");
+  const isTag = event.ref.startsWith("refs/tags/");
   const commits = event.commits.length;
   const head = event.head_commit;
   const sha = head?.id ?? event.after;
   const payload = { ...commonPayload("push", event), ref: event.ref, commits };
   if (event.deleted || !sha) {
     const provenance = [{ type: "page" as const, ref: `${repository}:${name}` }];
-    return { content: `${isTag ? "Tag " : ""}${name} deleted in ${repository}`, payload, provenance };
+    return {
+      content: `${isTag ? "Tag " : ""}${name} deleted in ${repository}`,
+      payload,
+      provenance,
+    };
   }
 
   const subject = head ? `: ${head.message.split("\n", 1)[0]?.slice(0, 200).toWellFormed()}` : "";

@@ -37,7 +37,7 @@ export function toAnchorView(row: Anchor): AnchorView {
     account: row.account,
     network: networkName(row.network),
     envelope: row.envelope,
-ledger: row.ledger,
+    ledger: row.ledger,
     anchored_at: row.anchoredAt?.toISOString() ?? null,
     replaces: row.replaces,
   };

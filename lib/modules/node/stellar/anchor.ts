@@ -18,7 +18,7 @@ export const anchorSchema = z.object({
   account: z.string(),
   network: z.string(),
   envelope: z.string().describe("The signed transaction, as base64 XDR."),
-ledger: z.int().nullable(),
+  ledger: z.int().nullable(),
   anchored_at: timestampField.nullable(),
   replaces: z.string().nullable().describe("The transaction of an earlier anchor of the episode."),
 });
@@ -32,7 +32,7 @@ export const verificationSchema = z.object({
     "not_anchored",
     "pending",
     "not_on_ledger",
-"too_old",
+    "too_old",
     "transaction_failed",
     "wrong_account",
     "not_an_anchor",

@@ -42,7 +42,10 @@ export async function checkAnchor(
       return ["not_anchored", `${fileOf(episode)} has not been anchored on ${network.name}.`];
     }
     if (row?.ledger === null) {
-      return ["pending", `The transaction ${hash} is not in a ledger yet. Repeat the call to anchor.`];
+      return [
+        "pending",
+        `The transaction ${hash} is not in a ledger yet. Repeat the call to anchor.`,
+      ];
     }
 
     const [reason, detail] = await explainAbsence(network, hash, row?.ledger);

@@ -78,8 +78,8 @@ async function findFault(
   network: Network,
   episode: Episode,
   { digest: anchored, hash, ledger }: Anchor,
-digest: string,
-again: boolean,
+  digest: string,
+  again: boolean,
 ): Promise<HallError | undefined> {
   if (anchored !== digest) {
     const detail = `${fileOf(episode)} has changed since it was anchored. ${AGAIN}`;
@@ -176,7 +176,7 @@ async function findFate(
 function explain(network: Network, anchor: Anchor, sent: Submission): HallError {
   if (sent.type === "declined") return sent.error;
 
-const isClear = sent.type === "refused" && sent.code !== "tx_bad_seq";
+  const isClear = sent.type === "refused" && sent.code !== "tx_bad_seq";
   return isClear ? refused(network, sent.code) : stillPending(anchor);
 }
 

@@ -34,8 +34,8 @@ export class HorizonStandIn {
   readonly submitted: string[] = [];
   url = "";
   isDown = false;
-/** Transactions in earlier ledgers have been reaped. */
-oldestLedger = 2;
+  /** Transactions in earlier ledgers have been reaped. */
+  oldestLedger = 2;
   private scenes: Scene[] = [];
   private ledger = 1000;
   private readonly server = createServer(async (request, response) => {
@@ -123,9 +123,9 @@ oldestLedger = 2;
     }
     if (kind === "") return [200, { history_elder_ledger: this.oldestLedger }];
 
-const transaction = this.transactions.get(id);
-const isKept = Number(transaction?.ledger) >= this.oldestLedger;
-const found = kind === "accounts" ? this.describeAccount(id) : isKept && transaction;
+    const transaction = this.transactions.get(id);
+    const isKept = Number(transaction?.ledger) >= this.oldestLedger;
+    const found = kind === "accounts" ? this.describeAccount(id) : isKept && transaction;
     return found ? [200, found] : NOT_FOUND;
   }
 
@@ -134,7 +134,7 @@ const found = kind === "accounts" ? this.describeAccount(id) : isKept && transac
     const scene = this.scenes.shift();
     const mishap = typeof scene === "function" ? await scene() : scene;
     if (mishap === "lost") return TIMEOUT;
-if (typeof mishap === "number") return problem(mishap, "declined", { envelope_xdr: envelope });
+    if (typeof mishap === "number") return problem(mishap, "declined", { envelope_xdr: envelope });
     if (mishap && mishap.startsWith("tx_")) return rejection(mishap);
 
     const answer = this.apply(envelope);
