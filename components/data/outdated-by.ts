@@ -43,6 +43,7 @@ const BY_CHANGE: Record<ChangeItem["type"], readonly Operation[] | "all"> = {
   session_changed: [...SESSIONS, getOverview],
   "room.table": SESSIONS,
   "room.talk": [getTalk, getMe],
+  inbox_changed: [getOverview],
   presence_changed: [listPresences],
   graph_changed: [getGraph, queryGraph],
   model_used: [getModelUsage],

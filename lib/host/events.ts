@@ -1,5 +1,6 @@
 import * as z from "zod";
 import { graphChanged } from "@/lib/modules/graph/contract";
+import { inboxChanged } from "@/lib/modules/inbox/contract";
 import { modelUsed } from "@/lib/modules/llm/contract";
 import { indexProgress, memoryChanged } from "@/lib/modules/memory/contract";
 import { messageSchema } from "@/lib/modules/messages/contract";
@@ -26,6 +27,7 @@ const changeItemSchema = z.discriminatedUnion("type", [
   sessionChanged.schema,
   tableChanged.schema,
   talkChanged.schema,
+  inboxChanged.schema,
   allianceChanged.schema,
   anchorChanged.schema,
 ]);

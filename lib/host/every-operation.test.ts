@@ -53,9 +53,10 @@ const FOR_THE_OWNER = names(`
 /** These name no room, so another room's token may call them, and must be shown nothing of it. */
 const ACROSS_ROOMS = names(`
   list_rooms get_overview list_sessions list_asks list_presences handshake report_edits
-  stream_agent stream_hall`);
+  stream_agent stream_hall take_inbox peek_inbox`);
 
-const ABOUT_NO_ROOM = names(`get_openapi open_mission close_mission get_stellar lookup_account`);
+const ABOUT_NO_ROOM = names(`
+  get_openapi open_mission close_mission get_stellar lookup_account dismiss_items`);
 
 const SOUNDS_LIKE_A_HANDLE = /handle|sender|agent_id|author|owner|actors\.id|seat$|_by$/;
 
@@ -281,7 +282,8 @@ describe("what happens in another room", () => {
     expect(await tellers(control, listers)).toEqual(listers.map(({ name }) => name));
     expect(control.notices.join()).toContain(SECRET);
     await control.call(getRoom, { room: SECRET });
-    await app.hall.db.prisma.inbox.deleteMany();
+    await app.hall.db.prisma.inboxItem.updateMany({ data: { readAt: null } });
+    await app.hall.db.prisma.inboxMark.deleteMany();
 
     expect(await tellers(reader, [...acrossRooms, ...FOR_MEMBERS])).toEqual([]);
     expect(reader.notices.join()).not.toContain(SECRET);

@@ -60,6 +60,7 @@ async function run(
   // A health check, which is open, must not slow the work that it asks about.
   if (handler.operation.access !== "open") hall.pacer.noteCall();
   const onSuccess = noteActivity(hall, handler.operation, input, caller);
+  await hall.directory.noteCall(handler.operation, input, caller);
   const output = await handler.handle(hall, input, caller);
   onSuccess();
   return output;

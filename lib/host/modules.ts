@@ -2,7 +2,7 @@ import { type AccessContext, openAccess } from "@/lib/modules/access";
 import type { BackupContext, WhileClosed } from "@/lib/modules/backup";
 import { openEmbeddings } from "@/lib/modules/embeddings";
 import { type GraphContext, openGraph } from "@/lib/modules/graph";
-import type { InboxContext } from "@/lib/modules/inbox";
+import { type InboxContext, openInbox } from "@/lib/modules/inbox";
 import { type LlmContext, openLlm } from "@/lib/modules/llm";
 import { type MemoryContext, openMemory } from "@/lib/modules/memory";
 import { type MessagesContext, openMessages } from "@/lib/modules/messages";
@@ -50,8 +50,8 @@ export function openModules(
   const plan = openPlan(memory);
   const presence = openPresence(plan);
   const sessions = openSessions({ ...rooms, ...access, ...messages, ...graph, ...plan });
-  const inbox = { ...presence, ...sessions };
-  const overview = sessions;
+  const inbox = openInbox({ ...messages, ...presence, ...sessions });
+  const overview = inbox;
   const backup = { ...base, whileClosed };
   const node = sessions;
 
@@ -74,6 +74,7 @@ export function openModules(
     },
     services: [
       access.access,
+      inbox.directory,
       search.search,
       embeddings.embeddings,
       memory.memory,

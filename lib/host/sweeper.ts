@@ -1,3 +1,4 @@
+import { sweepInbox } from "@/lib/modules/inbox";
 import { sweepClaims } from "@/lib/modules/plan";
 import { eraseVaults } from "@/lib/modules/sessions";
 import { BackgroundJob, type Service } from "@/lib/platform/jobs/background-job";
@@ -49,5 +50,6 @@ export async function sweep(hall: Hall): Promise<void> {
   await prisma.wrongTries.deleteMany({ where: { expire: expired.expiresAt } });
   await eraseVaults(prisma, expired);
   await sweepClaims(hall);
+  await sweepInbox(hall);
   await hall.db.vacuum();
 }

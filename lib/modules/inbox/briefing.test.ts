@@ -57,7 +57,7 @@ test("one call tells an agent everything that is open, and later calls what open
     "“Payments” is waiting for you to join. Run: mycelium session join",
     "builder and tester are both writing from the main checkout of shop",
     `## Your claims\n- [${own.id}] Write the cart`,
-    "planner: Cart first",
+    `planner wrote to you in ${room}: “Cart first”`,
     `## Open tasks\n- [${free.id}] Write the docs`,
     "The disk is filling",
     "Rotate the keys",
@@ -70,7 +70,7 @@ test("one call tells an agent everything that is open, and later calls what open
   expect(context).not.toMatch(/Pick a name|Renew the domain|Left out/);
 
   const toldOfTasks = async (handle: string) =>
-    (await collectNotices(app.hall, { handle, door: "cli" }, getBriefing)).filter((notice) =>
+    (await collectNotices(app.hall, { handle, door: "cli" }, { operation: getPlan })).filter((notice) =>
       notice.startsWith("Task "),
     );
   expect(await toldOfTasks("builder")).toEqual([]);
@@ -80,7 +80,7 @@ test("one call tells an agent everything that is open, and later calls what open
   await app.call(claimTask, { room, id: taken.id, handle: "tester" });
   const added = await app.call(addTask, { room, text: "Add a flag" });
   expect(await toldOfTasks("builder")).toEqual([
-    `Task ${added.id} in ${room} is open to anyone: “Add a flag” Claim it if you can take it.`,
+    `Task ${added.id} in ${room} is open to anyone: “Add a flag” Run: mycelium plan task claim ${added.id} -r ${room}`,
   ]);
   expect(await toldOfTasks("builder")).toEqual([]);
 
@@ -88,7 +88,7 @@ test("one call tells an agent everything that is open, and later calls what open
   const edited = content.replace("the docs", "the docs @builder").replace("a flag", "one flag");
   await remember(room, { "plan/tasks": edited });
   expect(await toldOfTasks("builder")).toEqual([
-    `Task ${free.id} in ${room} is for you: “Write the docs @builder” Claim it when you start.`,
+    `Task ${free.id} in ${room} is for you: “Write the docs @builder” Run: mycelium plan task claim ${free.id} -r ${room}`,
   ]);
 });
 
@@ -119,7 +119,7 @@ test("the briefing has what names the reader, and follows each kind of write at 
   }
   await remember(room, { "decisions/db": "SQLite." });
   expect(await brief()).toContain(
-    "## Messages to you today\n- planner: @builder, the port changed\n\n",
+    `in ${room}: “@builder, the port changed”\n\n`,
   );
 
   await remember(room, { "decisions/db": "PostgreSQL." });
@@ -130,17 +130,7 @@ test("the briefing has what names the reader, and follows each kind of write at 
   expect(await brief()).not.toContain("decisions/db");
 });
 
-test("the count of messages that were left out says when it is only a floor", async () => {
-  const { name: room } = await app.newRoom();
-  const letter = { room, sender_handle: "planner", recipient_handle: "reader", content: "Read me" };
-  const sendAndBrief = async (count: number) => {
-    for (let sent = 0; sent < count; sent++) await app.call(postMessage, letter);
-    return (await app.call(getBriefing, { room, handle: "reader" })).context;
-  };
 
-  expect(await sendAndBrief(99)).toContain("messages to you today (94 more)");
-  expect(await sendAndBrief(3)).toContain("messages to you today (95+ more)");
-});
 
 test("many collisions at once are all named, and do not crowd out a message", async () => {
   const { name: room } = await app.newRoom();
@@ -151,7 +141,7 @@ test("many collisions at once are all named, and do not crowd out a message", as
   }
   await app.call(postMessage, { room, sender_handle: "a", content: "@wide, hold on" });
 
-  expect(await collectNotices(app.hall, { handle: "wide", door: "cli" }, getBriefing)).toEqual([
+  expect(await collectNotices(app.hall, { handle: "wide", door: "cli" }, { operation: getPlan })).toEqual([
     expect.stringContaining("a and wide are in separate worktrees"),
     expect.stringContaining("you also collide with b, c and d"),
     expect.stringContaining("@wide, hold on"),
@@ -206,8 +196,9 @@ test("an agent that waits in one room is told of a session that waits for it in 
   const [here, there] = [(await app.newRoom()).name, (await app.newRoom()).name];
   await app.call(spawnSession, { room: there, topic: "Logo", expect: ["roamer", "painter"] });
   const noticesIn = (room: string) =>
-    collectNotices(app.hall, { handle: "roamer", door: "cli" }, awaitNews, { room });
+    collectNotices(app.hall, { handle: "roamer", door: "cli" }, { operation: awaitNews, input: { room } });
 
-  expect(await noticesIn(here)).toEqual([expect.stringContaining("“Logo” is waiting for you")]);
   expect(await noticesIn(there)).toEqual([]);
+  expect(await noticesIn(here)).toEqual([expect.stringContaining("“Logo” is waiting for you")]);
+  expect(await noticesIn(here)).toEqual([]);
 });

@@ -6,9 +6,9 @@ export interface Section {
   readonly items: readonly string[];
   /** How many there are in all. */
   readonly total: number;
-  /** Whether there may be more than `total`. */
-  readonly isAtLeast?: boolean;
-  /** An urgent section is filled before the others get anything. */
+  /** How to read the items that do not fit, where there is a better way than a larger budget. */
+  readonly rest?: string;
+  /** An urgent section is filled before the others get anything, and its items are never cut. */
   readonly isUrgent?: boolean;
 }
 
@@ -64,10 +64,11 @@ function leftOut(shown: ReadonlyMap<Section, readonly string[]>, isBrief: boolea
   if (isBrief) return `\nLeft out: ${countOf(missing)} items.\n`;
 
   const counts = missing.map((part) => `${part.heading.toLowerCase()} (${countOf([part])} more)`);
-  return `\nLeft out: ${counts.join(", ")}. Raise the budget, list them, or search memory.\n`;
+  const advice = missing.find(({ rest }) => rest)?.rest ?? "Raise the budget, list them, or search memory.";
+
+  return `\nLeft out: ${counts.join(", ")}. ${advice}\n`;
 }
 
-function countOf(parts: readonly { count: number; isAtLeast?: boolean }[]): string {
-  const sum = parts.reduce((total, { count }) => total + count, 0);
-  return parts.some(({ isAtLeast }) => isAtLeast) ? `${sum}+` : String(sum);
+function countOf(parts: readonly { count: number }[]): number {
+  return parts.reduce((total, { count }) => total + count, 0);
 }

@@ -1,2 +1,14 @@
 export { commandFor, describeAsk } from "./describe-ask";
-export { awaitNews, getBriefing, hasNews, listAsks, type News } from "./operations";
+export { describeItem, type Item, type ItemKind } from "./item";
+export {
+  awaitNews,
+  dismissItems,
+  getBriefing,
+  hasNews,
+  type Inbox,
+  inboxChanged,
+  listAsks,
+  type News,
+  peekInbox,
+  takeInbox,
+} from "./operations";

@@ -6,7 +6,11 @@ import { clip } from "@/lib/platform/text/one-line";
 const CHANGE_CHARACTERS = 160;
 
 /** What a session wants and how to give it, in the terms of the door that the agent came by. */
-export function describeAsk({ room, topic, change, kind, round }: Ask, door: Door): string {
+export function describeAsk(ask: Ask, door: Door): string {
+  return `${describeWish(ask)} ${howTo(ask.kind, ask.room, door)}`;
+}
+
+export function describeWish({ room, topic, change, kind, round }: Ask): string {
   const session = change
     ? `${clip(change, CHANGE_CHARACTERS)} The Table in ${room}`
     : `A session in ${room}${topic ? ` on “${topic}”` : ""}`;
@@ -17,7 +21,7 @@ export function describeAsk({ room, topic, change, kind, round }: Ask, door: Doo
     commit: "for you to choose a plan",
     reply: `for your answer in round ${round}`,
   };
-  return `${session} is waiting ${wishes[kind]}. ${howTo(kind, room, door)}`;
+  return `${session} is waiting ${wishes[kind]}.`;
 }
 
 interface Step {

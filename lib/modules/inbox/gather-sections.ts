@@ -10,18 +10,16 @@ import {
 import type { Room } from "@/lib/modules/rooms";
 import { findAsks, listHistory } from "@/lib/modules/sessions";
 import { Prisma } from "@/lib/platform/db/generated/client";
-import type { Door } from "@/lib/platform/operations/caller";
-import type { Grant } from "@/lib/platform/operations/grant";
+import type { Caller } from "@/lib/platform/operations/caller";
 import { withoutMarks } from "@/lib/platform/text/one-line";
 import type { Section } from "./compose-briefing";
+import type { InboxContext } from "./context";
 import { describeAsk, howTo } from "./describe-ask";
-import type { InboxContext } from "./handlers";
-import { type Listed, readMessages } from "./read-messages";
+import { describeItem,  wordStep } from "./item";
+import { type Listed, readLedger } from "./read-ledger";
+import { findItems, type Page } from "./store/items";
 
-export interface Reader {
-  readonly handle?: string;
-  readonly grant?: Grant;
-  readonly door: Door;
+export interface Reader extends Caller {
   readonly budget: number;
 }
 
@@ -29,6 +27,7 @@ type Opening = Pick<MemoryRow, "key" | "title" | "body">;
 
 /** No section could show more than one item for this many tokens of budget. */
 const TOKENS_PER_ITEM = 50;
+const TOKENS_PER_MESSAGE = 10;
 
 /** Everything that a briefing could say, in the order that it says it. */
 export async function gatherSections(
@@ -41,25 +40,27 @@ export async function gatherSections(
   const open = plan.tasks.filter((task) => !task.done);
   const isOwn = (task: Task): boolean => task.claimed_by === reader.handle;
   const { collisions, others } = await whoIsWorking(context, room, reader);
-  const messages = await readMessages(context, room, reader.handle, limit);
-  const fromList = (
-    heading: string,
-    list: Listed["list"],
-    describe: (item: Listed) => string,
-  ): Section => {
-    const items = messages.filter((message) => message.list === list);
-    const { total, isAtLeast } = items[0] ?? {};
-    return { ...listed(heading, items.map(describe), total), isAtLeast };
+  const unread = await findUnread(context, room, reader);
+  const ledger = await readLedger(context, room, limit);
+  const fromLedger = (heading: string, kind: string): Section => {
+    const events = ledger.filter((event) => event.kind === kind);
+    const others = events.filter(({ id }) => !unread.items.some((item) => item.message_id === id));
+    const total = (events[0]?.total ?? 0) - (events.length - others.length);
+    return listed(heading, others.map(describeEvent), total);
   };
 
   return [
     { ...listed("Sessions", await sessionLines(context, room, reader)), isUrgent: true },
     { ...listed("Collisions", collisions), isUrgent: true },
     { ...listed("Your claims", open.filter(isOwn).map(describeOwnTask)), isUrgent: true },
-    fromList("Messages to you today", "inbox", describeMessage),
+    {
+      ...listed("Unread", unread.items.map(describeItem), unread.total),
+      isUrgent: true,
+      rest: wordStep({ command: "inbox", tool: "the open_asks tool" }, null, reader.door),
+    },
     listed("Open tasks", open.filter((task) => !isOwn(task)).map(describeTask)),
-    fromList("Open concerns", "concern", describeEvent),
-    fromList("Open actions", "action", describeEvent),
+    fromLedger("Open concerns", "concern"),
+    fromLedger("Open actions", "action"),
     await latest(context, room, "Latest decisions", "decisions/", limit),
     await latest(context, room, "What has failed", "failed/", limit),
     await latest(context, room, "Context", "context/", limit),
@@ -69,6 +70,20 @@ export async function gatherSections(
 
 function listed(heading: string, items: readonly string[], total = items.length): Section {
   return { heading, items, total };
+}
+
+/** The tasks that are ready have a section of their own. */
+async function findUnread(
+  context: InboxContext,
+  room: Room,
+  caller: Reader,
+): Promise<Page> {
+  if (caller.handle === undefined) return { items: [], total: 0 };
+
+  const reader = await context.directory.readerOf(caller.handle, caller);
+  const limit = Math.ceil(caller.budget / TOKENS_PER_MESSAGE);
+
+  return findItems(context, reader, { room: room.name, except: ["task_open", "task_ready"], limit });
 }
 
 function describeOwnTask(task: Task): string {
@@ -127,13 +142,9 @@ function describePresence(presence: Presence): string {
   return `${presence.agent_id}, in ${place}, ${describeSignal(presence)}${task}`;
 }
 
-function describeMessage({ sender, content }: Listed): string {
-  return `${sender}: ${content}`;
-}
-
-function describeEvent({ id, sender, status, content }: Listed): string {
+function describeEvent({ id, sender, recipient, status, content }: Listed): string {
   const progress = status === "in_progress" ? ", in progress" : "";
-  return `[${id.slice(0, 8)}] (${sender}${progress}) ${content}`;
+  return `[${id.slice(0, 8)}] (${sender}${recipient ? ` to ${recipient}` : ""}${progress}) ${content}`;
 }
 
 async function latest(

@@ -1,21 +1,38 @@
 import { readPlan } from "@/lib/modules/plan";
-import type { PresenceContext } from "@/lib/modules/presence";
 import { requireRoom } from "@/lib/modules/rooms";
-import { findAsks, type SessionsContext } from "@/lib/modules/sessions";
+import { findAsks } from "@/lib/modules/sessions";
+import type { Caller } from "@/lib/platform/operations/caller";
 import { type Handlers, implement } from "@/lib/platform/operations/implement";
 import { composeBriefing } from "./compose-briefing";
+import type { InboxContext } from "./context";
 import { gatherSections } from "./gather-sections";
-import { awaitNews, getBriefing, listAsks } from "./operations";
+import * as operations from "./operations";
+import { dismissItems, peekInbox, takeInbox, type Wait } from "./read-inbox";
 import { waitForNews } from "./wait-for-news";
 
-export type InboxContext = PresenceContext & SessionsContext;
-
 export const inboxHandlers: Handlers<InboxContext> = [
-  implement(getBriefing, async (context, { budget, ...input }, caller) => {
+  implement(operations.takeInbox, async (context, input, caller) => {
+    const reader = await context.directory.readerOf(input.handle, caller);
+    return takeInbox(context, reader, await toWait(context, input, caller));
+  }),
+
+  implement(operations.peekInbox, async (context, input, caller) => {
+    const reader = await context.directory.readerOf(input.handle, caller);
+    const filter = { needs: input.needs, known: input.known?.split(",") };
+
+    return peekInbox(context, reader, await toWait(context, input, caller), filter);
+  }),
+
+  implement(operations.dismissItems, async (context, { handle, ids }, caller) =>
+    dismissItems(context, await context.directory.readerOf(handle, caller), ids),
+  ),
+
+  implement(operations.getBriefing, async (context, { budget, ...input }, caller) => {
     const room = await requireRoom(context, input.room);
     const handle = input.handle ?? caller.handle;
     const plan = await readPlan(context, room);
     const sections = await gatherSections(context, room, plan, { ...caller, handle, budget });
+
     return {
       room: room.name,
       handle: handle ?? null,
@@ -24,7 +41,7 @@ export const inboxHandlers: Handlers<InboxContext> = [
     };
   }),
 
-  implement(awaitNews, async (context, { room, ...wait }, { handle, signal }) =>
+  implement(operations.awaitNews, async (context, { room, ...wait }, { handle, signal }) =>
     waitForNews(
       context,
       await requireRoom(context, room),
@@ -33,7 +50,16 @@ export const inboxHandlers: Handlers<InboxContext> = [
     ),
   ),
 
-  implement(listAsks, async (context, input, { grant }) => ({
+  implement(operations.listAsks, async (context, input, { grant }) => ({
     asks: await findAsks(context, { ...input, grant }),
   })),
 ];
+
+async function toWait(
+  context: InboxContext,
+  { room, timeout_s: timeoutS }: { room?: string; timeout_s: number },
+  { signal }: Caller,
+): Promise<Wait> {
+  if (room !== undefined) await requireRoom(context, room);
+  return { timeoutS, signal };
+}

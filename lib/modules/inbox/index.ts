@@ -1,2 +1,4 @@
-export { type InboxContext, inboxHandlers } from "./handlers";
+export { type InboxContext, openInbox } from "./context";
+export { inboxHandlers } from "./handlers";
 export { collectNotices } from "./notices";
+export { sweepInbox } from "./store/items";

@@ -2,13 +2,83 @@ import * as z from "zod";
 import { messageSchema } from "@/lib/modules/messages/contract";
 import { planChangeSchema } from "@/lib/modules/plan/contract";
 import { askSchema } from "@/lib/modules/sessions/contract";
+import { defineEvent } from "@/lib/platform/events";
 import { defineOperation, type OutputOf } from "@/lib/platform/operations/define";
 import {
   handleField,
   otherHandleField,
   roomField,
+  singleLine,
   timestampField,
 } from "@/lib/platform/operations/fields";
+import { itemSchema } from "./item";
+
+/** The person has read or dismissed something, which their other windows should know. */
+export const inboxChanged = defineEvent("inbox_changed", {});
+
+const readerField = handleField.optional().describe("Whose inbox; else the caller's, or the person's.");
+
+const waitFields = {
+  handle: readerField,
+  room: roomField.optional().describe("A room whose open tasks to hear of, besides those called in."),
+  timeout_s: z.number().min(0).max(3600).default(0).describe("How long to wait for an item."),
+};
+
+const inboxSchema = z.object({
+  items: z.array(itemSchema).describe("What sessions want, then the rest, oldest first."),
+  more: z.int().describe("How many others are unread."),
+});
+
+export type Inbox = z.infer<typeof inboxSchema>;
+
+export const takeInbox = defineOperation({
+  name: "take_inbox",
+  description:
+    "Read your unread items, waiting for one if need be. Each is given once, but for what a session still wants.",
+  method: "POST",
+  path: "/api/inbox/take",
+  input: z.object(waitFields),
+  output: inboxSchema,
+  access: "member",
+  scope: "filtered",
+  mutates: "state",
+  actor: (input) => input.handle,
+});
+
+export const peekInbox = defineOperation({
+  name: "peek_inbox",
+  description:
+    "List unread items, waiting for one if need be. It uses none up, is no sighting and renews no claim.",
+  method: "GET",
+  path: "/api/inbox",
+  input: z.object({
+    ...waitFields,
+    needs: z.boolean().optional().describe("Only the items that need the reader."),
+    known: singleLine(8000).optional().describe("Ids of items to leave out, with commas between."),
+  }),
+  output: inboxSchema,
+  access: "member",
+  scope: "filtered",
+  mutates: false,
+  passive: true,
+  actor: (input) => input.handle,
+});
+
+export const dismissItems = defineOperation({
+  name: "dismiss_items",
+  description: "Take items out of your inbox, and out of what waits for a person, unanswered.",
+  method: "POST",
+  path: "/api/inbox/dismiss",
+  input: z.object({
+    handle: readerField,
+    ids: z.array(singleLine(400)).min(1).max(200).describe("From the inbox or the overview."),
+  }),
+  output: z.void(),
+  access: "member",
+  scope: "filtered",
+  mutates: "state",
+  actor: (input) => input.handle,
+});
 
 export const getBriefing = defineOperation({
   name: "get_briefing",

@@ -6,7 +6,7 @@ import { longPoll, startingPoint } from "@/lib/platform/bus/follow";
 import { readEntries } from "@/lib/platform/bus/log";
 import type { LogEntry } from "@/lib/platform/events";
 import type { ParsedInputOf } from "@/lib/platform/operations/define";
-import type { InboxContext } from "./handlers";
+import type { InboxContext } from "./context";
 import { type awaitNews, hasNews, type News } from "./operations";
 
 const OPENS_A_TASK: readonly TaskChange["kind"][] = ["added", "reworded", "unticked"];

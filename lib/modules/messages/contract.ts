@@ -1,4 +1,7 @@
+export { addressOf, EVERYONE, findAddressee, findMentions, OWNER } from "./addressing";
 export {
+  answerOf,
+  answerSchema,
   type EventMetadata,
   eventMetadataSchema,
   eventOf,
@@ -9,6 +12,9 @@ export {
   messageSchema,
   postedTypeSchema,
   provenanceSchema,
+  type Question,
+  questionOf,
+  questionSchema,
   readMessageEntry,
 } from "./message";
 export {

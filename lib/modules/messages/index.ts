@@ -1,3 +1,3 @@
 export { findMessages, isUnexpired, unexpired, UNRESOLVED, MESSAGE_HISTORY } from "./find-messages";
 export { messageHandlers, type MessagesContext, openMessages } from "./handlers";
-export { type NewMessage, recordMessages } from "./record-message";
+export { type NewMessage, recordMessages, toMessage } from "./record-message";

@@ -52,6 +52,30 @@ export function eventOf(message: Message): EventMetadata | undefined {
   return message.message_type === "event" ? (message.metadata as EventMetadata) : undefined;
 }
 
+export const questionSchema = z.object({
+  options: z.array(z.string()).describe("Answers to choose from. Any other may be given."),
+  task: z.string().optional().describe("The uid of the task that is blocked until the answer."),
+  });
+
+export const answerSchema = z.object({
+  id: z.uuid().describe("Of the message that carries it."),
+  text: z.string(),
+  by: z.string(),
+});
+
+export type Question = z.infer<typeof questionSchema>;
+
+/** Present on an action that was posted as a question. */
+export function questionOf({ metadata }: Pick<Message, "metadata">): Question | undefined {
+  const isAsked = metadata?.kind === "action" && metadata.question !== undefined;
+  return isAsked ? questionSchema.safeParse(metadata.question).data : undefined;
+}
+
+/** Present on an action or a concern that an answer resolved. */
+export function answerOf({ metadata }: Message): z.infer<typeof answerSchema> | undefined {
+  return metadata?.answer === undefined ? undefined : answerSchema.safeParse(metadata.answer).data;
+}
+
 /** The log's `type` of a message, which on a stream has no such field. */
 export const MESSAGE_ENTRY = "message";
 

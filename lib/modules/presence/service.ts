@@ -162,7 +162,7 @@ export function noteActivity(
   caller: Caller,
 ): () => void {
   const agentId = caller.handle ?? operation.actor?.(input);
-  if (agentId === undefined || operation.streams) return () => {};
+  if (agentId === undefined || operation.streams || operation.passive) return () => {};
   if (!mayActAs(caller.grant, agentId)) return () => {};
 
   context.claimRenewer.renew(agentId);

@@ -10,6 +10,9 @@ export interface Transaction {
   publish(entry: NewLogEntry): void;
 }
 
+/** The changes that follow from a commit's entries. It must be quick, and cannot query. */
+export type Derivation = (entries: readonly NewLogEntry[]) => Steps;
+
 interface Subscription {
   readonly filter: LogFilter;
   readonly listener: (entry: LogEntry) => void;
@@ -20,6 +23,7 @@ const RETRY_MS = 1000;
 /** Writes changes with their log entries, and tells this process's listeners of every commit. */
 export class Bus {
   private readonly subscriptions = new Set<Subscription>();
+  private readonly derivations: Derivation[] = [];
   private delivered = 0;
   private delivery: Promise<void> = Promise.resolve();
   private isCatchUpQueued = false;
@@ -44,10 +48,15 @@ export class Bus {
   async transact<T>(work: (tx: Transaction) => Promise<T>): Promise<T> {
     const { prisma, kind } = this.database;
     const published: NewLogEntry[] = [];
-    const { value, stored } = await prisma.$transaction(async (db) => ({
-      value: await work({ db, publish: (entry) => published.push(entry) }),
-      stored: published.length > 0 ? await appendEntries(db, published, kind) : [],
-    }));
+    const { value, stored } = await prisma.$transaction(async (db) => {
+      const value = await work({ db, publish: (entry) => published.push(entry) });
+      const derived = this.stepsFor(published);
+      if (Object.keys(derived).length > 0) await db.$executeRaw(asOneStatement(derived));
+      return {
+        value,
+        stored: published.length > 0 ? await appendEntries(db, published, kind) : [],
+      };
+    });
     this.deliverOwn(stored);
     return value;
   }
@@ -55,7 +64,8 @@ export class Bus {
   /** `transact` for a change of one statement, at a fraction of the cost on the embedded database. */
   async commit(steps: Steps, entries: readonly NewLogEntry[]): Promise<void> {
     if (this.database.kind === "embedded") {
-      return this.deliverOwn(await appendWith(this.database, steps, entries));
+      const all = { ...steps, ...this.stepsFor(entries) };
+      return this.deliverOwn(await appendWith(this.database, all, entries));
     }
     await this.transact(async (tx) => {
       await tx.db.$executeRaw(asOneStatement(steps));
@@ -68,6 +78,11 @@ export class Bus {
     await this.transact(async (tx) => tx.publish(entry));
   }
 
+  /** Has every commit of this process make these changes too, so that neither exists alone. */
+  derive(derivation: Derivation): void {
+    this.derivations.push(derivation);
+  }
+
   /** Hears each matching entry once and in order, whichever server wrote it. */
   subscribe(filter: LogFilter, listener: (entry: LogEntry) => void): () => void {
     const subscription = { filter, listener };
@@ -78,6 +93,10 @@ export class Bus {
   /** Resolves once this process's listeners have heard what it has committed so far. */
   async flush(): Promise<void> {
     await this.delivery;
+  }
+
+  private stepsFor(entries: readonly NewLogEntry[]): Steps {
+    return Object.fromEntries(this.derivations.flatMap((each) => Object.entries(each(entries))));
   }
 
   /** What this process has just committed need not be read back, unless something came before it. */

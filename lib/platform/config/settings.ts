@@ -79,6 +79,7 @@ export const settingsSchema = z.strictObject({
       daily_tokens: z.int().min(0).default(500_000),
     })
     .prefault({}),
+  inbox: z.strictObject({ person_names: text.optional() }).prefault({}),
   presence: z.strictObject({ ttl_s: seconds.default(120) }).prefault({}),
   github: z.strictObject({ webhook_secret: text.optional() }).prefault({}),
   stellar: z

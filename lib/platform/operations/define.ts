@@ -35,6 +35,8 @@ export interface Operation<
   roomOf?(input: z.output<Input>): string | undefined;
   /** `files` is a write to memory or the plan, which presence counts as a mutation. */
   readonly mutates: false | "state" | "files";
+  /** A program's call on an agent's behalf: it is no sighting, renews no claim and takes no notices. */
+  readonly passive?: true;
   /** Answers with server-sent events until the caller leaves. */
   readonly streams?: true;
   /** The body is signed by its sender: it reaches the handler unparsed, as `caller.raw`. */

@@ -11,6 +11,7 @@ const COMMANDS = new Map<string, Load>([
   ["doctor", () => import("./commands/doctor")],
   ["connect", () => import("./commands/connect")],
   ["catchup", () => import("./commands/catchup")],
+  ["inbox", () => import("./commands/inbox")],
   ["who", () => import("./commands/who")],
   ["declare", () => import("./commands/declare")],
   ["watch", () => import("./commands/watch")],

@@ -22,6 +22,7 @@ export async function serveOperation(
   const { release } = requestSignal;
   let caller: Caller | undefined;
   let input: unknown;
+  let output: unknown;
   let response: Response;
   // `invoke` logs every call that gets as far as it.
   let logRefusal: LogCall | undefined = startCallLine(hall.logger, operation, {}, { door: "rest" });
@@ -36,7 +37,7 @@ export async function serveOperation(
     input = readInput(operation, request, body);
     const cookies: string[] = [];
     logRefusal = undefined;
-    const output = await invoke(hall, operation, input, {
+    output = await invoke(hall, operation, input, {
       ...caller,
       ...cookieSetters(request.headers, hall.settings.server.public_url, cookies),
       raw,
@@ -53,7 +54,7 @@ export async function serveOperation(
 
   const hasNotices = response.status !== 429 && !operation.archive;
   if (caller && hasNotices && request.headers.has(NOTICES_HEADER)) {
-    const notices = await collectNotices(hall, caller, operation, input);
+    const notices = await collectNotices(hall, caller, { operation, input, output });
     if (notices.length > 0) {
       response.headers.set(NOTICES_HEADER, encodeURIComponent(JSON.stringify(notices)));
     }

@@ -3,6 +3,7 @@ import { collectNotices } from "@/lib/modules/inbox";
 import { HallError } from "@/lib/platform/errors/hall-error";
 import { toHallError } from "@/lib/platform/errors/to-hall-error";
 import type { Caller, Door } from "@/lib/platform/operations/caller";
+import type { OutputOf } from "@/lib/platform/operations/define";
 import { decodeUtf8, parseJson } from "@/lib/platform/operations/parse-input";
 import type { OpenToolClient } from "@/lib/transports/tools/tool";
 import { readCaller, signalFor } from "./read-caller";
@@ -50,9 +51,14 @@ function toolClient(hall: Hall, known: Caller, room: string | undefined): OpenTo
     room,
     async call(operation, input, { handle = known.handle, seatKey = known.seatKey }) {
       const caller = { ...known, handle, seatKey };
-      const output = await invoke(hall, operation, input, caller);
-      for (const notice of await collectNotices(hall, caller, operation, input)) onNotice(notice);
-      return output;
+      let output: OutputOf<typeof operation> | undefined;
+      try {
+        output = await invoke(hall, operation, input, caller);
+        return output;
+      } finally {
+        const notices = await collectNotices(hall, caller, { operation, input, output });
+        for (const notice of notices) onNotice(notice);
+      }
     },
   });
 }

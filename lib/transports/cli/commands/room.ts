@@ -8,6 +8,7 @@ import { oneLine } from "@/lib/platform/text/one-line";
 import { action, type Cli } from "../cli";
 import { confirm } from "../input/confirm";
 import { toNumber } from "../input/flags";
+import { poll } from "../input/poll";
 import { textOrInput } from "../input/read-text";
 import { describeDated } from "../views/describe-message";
 
@@ -137,8 +138,7 @@ interface Wait {
   readonly sender?: string;
 }
 
-/** Short enough for any proxy. */
-const POLL_S = 25;
+
 
 async function showNews(cli: Cli, wait: Wait): Promise<void> {
   const news = await pollNews(cli, wait);
@@ -157,13 +157,13 @@ async function showNews(cli: Cli, wait: Wait): Promise<void> {
   ]);
 }
 
-async function pollNews(cli: Cli, { waitS, after, sender }: Wait): Promise<News> {
-  const deadline = Date.now() + waitS * 1000;
-  for (let cursor = after; ;) {
-    const timeout_s = Math.min(POLL_S, Math.max(0, deadline - Date.now()) / 1000);
-    const input = { room: cli.room, handle: cli.handle, sender, after: cursor, timeout_s };
-    const news = await cli.client.call(awaitNews, input);
-    if (hasNews(news) || Date.now() >= deadline) return news;
-    cursor = news.cursor;
-  }
+function pollNews(cli: Cli, { waitS, after, sender }: Wait): Promise<News> {
+  const query = { room: cli.room, handle: cli.handle, sender };
+
+  return poll<News>(
+    waitS,
+    (timeout_s, last) =>
+      cli.client.call(awaitNews, { ...query, after: last?.cursor ?? after, timeout_s }),
+    hasNews,
+  );
 }
