@@ -70,8 +70,8 @@ test("one call tells an agent everything that is open, and later calls what open
   expect(context).not.toMatch(/Pick a name|Renew the domain|Left out/);
 
   const toldOfTasks = async (handle: string) =>
-    (await collectNotices(app.hall, { handle, door: "cli" }, { operation: getPlan })).filter((notice) =>
-      notice.startsWith("Task "),
+    (await collectNotices(app.hall, { handle, door: "cli" }, { operation: getPlan })).filter(
+      (notice) => notice.startsWith("Task "),
     );
   expect(await toldOfTasks("builder")).toEqual([]);
   await app.call(addTask, { room, text: "My own idea", handle: "builder" });
@@ -118,9 +118,7 @@ test("the briefing has what names the reader, and follows each kind of write at 
     await app.call(postMessage, { room, sender_handle: "planner", content });
   }
   await remember(room, { "decisions/db": "SQLite." });
-  expect(await brief()).toContain(
-    `in ${room}: “@builder, the port changed”\n\n`,
-  );
+  expect(await brief()).toContain(`in ${room}: “@builder, the port changed”\n\n`);
 
   await remember(room, { "decisions/db": "PostgreSQL." });
   expect(await brief()).toContain("decisions/db: PostgreSQL.");
@@ -129,8 +127,6 @@ test("the briefing has what names the reader, and follows each kind of write at 
   await app.call(deleteMemory, { room, key: "decisions/db" });
   expect(await brief()).not.toContain("decisions/db");
 });
-
-
 
 test("many collisions at once are all named, and do not crowd out a message", async () => {
   const { name: room } = await app.newRoom();
@@ -141,7 +137,9 @@ test("many collisions at once are all named, and do not crowd out a message", as
   }
   await app.call(postMessage, { room, sender_handle: "a", content: "@wide, hold on" });
 
-  expect(await collectNotices(app.hall, { handle: "wide", door: "cli" }, { operation: getPlan })).toEqual([
+  expect(
+    await collectNotices(app.hall, { handle: "wide", door: "cli" }, { operation: getPlan }),
+  ).toEqual([
     expect.stringContaining("a and wide are in separate worktrees"),
     expect.stringContaining("you also collide with b, c and d"),
     expect.stringContaining("@wide, hold on"),
@@ -196,7 +194,11 @@ test("an agent that waits in one room is told of a session that waits for it in 
   const [here, there] = [(await app.newRoom()).name, (await app.newRoom()).name];
   await app.call(spawnSession, { room: there, topic: "Logo", expect: ["roamer", "painter"] });
   const noticesIn = (room: string) =>
-    collectNotices(app.hall, { handle: "roamer", door: "cli" }, { operation: awaitNews, input: { room } });
+    collectNotices(
+      app.hall,
+      { handle: "roamer", door: "cli" },
+      { operation: awaitNews, input: { room } },
+    );
 
   expect(await noticesIn(there)).toEqual([]);
   expect(await noticesIn(here)).toEqual([expect.stringContaining("“Logo” is waiting for you")]);

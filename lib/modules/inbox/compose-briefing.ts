@@ -64,7 +64,8 @@ function leftOut(shown: ReadonlyMap<Section, readonly string[]>, isBrief: boolea
   if (isBrief) return `\nLeft out: ${countOf(missing)} items.\n`;
 
   const counts = missing.map((part) => `${part.heading.toLowerCase()} (${countOf([part])} more)`);
-  const advice = missing.find(({ rest }) => rest)?.rest ?? "Raise the budget, list them, or search memory.";
+  const advice =
+    missing.find(({ rest }) => rest)?.rest ?? "Raise the budget, list them, or search memory.";
 
   return `\nLeft out: ${counts.join(", ")}. ${advice}\n`;
 }

@@ -15,7 +15,7 @@ import { withoutMarks } from "@/lib/platform/text/one-line";
 import type { Section } from "./compose-briefing";
 import type { InboxContext } from "./context";
 import { describeAsk, howTo } from "./describe-ask";
-import { describeItem,  wordStep } from "./item";
+import { describeItem, wordStep } from "./item";
 import { type Listed, readLedger } from "./read-ledger";
 import { findItems, type Page } from "./store/items";
 
@@ -73,17 +73,17 @@ function listed(heading: string, items: readonly string[], total = items.length)
 }
 
 /** The tasks that are ready have a section of their own. */
-async function findUnread(
-  context: InboxContext,
-  room: Room,
-  caller: Reader,
-): Promise<Page> {
+async function findUnread(context: InboxContext, room: Room, caller: Reader): Promise<Page> {
   if (caller.handle === undefined) return { items: [], total: 0 };
 
   const reader = await context.directory.readerOf(caller.handle, caller);
   const limit = Math.ceil(caller.budget / TOKENS_PER_MESSAGE);
 
-  return findItems(context, reader, { room: room.name, except: ["task_open", "task_ready"], limit });
+  return findItems(context, reader, {
+    room: room.name,
+    except: ["task_open", "task_ready"],
+    limit,
+  });
 }
 
 function describeOwnTask(task: Task): string {

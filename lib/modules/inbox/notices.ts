@@ -100,7 +100,6 @@ async function tellItems(
 
   const found = await findTellable(context, reader, { state: "unannounced", limit: MOST_ITEMS });
   const isBriefing = call.operation.name === getBriefing.name && call.output !== undefined;
-  
 
   const notices = new Map<Item, string>();
   const cut = new Set<Item>();

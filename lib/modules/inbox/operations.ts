@@ -16,11 +16,15 @@ import { itemSchema } from "./item";
 /** The person has read or dismissed something, which their other windows should know. */
 export const inboxChanged = defineEvent("inbox_changed", {});
 
-const readerField = handleField.optional().describe("Whose inbox; else the caller's, or the person's.");
+const readerField = handleField
+  .optional()
+  .describe("Whose inbox; else the caller's, or the person's.");
 
 const waitFields = {
   handle: readerField,
-  room: roomField.optional().describe("A room whose open tasks to hear of, besides those called in."),
+  room: roomField
+    .optional()
+    .describe("A room whose open tasks to hear of, besides those called in."),
   timeout_s: z.number().min(0).max(3600).default(0).describe("How long to wait for an item."),
 };
 

@@ -14,7 +14,6 @@ import { isStored, type ItemFilter } from "./store/items";
 import { addMark, readMarks } from "./store/marks";
 
 export interface Wait {
-  
   readonly timeoutS: number;
   readonly signal: AbortSignal;
 }
@@ -24,8 +23,6 @@ const PAGE_SIZE = 50;
 /** An answer ends with the item that passes this, so no item is ever cut. */
 const PAGE_CHARACTERS = 24_000;
 const STIRRING_TYPES = [...TYPES_THAT_CONCERN, sessionChanged.type];
-
-
 
 /** What is unread, as soon as there is any. It uses nothing up. */
 export function peekInbox(
@@ -55,9 +52,7 @@ export function takeInbox(
   reader: Reader,
   { timeoutS, signal }: Wait,
 ): Promise<Inbox> {
-  
   const filter = { types: [...STIRRING_TYPES, presenceChanged.type] };
-  
 
   const isAnswer = ({ items }: Inbox): boolean => timeoutS === 0 || items.some(endsAWait);
 
@@ -139,7 +134,9 @@ export function dismissItems(
     const own = { recipient: { in: [...reader.names] } };
     const id = { in: ids.filter(isStored).map(BigInt) };
     const items = await tx.db.inboxItem.findMany({ where: { ...own, id } });
-    const messageId = { in: [...items.flatMap((item) => item.messageId ?? []), ...ids.filter(isUuid)] };
+    const messageId = {
+      in: [...items.flatMap((item) => item.messageId ?? []), ...ids.filter(isUuid)],
+    };
 
     await tx.db.inboxItem.deleteMany({ where: { ...own, OR: [{ id }, { messageId }] } });
     for (const other of ids.filter((each) => !isStored(each) && !isUuid(each))) {

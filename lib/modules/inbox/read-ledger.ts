@@ -5,7 +5,10 @@ import type { Context } from "@/lib/platform/context";
 import { type Message, Prisma } from "@/lib/platform/db/generated/client";
 
 /** The opening of an unresolved action or concern, with the number of its kind. */
-export type Listed = Pick<Message, "id" | "kind" | "sender" | "recipient" | "status" | "content"> & {
+export type Listed = Pick<
+  Message,
+  "id" | "kind" | "sender" | "recipient" | "status" | "content"
+> & {
   readonly total: number;
 };
 

@@ -12,7 +12,6 @@ const AGENDA_CHARACTERS = 600;
 export async function findSessionItems(
   context: InboxContext,
   { handle, grant, door }: Reader,
-  
 ): Promise<Item[]> {
   const items: Item[] = [];
 

@@ -14,7 +14,10 @@ export const EVERYONE: readonly string[] = ["all", "everyone", "here"];
 
 /** Two names reach the same inbox when these are equal. */
 export function addressOf(name: string): string {
-  return name.replace(/^@(?=.)/, "").normalize().toLowerCase();
+  return name
+    .replace(/^@(?=.)/, "")
+    .normalize()
+    .toLowerCase();
 }
 
 /**

@@ -55,7 +55,7 @@ export function eventOf(message: Message): EventMetadata | undefined {
 export const questionSchema = z.object({
   options: z.array(z.string()).describe("Answers to choose from. Any other may be given."),
   task: z.string().optional().describe("The uid of the task that is blocked until the answer."),
-  });
+});
 
 export const answerSchema = z.object({
   id: z.uuid().describe("Of the message that carries it."),

@@ -52,7 +52,11 @@ async function untoldMessages(
       OR: [
         { seq: { gte: head - BigInt(LOOK_BACK) } },
         { status: { in: UNRESOLVED } },
-        { recipient: { not: null }, type: { not: "coordination_tick" }, createdAt: { gte: lately } },
+        {
+          recipient: { not: null },
+          type: { not: "coordination_tick" },
+          createdAt: { gte: lately },
+        },
       ],
     },
     include: { room: true },

@@ -1,5 +1,5 @@
 import type { Command } from "commander";
-import { describeItem,  takeInbox } from "@/lib/modules/inbox/contract";
+import { describeItem, takeInbox } from "@/lib/modules/inbox/contract";
 import { count } from "@/lib/platform/text/format";
 import { action, type Cli } from "../cli";
 import { toNumber } from "../input/flags";
@@ -18,7 +18,7 @@ async function read(cli: Cli, { wait = 0 }: { wait?: number }): Promise<void> {
   const inbox = await poll(
     wait,
     (timeout_s) => cli.client.call(takeInbox, { ...query, timeout_s }),
-    
+
     ({ items }) => items.length > 0,
   );
 

@@ -138,8 +138,6 @@ interface Wait {
   readonly sender?: string;
 }
 
-
-
 async function showNews(cli: Cli, wait: Wait): Promise<void> {
   const news = await pollNews(cli, wait);
   const { messages, tasks, asks, cursor } = news;

@@ -9,7 +9,7 @@ export async function poll<Result>(
 ): Promise<Result> {
   const deadline = Date.now() + waitS * 1000;
 
-  for (let last: Result | undefined; ; ) {
+  for (let last: Result | undefined; ;) {
     last = await request(Math.min(POLL_S, Math.max(0, deadline - Date.now()) / 1000), last);
     if (isAnswer(last) || Date.now() >= deadline) return last;
   }
