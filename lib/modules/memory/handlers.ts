@@ -30,7 +30,7 @@ export const memoryHandlers: Handlers<MemoryContext> = [
 ];
 
 async function reindex(context: MemoryContext, room: Room): Promise<ReindexReport> {
-  const { problems, ...counts } = await context.memory.follow(room).reindex();
+  const { problems, notices, ...counts } = await context.memory.follow(room).reindex();
   const faulty = await context.db.prisma.memory.findMany({
     where: { roomId: room.id, warning: { not: null } },
     select: { file: true, warning: true },
@@ -41,6 +41,7 @@ async function reindex(context: MemoryContext, room: Room): Promise<ReindexRepor
     ...counts,
     errors: problems.length,
     warnings: [
+...notices,
       ...problems.map((problem) => ({ file: problem.file, message: describeProblem(problem) })),
       ...faulty.flatMap(({ file, warning }) => (warning ? { file, message: warning } : [])),
     ],

@@ -1,8 +1,9 @@
-import { findRooms, type Room } from "@/lib/modules/rooms";
+import { findRooms, type Room, type RoomsContext } from "@/lib/modules/rooms";
 import type { Context } from "@/lib/platform/context";
 import { errorMessage } from "@/lib/platform/errors/system-error";
 import { BackgroundJob, type Service, waitAtMost } from "@/lib/platform/jobs/background-job";
 import type { CommitHook } from "./hooks";
+import { isHidden } from "./key";
 import { FolderWatcher } from "./watch/folder-watcher";
 import { RoomFollower } from "./watch/room-follower";
 
@@ -15,7 +16,7 @@ export interface MemoryContext extends Context {
   readonly memory: MemoryService;
 }
 
-export function openMemory(uses: Context): MemoryContext {
+export function openMemory(uses: RoomsContext): MemoryContext {
   return new MemoryService(uses).context;
 }
 
@@ -31,8 +32,9 @@ class MemoryService implements Service {
   private readonly rescans: BackgroundJob;
   private isStopped = false;
 
-  constructor(uses: Context) {
-    const context = (this.context = { ...uses, memory: this });
+  constructor(uses: RoomsContext) {
+const context = (this.context = { ...uses, memory: this });
+uses.releaseRoomFolder.push(({ id }) => this.followers.get(id)?.unwatch());
     const onError = (error: unknown): void =>
       context.logger.error("Upkeep of the index failed.", error);
     this.roomChanges = new BackgroundJob(() => this.followRooms(), onError);
@@ -40,7 +42,8 @@ class MemoryService implements Service {
     this.watcher = new FolderWatcher(
       context.paths.rooms,
       (name) => {
-        this.touched.add(name);
+        if (isHidden(name)) return;
+this.touched.add(name);
         this.roomChanges.runAfter(SETTLE_MS);
       },
       (error) => context.logger.warn(`New rooms will be found by rescans: ${errorMessage(error)}`),

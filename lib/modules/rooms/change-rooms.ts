@@ -2,9 +2,11 @@ import { mkdir, mkdtemp, readdir } from "node:fs/promises";
 import path from "node:path";
 import type { Context } from "@/lib/platform/context";
 import { HallError } from "@/lib/platform/errors/hall-error";
+import { errorCode } from "@/lib/platform/errors/system-error";
 import { foldFileName } from "@/lib/platform/files/file-identity";
 import { moveFolder } from "@/lib/platform/files/move-folder";
 import { folderOf, requireRoom, type Room, withRoomFiles, withRoomList } from "./find-room";
+import type { RoomsContext } from "./handlers";
 import { roomCreated, roomDeleted } from "./operations";
 
 const NAMESPACES = [
@@ -58,7 +60,7 @@ async function refuseClash(context: Context, name: string): Promise<void> {
   });
 }
 
-export async function deleteRoom(context: Context, { name }: Room): Promise<void> {
+export async function deleteRoom(context: RoomsContext, { name }: Room): Promise<void> {
   // Its log is about to go, so let the open streams have the last of it.
   await context.bus.flush();
 
@@ -76,9 +78,21 @@ export async function deleteRoom(context: Context, { name }: Room): Promise<void
 }
 
 /** To `trash/<time>-<random>/<room>`, from where moving it back restores the room. */
-async function moveToTrash(context: Context, room: Room): Promise<void> {
+async function moveToTrash(context: RoomsContext, room: Room): Promise<void> {
+const resumes = context.releaseRoomFolder.map((release) => release(room));
+try {
   await mkdir(context.paths.trash, { recursive: true });
   const time = new Date().toISOString().slice(0, 19).replaceAll(":", "");
   const target = path.join(await mkdtemp(path.join(context.paths.trash, `${time}-`)), room.name);
   await moveFolder(room.dir, target);
+} catch (error) {
+  for (const resume of resumes) resume?.();
+
+  const code = errorCode(error) ?? "";
+  if (!["EPERM", "EBUSY", "EACCES"].includes(code)) throw error;
+  throw new HallError(
+    "storage",
+    `The folder of "${room.name}" could not be moved (${code}), so the room stays. Close any editor or terminal that has it open, and check that the server's user may write there.`,
+  );
+}
 }

@@ -10,6 +10,7 @@ import {
   readStamp,
 } from "../format/note-file";
 import type { MemoryContext } from "../service";
+import { IgnoreRules, skippedProblem } from "../watch/ignore-rules";
 import { KeyLocator } from "./key-locator";
 import { listFolder } from "./list-folder";
 import { type MemoryRow, rowsUnder, selectByKey, selectMemories } from "./memory-rows";
@@ -91,7 +92,9 @@ export async function syncFiles(
 }
 
 function read(room: Room, file: string | undefined): NoteFile | Problem | undefined {
-  return file === undefined ? undefined : readNoteFile(room.dir, file);
+  const reading = file === undefined ? undefined : readNoteFile(room.dir, file);
+  if (!reading || isProblem(reading)) return reading;
+  return IgnoreRules.of(room.dir).skips(reading) ? skippedProblem(reading.file) : reading;
 }
 
 /** The same text in a file that was touched, copied or converted is no new version. */

@@ -1,7 +1,7 @@
 import { execFileSync } from "node:child_process";
 import fs from "node:fs";
 import path from "node:path";
-import { describe, expect, test } from "vitest";
+import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { getPlan } from "@/lib/modules/plan/contract";
 import { createRoom, deleteRoom } from "@/lib/modules/rooms/contract";
 import { useHall } from "@/lib/testing/use-hall";
@@ -15,7 +15,8 @@ import {
   putFile,
   readBytes,
   readText,
-  write,
+SAVED_AS,
+write,
 } from "../testing/room-files";
 
 const app = useHall();
@@ -34,7 +35,108 @@ function expectIndex(room, expected: string[]) {
   });
 }
 
+/** The folders of a room that have a system watch now, and how many watches were ever made. */
+function spyOnWatches() {
+  const watch = vi.spyOn(fs, "watch");
+  onTestFinished(() => watch.mockRestore());
+
+  return (room) => {
+    const made = watch.mock.calls
+      .map(([dir], at) => ({ dir: String(dir), watcher: watch.mock.results[at]!.value }))
+      .filter(({ dir }) => `${dir}/`.startsWith(`${room.dir}/`));
+    return { made: made.length, open: made.filter(({ watcher }) => watcher._handle).length };
+  };
+}
+
+describe("what a room skips", () => {
+  const keys = async (room) => (await indexed(app, room)).map(({ key }) => key);
+
+  test("is node_modules and what .myceliumignore names, and it says so", async () => {
+    const room = await watchedRoom();
+    for (const file of ["a", "app/node_modules/x/README", "drafts/b", "c.tmp", "keep.tmp"]) {
+      putFile(room, `${file}.md`, "text\n");
+    }
+    await expect.poll(() => keys(room)).toEqual(["a", "c.tmp", "drafts/b", "keep.tmp"]);
+
+    putFile(room, ".myceliumignore", "# Not notes\ndrafts/\n*.tmp.md\n!keep.tmp.md\n");
+    await eventually(async () => expect(await keys(room)).toEqual(["a", "keep.tmp"]));
+
+    const { errors, warnings } = await app.call(reindexRoom, { room: room.name });
+    expect([errors, ...warnings.map(({ message }) => message)]).toEqual([
+      0,
+      "Skipped c.tmp.md, drafts/, as .myceliumignore says.",
+      "Skipped app/node_modules/, as node_modules is not indexed.",
+    ]);
+    await expect(app.call(getMemory, { room: room.name, key: "drafts/b" })).rejects.toThrow(
+      "drafts/b.md is skipped",
+    );
+
+    putFile(room, ".myceliumignore", "!node_modules/\n");
+    await eventually(async () => expect(await keys(room)).toHaveLength(5));
+  });
+
+  test("is never a note that the Hall wrote, even once the index is lost", async () => {
+    const room = await watchedRoom();
+    await write(app, room, "drafts/before", "text");
+    putFile(room, ".myceliumignore", "drafts\n");
+    await write(app, room, "node_modules/after", "text");
+    putFile(room, "drafts/copy.md", readText(room, "drafts/before.md"));
+    await app.call(reindexRoom, { room: room.name });
+    expect(await keys(room)).toEqual(["drafts/before", "node_modules/after"]);
+
+    const clone = { name: `${room.name}-clone`, dir: `${room.dir}-clone` };
+    fs.cpSync(room.dir, path.join(app.folder.dir, "clone"), { recursive: true });
+    fs.renameSync(path.join(app.folder.dir, "clone"), clone.dir);
+    await eventually(async () => expect(await keys(clone)).toEqual(await keys(room)));
+  });
+
+  test("is read from the file however it was saved", async () => {
+    const room = await watchedRoom();
+    putFile(room, "café/a.md", "text\n");
+    putFile(room, "old.md", "text\n");
+
+    for (const [name, save] of Object.entries(SAVED_AS)) {
+      putFile(room, ".myceliumignore", save("old.md\ncafé/\n"));
+      await app.call(reindexRoom, { room: room.name });
+      expect(await keys(room), name).toEqual([]);
+    }
+  });
+});
+
 describe("the watcher", () => {
+  test("keeps its watches through a rescan, and replaces that of a new folder", async () => {
+    const watchesOf = spyOnWatches();
+    const room = await watchedRoom();
+    const before = watchesOf(room);
+
+    await app.call(reindexRoom, { room: room.name });
+    expect([before.open, watchesOf(room)]).toEqual([9, before]);
+
+    fs.rmdirSync(path.join(room.dir, "work"));
+    putFile(room, "work/a.md", "one\n");
+    await expectIndex(room, ["work/a v1 one"]);
+    putFile(room, "work/a.md", "two\n");
+    await expectIndex(room, ["work/a v2 two"]);
+  });
+
+  test("lets go of a room before its folder is moved, and comes back if it stays", async () => {
+    const watchesOf = spyOnWatches();
+    const room = await watchedRoom();
+    const { trash } = app.hall.paths;
+    fs.rmSync(trash, { recursive: true, force: true });
+    fs.writeFileSync(trash, "");
+    await expect(app.call(deleteRoom, { room: room.name })).rejects.toThrow();
+    app.faults.length = 0;
+    fs.rmSync(trash);
+    await expect.poll(() => watchesOf(room).open).toBe(9);
+
+    let openAtMove;
+    const hooks = app.hall.contexts.rooms.releaseRoomFolder;
+    hooks.push(() => void (openAtMove = watchesOf(room).open));
+    onTestFinished(() => void hooks.pop());
+    await app.call(deleteRoom, { room: room.name });
+    expect(openAtMove).toBe(0);
+  });
   test("finds a new file, an edit, a save by rename and a removal", async () => {
     const room = await watchedRoom();
     const file = path.join(room.dir, "new/deep/a.md");

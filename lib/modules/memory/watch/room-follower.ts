@@ -5,17 +5,23 @@ import { errorMessage } from "@/lib/platform/errors/system-error";
 import { isOutage } from "@/lib/platform/errors/to-hall-error";
 import { BackgroundJob } from "@/lib/platform/jobs/background-job";
 import { describeProblem, type Problem } from "../format/note-file";
-import { findKeyFault, keyOfFile } from "../key";
+import { findKeyFault, isHidden, keyOfFile, nameOf } from "../key";
 import type { MemoryContext } from "../service";
 import { KeyLocator } from "../store/key-locator";
 import { type Target, withMemoryFiles } from "../store/sync-files";
 import { FolderWatcher } from "./folder-watcher";
+import { describeSkipped, IGNORE_FILE, IgnoreRules } from "./ignore-rules";
 import { indexTargets, type Tally } from "./index-targets";
-import { type Scan, scanFolder } from "./scan-folder";
+import { findOwnNotes, type Scan, scanFolder } from "./scan-folder";
 
 /** Long enough for an editor to finish a save in several steps. */
 const SETTLE_MS = 150;
 const RETRY_MS = 1000;
+
+export interface Report extends Tally {
+  /** What the room's rules left out, in a sentence or two. */
+  readonly notices: { file: string; message: string }[];
+}
 
 /** Keeps one room's index in step with its folder. */
 export class RoomFollower {
@@ -31,6 +37,7 @@ export class RoomFollower {
   // Two jobs, so that an edit is not held up by a scan of thousands.
   private readonly scans: BackgroundJob;
   private readonly edits: BackgroundJob;
+private hasScanned = false;
 
   constructor(
     private readonly context: MemoryContext,
@@ -56,8 +63,18 @@ export class RoomFollower {
     void this.scans.run();
   }
 
-  async reindex(): Promise<Tally> {
-    return this.pass(() => this.scan("", true), true);
+  async reindex(): Promise<Report> {
+    return this.pass(async () => this.withOwnNotes(await this.scan("", true)), true);
+  }
+
+  /** Windows will not move a folder that is watched. Gives the way to watch it again. */
+  unwatch(): () => void {
+    this.watcher.close();
+    return () => {
+      if (this.stopping.signal.aborted) return;
+      this.watcher.reopen();
+      this.rescan();
+    };
   }
 
   async stop(): Promise<void> {
@@ -67,6 +84,8 @@ export class RoomFollower {
   }
 
   private notice(entry: string): void {
+if (entry === IGNORE_FILE) return this.scans.runAfter(SETTLE_MS);
+if (isHidden(nameOf(entry))) return;
     this.changed.add(entry);
     this.edits.runAfter(SETTLE_MS);
   }
@@ -75,8 +94,22 @@ export class RoomFollower {
     // Taking the lock is what takes back a batch that a crash cut short.
     await this.pass(async () => {
       await withMemoryFiles(this.context, this.room, async () => {});
-      return this.scan("");
+      const where = { roomId: this.room.id };
+      const { memory } = this.context.db.prisma;
+      // Otherwise the index knows the Hall's own notes, wherever they are.
+      const isNew = !this.hasScanned && !(await memory.findFirst({ where, select: { id: true } }));
+      const scan = await this.scan("");
+      return isNew ? this.withOwnNotes(scan) : scan;
     });
+    this.hasScanned = true;
+  }
+
+  private async withOwnNotes(scan: Scan): Promise<Scan> {
+    const own = await findOwnNotes(this.room, scan.skipped, this.stopping.signal);
+    const targets = new Map([...scan.targets, ...own].map((target) => [target.key, target]));
+    const ownFiles = new Set(own.map(({ file }) => file));
+    const skipped = scan.skipped.filter((entry) => !ownFiles.has(entry));
+    return { ...scan, targets: [...targets.values()], skipped };
   }
 
   private async indexEdits(): Promise<void> {
@@ -90,6 +123,7 @@ export class RoomFollower {
     const locator = new KeyLocator(this.room.dir);
     const targets = new Map<string, Target>();
     const problems: Problem[] = [];
+const skipped: string[] = [];
     for (const entry of entries) {
       const key = keyOfFile(entry);
       if (key !== undefined && !findKeyFault(key)) {
@@ -97,32 +131,38 @@ export class RoomFollower {
       }
       if (!this.watcher.has(entry) && !locator.isFolder(entry)) continue;
 
-      this.watcher.remove(entry);
+      
       const scan = await this.scan(entry);
       for (const target of scan.targets) targets.set(target.key, target);
       for (const problem of scan.problems) problems.push(problem);
+for (const path of scan.skipped) skipped.push(path);
     }
-    return { targets: [...targets.values()], problems };
+    return { targets: [...targets.values()], problems, skipped };
   }
 
   private scan(folder: string, readsEverything = false): Promise<Scan> {
+    const rules = IgnoreRules.of(this.room.dir);
+    this.watcher.prune(folder, (watched) => !rules.namesFolder(watched));
+
     const onFolder = (found: string): void => this.watcher.add(found);
-    return scanFolder(this.context, this.room, folder, { readsEverything, onFolder });
+    return scanFolder(this.context, this.room, folder, { rules, readsEverything, onFolder });
   }
 
-  private async pass(find: () => Promise<Scan>, announcesProgress = false): Promise<Tally> {
+  private async pass(find: () => Promise<Scan>, announcesProgress = false): Promise<Report> {
     const pass = { remaining: 1 };
     this.passes.add(pass);
     try {
-      const { targets, problems } = await find();
+      const { targets, problems, skipped } = await find();
       const tally = await indexTargets(this.context, this.room, targets, {
         signal: this.stopping.signal,
         announcesProgress,
         onProgress: (remaining) => (pass.remaining = remaining),
       });
-      const all = [...problems, ...tally.problems];
+      const all = [...problems, ...tally.problems].filter(({ isSkipped }) => !isSkipped);
       for (const problem of all) this.warn(describeProblem(problem));
-      return { ...tally, problems: all };
+      const notices = [...describeFault(IgnoreRules.of(this.room.dir)), ...describeSkipped(skipped)];
+      for (const { message } of notices) this.warn(message);
+      return { ...tally, problems: all, notices };
     } finally {
       this.passes.delete(pass);
     }
@@ -147,4 +187,10 @@ export class RoomFollower {
       error,
     );
   }
+}
+
+function describeFault({ problem }: IgnoreRules): Report["notices"] {
+  if (!problem) return [];
+  const { file, message } = problem;
+  return [{ file, message: `${file} is not in force: it ${message}.` }];
 }
