@@ -15,6 +15,7 @@ import { openEmbedded } from "@/lib/platform/db/embedded";
 import { readMigrations } from "@/lib/platform/db/migrate";
 import { openPostgres } from "@/lib/platform/db/postgres";
 import { explainStartFailure } from "@/lib/platform/errors/to-hall-error";
+import { Downtime } from "@/lib/platform/jobs/downtime";
 import { Pacer } from "@/lib/platform/jobs/pacer";
 import { type Logger, withOutagesInBrief } from "@/lib/platform/log/logger";
 import { followConfig } from "./config";
@@ -59,7 +60,8 @@ export async function openHall(
       : await openEmbedded(paths, migrations, logger);
     const bus = new Bus(db, logger);
     const pacer = new Pacer(db.kind === "embedded");
-    const base = { db, bus, logger, settings, paths, closing: shutdown.signal, pacer };
+    const downtime = new Downtime(bus, logger);
+const base = { db, bus, logger, settings, paths, closing: shutdown.signal, pacer, downtime };
     const { contexts, services } = openModules(base, whileClosed);
 
     const hall: Hall = {

@@ -55,7 +55,8 @@ async function run(
   handler: Handler<Hall>,
   { rawInput, caller, checkParsed }: Authorised,
 ): Promise<unknown> {
-  const input = await checkInput(hall, handler, rawInput, caller);
+  await hall.downtime.settle();
+const input = await checkInput(hall, handler, rawInput, caller);
   checkParsed?.(input);
   // A health check, which is open, must not slow the work that it asks about.
   if (handler.operation.access !== "open") hall.pacer.noteCall();

@@ -43,7 +43,7 @@ export function openModules(
   const access = openAccess(base);
   const llm = openLlm(base);
   const embeddings = openEmbeddings(base);
-  const memory = openMemory(base);
+  const memory = openMemory(rooms);
   const search = openSearch({ ...embeddings, ...memory });
   const messages = openMessages(base);
   const graph = openGraph({ ...llm, ...search });
@@ -73,6 +73,7 @@ export function openModules(
       node,
     },
     services: [
+base.downtime,
       access.access,
       inbox.directory,
       search.search,

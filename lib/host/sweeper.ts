@@ -39,7 +39,8 @@ export class Sweeper implements Service {
 }
 
 export async function sweep(hall: Hall): Promise<void> {
-  const { prisma } = hall.db;
+  await hall.downtime.settle();
+const { prisma } = hall.db;
   const expired = { expiresAt: { lte: new Date() } };
   const lapsed = { lastSeenAt: { lte: new Date(Date.now() - hall.presence.ttlMs) } };
 

@@ -2,6 +2,7 @@ import type { Bus } from "@/lib/platform/bus/bus";
 import type { Paths } from "@/lib/platform/config/paths";
 import type { Settings } from "@/lib/platform/config/settings";
 import type { Database } from "@/lib/platform/db/database";
+import type { Downtime } from "@/lib/platform/jobs/downtime";
 import type { Pacer } from "@/lib/platform/jobs/pacer";
 import type { Logger } from "@/lib/platform/log/logger";
 
@@ -16,4 +17,5 @@ export interface Context {
   /** Fires when the Hall starts to close; waits and streams end on it. */
   readonly closing: AbortSignal;
   readonly pacer: Pacer;
+readonly downtime: Downtime;
 }

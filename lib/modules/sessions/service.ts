@@ -5,6 +5,7 @@ import type { PlanContext } from "@/lib/modules/plan";
 import type { RoomsContext } from "@/lib/modules/rooms";
 import { type Service, waitAtMost } from "@/lib/platform/jobs/background-job";
 import { advanceSession } from "./advance-session";
+import { extendDeadlines } from "./extend-deadlines";
 import { replyByMessage } from "./cast-reply";
 import { MediatorThread } from "./mediator/mediator-thread";
 import { endLiveSession } from "./steer-session";
@@ -25,7 +26,8 @@ export interface SessionsContext extends Uses {
 export function openSessions(uses: Uses): SessionsContext {
   const { context } = new SessionService(uses);
   uses.beforeRoomDeletion.push((room) => endLiveSession(context, room, "The room was deleted."));
-  uses.beforePost.push(
+  uses.downtime.hooks.push((tx, gap) => extendDeadlines(context, tx, gap));
+uses.beforePost.push(
     async (channel, { sender_handle: sender, content, message_type }, caller) => {
       await reviewChat(context, channel, { sender, content });
       if (message_type === "direct")

@@ -36,7 +36,9 @@ export function step(session: Session, event: SessionEvent, now: number): Transi
       return reply(session, event, now);
     case "clock":
       return expire(session, now);
-    case "drop":
+    case "downtime":
+  return withoutEffects(postpone(session, event.since, event.ms));
+case "drop":
       return drop(stillOpen(session), event.handle, now);
     case "decide":
       return decide(adoptAttachments(stillOpen(session)), event, now);
@@ -57,6 +59,15 @@ function expire(session: Session, now: number): Transition {
   if (session.phase === "joining") return start(session, now);
   const round = session.rounds.at(-1);
   return round ? closeRound(session, round, now) : expireStage(session, now);
+}
+
+/** Time in which the Hall was down counts against no seat, nor against the window's longest span. */
+function postpone(session: Session, since: number, ms: number): Session {
+  const { deadline, window, phase } = session;
+  if (deadline === undefined || deadline <= since) return session;
+
+  const moved = window && { openedAt: window.openedAt + ms, endsAt: window.endsAt + ms };
+  return { ...session, deadline: deadline + ms, window: phase === "joining" ? moved : window };
 }
 
 function stillOpen(session: Session): Session {

@@ -26,11 +26,13 @@ import { tickOf } from "../views/tick";
 import { fromRow, type StoredSession, toColumns } from "./stored-session";
 
 /** A transaction in which no other, on any server, changes the room's sessions. */
-export function withSessions<T>(
+export async function withSessions<T>(
   context: SessionsContext,
   room: Room,
   work: (tx: Transaction) => Promise<T>,
 ): Promise<T> {
+  await context.downtime.settle();
+
   return context.bus.transact(async (tx) => {
     // The embedded database runs one transaction at a time.
     if (context.db.kind === "postgres") {

@@ -1,0 +1,65 @@
+import { afterEach, describe, expect, it, vi } from "vitest";
+import { Team } from "@/lib/modules/sessions/testing/team";
+import { POSTGRES_URL } from "@/lib/testing/data-folder";
+import { TestHall, useHall } from "@/lib/testing/use-hall";
+import { sweep } from "./sweeper";
+
+const HOUR_MS = 3_600_000;
+
+const app = useHall();
+
+afterEach(() => vi.useRealTimers());
+
+/** What a process sees of a sleep: the wall clock has jumped, and no timer has run. */
+function skip(ms: number) {
+  vi.useFakeTimers({ toFake: ["Date"], shouldAdvanceTime: true, now: Date.now() + ms });
+}
+
+async function newTeam() {
+  return new Team(app, (await app.newRoom()).name);
+}
+
+const secondsLeft = (deadline: string | null) => (Date.parse(deadline!) - Date.now()) / 1000;
+
+describe.each([
+  ["asleep", async () => skip(HOUR_MS)],
+  ["stopped", () => app.restart(() => skip(HOUR_MS))],
+])("an hour with the Hall %s", (_, beDown) => {
+  it("costs no round its answers, and no window its seats", async () => {
+    const [answering, joining] = [await newTeam(), await newTeam()];
+    await answering.open();
+    await answering.reply("planner", "accept");
+    await joining.open({ join_window_s: 60, expect: [] }, { planner: {} });
+
+    await beDown();
+    await sweep(app.hall);
+
+    const left = secondsLeft((await answering.tick("reviewer")).deadline);
+    expect(left).toBeGreaterThan(270);
+    expect(left).toBeLessThan(310);
+    await answering.reply("reviewer", "accept");
+    expect(await answering.consensus()).toMatchObject({ reason: "agreed" });
+    expect(await answering.status()).toMatchObject({ round: 1 });
+
+    await joining.join("reviewer");
+    expect(await joining.status()).toMatchObject({ participants: ["planner", "reviewer"] });
+  });
+});
+
+describe.runIf(POSTGRES_URL)("two servers on one PostgreSQL", () => {
+  it("give the time back once", async () => {
+    const other = new TestHall({});
+    other.folder = app.folder;
+    await other.open();
+    const team = await newTeam();
+    await team.open();
+
+    skip(HOUR_MS);
+    await Promise.all([app, other].map(({ hall }) => hall.downtime.settle()));
+
+    const left = secondsLeft((await team.tick()).deadline);
+    await other.hall.close();
+    expect(left).toBeGreaterThan(270);
+    expect(left).toBeLessThan(310);
+  });
+});
