@@ -1,4 +1,4 @@
-import { afterEach, describe, expect, it, vi } from "vitest";
+import { describe, expect, it, vi } from "vitest";
 import { Team } from "@/lib/modules/sessions/testing/team";
 import { POSTGRES_URL } from "@/lib/testing/data-folder";
 import { TestHall, useHall } from "@/lib/testing/use-hall";
@@ -6,13 +6,12 @@ import { sweep } from "./sweeper";
 
 const HOUR_MS = 3_600_000;
 
+vi.useFakeTimers({ toFake: ["Date"], shouldAdvanceTime: true });
 const app = useHall();
-
-afterEach(() => vi.useRealTimers());
 
 /** What a process sees of a sleep: the wall clock has jumped, and no timer has run. */
 function skip(ms: number) {
-  vi.useFakeTimers({ toFake: ["Date"], shouldAdvanceTime: true, now: Date.now() + ms });
+  vi.setSystemTime(Date.now() + ms);
 }
 
 async function newTeam() {

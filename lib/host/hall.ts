@@ -61,7 +61,7 @@ export async function openHall(
     const bus = new Bus(db, logger);
     const pacer = new Pacer(db.kind === "embedded");
     const downtime = new Downtime(bus, logger);
-const base = { db, bus, logger, settings, paths, closing: shutdown.signal, pacer, downtime };
+    const base = { db, bus, logger, settings, paths, closing: shutdown.signal, pacer, downtime };
     const { contexts, services } = openModules(base, whileClosed);
 
     const hall: Hall = {

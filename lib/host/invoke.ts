@@ -56,7 +56,7 @@ async function run(
   { rawInput, caller, checkParsed }: Authorised,
 ): Promise<unknown> {
   await hall.downtime.settle();
-const input = await checkInput(hall, handler, rawInput, caller);
+  const input = await checkInput(hall, handler, rawInput, caller);
   checkParsed?.(input);
   // A health check, which is open, must not slow the work that it asks about.
   if (handler.operation.access !== "open") hall.pacer.noteCall();

@@ -73,7 +73,7 @@ export function openModules(
       node,
     },
     services: [
-base.downtime,
+      base.downtime,
       access.access,
       inbox.directory,
       search.search,

@@ -40,7 +40,7 @@ export class Sweeper implements Service {
 
 export async function sweep(hall: Hall): Promise<void> {
   await hall.downtime.settle();
-const { prisma } = hall.db;
+  const { prisma } = hall.db;
   const expired = { expiresAt: { lte: new Date() } };
   const lapsed = { lastSeenAt: { lte: new Date(Date.now() - hall.presence.ttlMs) } };
 

@@ -17,5 +17,5 @@ export interface Context {
   /** Fires when the Hall starts to close; waits and streams end on it. */
   readonly closing: AbortSignal;
   readonly pacer: Pacer;
-readonly downtime: Downtime;
+  readonly downtime: Downtime;
 }

@@ -10,7 +10,7 @@ export const LEFT_OUT: Readonly<Record<string, string>> = {
   postings: "rebuildIndex, before the restored Hall opens",
   passages: "the embedding queue",
   graph_sources: "the graph's own queue",
-heartbeat: "the next beat",
+  heartbeat: "the next beat",
 };
 
 /** The Hall's tables that exist now. The schema may be shared with another program's. */

@@ -41,7 +41,7 @@ async function reindex(context: MemoryContext, room: Room): Promise<ReindexRepor
     ...counts,
     errors: problems.length,
     warnings: [
-...notices,
+      ...notices,
       ...problems.map((problem) => ({ file: problem.file, message: describeProblem(problem) })),
       ...faulty.flatMap(({ file, warning }) => (warning ? { file, message: warning } : [])),
     ],

@@ -33,8 +33,8 @@ class MemoryService implements Service {
   private isStopped = false;
 
   constructor(uses: RoomsContext) {
-const context = (this.context = { ...uses, memory: this });
-uses.releaseRoomFolder.push(({ id }) => this.followers.get(id)?.unwatch());
+    const context = (this.context = { ...uses, memory: this });
+    uses.releaseRoomFolder.push(({ id }) => this.followers.get(id)?.unwatch());
     const onError = (error: unknown): void =>
       context.logger.error("Upkeep of the index failed.", error);
     this.roomChanges = new BackgroundJob(() => this.followRooms(), onError);
@@ -43,7 +43,7 @@ uses.releaseRoomFolder.push(({ id }) => this.followers.get(id)?.unwatch());
       context.paths.rooms,
       (name) => {
         if (isHidden(name)) return;
-this.touched.add(name);
+        this.touched.add(name);
         this.roomChanges.runAfter(SETTLE_MS);
       },
       (error) => context.logger.warn(`New rooms will be found by rescans: ${errorMessage(error)}`),

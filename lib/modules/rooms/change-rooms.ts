@@ -79,20 +79,20 @@ export async function deleteRoom(context: RoomsContext, { name }: Room): Promise
 
 /** To `trash/<time>-<random>/<room>`, from where moving it back restores the room. */
 async function moveToTrash(context: RoomsContext, room: Room): Promise<void> {
-const resumes = context.releaseRoomFolder.map((release) => release(room));
-try {
-  await mkdir(context.paths.trash, { recursive: true });
-  const time = new Date().toISOString().slice(0, 19).replaceAll(":", "");
-  const target = path.join(await mkdtemp(path.join(context.paths.trash, `${time}-`)), room.name);
-  await moveFolder(room.dir, target);
-} catch (error) {
-  for (const resume of resumes) resume?.();
+  const resumes = context.releaseRoomFolder.map((release) => release(room));
+  try {
+    await mkdir(context.paths.trash, { recursive: true });
+    const time = new Date().toISOString().slice(0, 19).replaceAll(":", "");
+    const target = path.join(await mkdtemp(path.join(context.paths.trash, `${time}-`)), room.name);
+    await moveFolder(room.dir, target);
+  } catch (error) {
+    for (const resume of resumes) resume?.();
 
-  const code = errorCode(error) ?? "";
-  if (!["EPERM", "EBUSY", "EACCES"].includes(code)) throw error;
-  throw new HallError(
-    "storage",
-    `The folder of "${room.name}" could not be moved (${code}), so the room stays. Close any editor or terminal that has it open, and check that the server's user may write there.`,
-  );
-}
+    const code = errorCode(error) ?? "";
+    if (!["EPERM", "EBUSY", "EACCES"].includes(code)) throw error;
+    throw new HallError(
+      "storage",
+      `The folder of "${room.name}" could not be moved (${code}), so the room stays. Close any editor or terminal that has it open, and check that the server's user may write there.`,
+    );
+  }
 }

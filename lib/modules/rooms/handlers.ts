@@ -8,8 +8,8 @@ import * as operations from "./operations";
 export interface RoomsContext extends Context {
   /** For later modules to end what they have under way in a room. */
   readonly beforeRoomDeletion: ((room: Room) => Promise<void>)[];
-/** For those that hold a room's folder open. Each gives a way back, should the room stay. */
-readonly releaseRoomFolder: ((room: Room) => (() => void) | undefined)[];
+  /** For those that hold a room's folder open. Each gives a way back, should the room stay. */
+  readonly releaseRoomFolder: ((room: Room) => (() => void) | undefined)[];
 }
 
 export function openRooms(uses: Context): RoomsContext {

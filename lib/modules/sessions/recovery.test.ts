@@ -53,7 +53,7 @@ it("takes every session up where it stopped, and writes each outcome once", asyn
   await app.restart();
 
   // A slow restart moves the deadline on.
-expect(await midRound.team.tick("reviewer")).toEqual({ ...tick, deadline: expect.any(String) });
+  expect(await midRound.team.tick("reviewer")).toEqual({ ...tick, deadline: expect.any(String) });
   expect(await unmediated.team.tick()).toMatchObject({ round: 2, your_last_action: "accept" });
   await expectRecordedOnce(unrecorded.team);
   await expectRecordedOnce(unannounced.team);

@@ -27,7 +27,7 @@ export function openSessions(uses: Uses): SessionsContext {
   const { context } = new SessionService(uses);
   uses.beforeRoomDeletion.push((room) => endLiveSession(context, room, "The room was deleted."));
   uses.downtime.hooks.push((tx, gap) => extendDeadlines(context, tx, gap));
-uses.beforePost.push(
+  uses.beforePost.push(
     async (channel, { sender_handle: sender, content, message_type }, caller) => {
       await reviewChat(context, channel, { sender, content });
       if (message_type === "direct")

@@ -22,8 +22,8 @@ export interface NoteFile {
 export interface Problem {
   readonly file: string;
   readonly message: string;
-/** The room asked for it, so it is no fault. */
-readonly isSkipped?: true;
+  /** The room asked for it, so it is no fault. */
+  readonly isSkipped?: true;
 }
 
 /** Room for the largest body in UTF-32, with its frontmatter. */

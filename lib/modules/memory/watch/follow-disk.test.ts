@@ -15,8 +15,8 @@ import {
   putFile,
   readBytes,
   readText,
-SAVED_AS,
-write,
+  SAVED_AS,
+  write,
 } from "../testing/room-files";
 
 const app = useHall();

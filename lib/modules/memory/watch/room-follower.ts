@@ -37,7 +37,7 @@ export class RoomFollower {
   // Two jobs, so that an edit is not held up by a scan of thousands.
   private readonly scans: BackgroundJob;
   private readonly edits: BackgroundJob;
-private hasScanned = false;
+  private hasScanned = false;
 
   constructor(
     private readonly context: MemoryContext,
@@ -84,8 +84,8 @@ private hasScanned = false;
   }
 
   private notice(entry: string): void {
-if (entry === IGNORE_FILE) return this.scans.runAfter(SETTLE_MS);
-if (isHidden(nameOf(entry))) return;
+    if (entry === IGNORE_FILE) return this.scans.runAfter(SETTLE_MS);
+    if (isHidden(nameOf(entry))) return;
     this.changed.add(entry);
     this.edits.runAfter(SETTLE_MS);
   }
@@ -123,7 +123,7 @@ if (isHidden(nameOf(entry))) return;
     const locator = new KeyLocator(this.room.dir);
     const targets = new Map<string, Target>();
     const problems: Problem[] = [];
-const skipped: string[] = [];
+    const skipped: string[] = [];
     for (const entry of entries) {
       const key = keyOfFile(entry);
       if (key !== undefined && !findKeyFault(key)) {
@@ -131,11 +131,10 @@ const skipped: string[] = [];
       }
       if (!this.watcher.has(entry) && !locator.isFolder(entry)) continue;
 
-      
       const scan = await this.scan(entry);
       for (const target of scan.targets) targets.set(target.key, target);
       for (const problem of scan.problems) problems.push(problem);
-for (const path of scan.skipped) skipped.push(path);
+      for (const path of scan.skipped) skipped.push(path);
     }
     return { targets: [...targets.values()], problems, skipped };
   }
@@ -160,7 +159,10 @@ for (const path of scan.skipped) skipped.push(path);
       });
       const all = [...problems, ...tally.problems].filter(({ isSkipped }) => !isSkipped);
       for (const problem of all) this.warn(describeProblem(problem));
-      const notices = [...describeFault(IgnoreRules.of(this.room.dir)), ...describeSkipped(skipped)];
+      const notices = [
+        ...describeFault(IgnoreRules.of(this.room.dir)),
+        ...describeSkipped(skipped),
+      ];
       for (const { message } of notices) this.warn(message);
       return { ...tally, problems: all, notices };
     } finally {

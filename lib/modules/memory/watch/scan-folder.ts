@@ -10,7 +10,7 @@ import type { Target } from "../store/sync-files";
 import { type IgnoreRules, isWrittenByHall } from "./ignore-rules";
 
 export interface ScanOptions {
-readonly rules: IgnoreRules;
+  readonly rules: IgnoreRules;
   /** Otherwise a file with the stamp that the index has is taken to be unchanged. */
   readonly readsEverything?: boolean;
   /** Called before each folder is listed. */
@@ -20,8 +20,8 @@ readonly rules: IgnoreRules;
 export interface Scan {
   readonly targets: Target[];
   readonly problems: Problem[];
-/** The files, and the folders with a final slash, that the rules name. No such folder was listed. */
-readonly skipped: string[];
+  /** The files, and the folders with a final slash, that the rules name. No such folder was listed. */
+  readonly skipped: string[];
 }
 
 const PAGE_SIZE = 250;
@@ -36,23 +36,23 @@ export async function scanFolder(
   const files = new Map<string, string>();
   const problems: Problem[] = [];
   const skipped: string[] = [];
-const queue = [folder];
+  const queue = [folder];
 
-for (const next of queue) {
-if (rules.namesFolder(next)) {
-  skipped.push(`${next}/`);
-  continue;
-}
+  for (const next of queue) {
+    if (rules.namesFolder(next)) {
+      skipped.push(`${next}/`);
+      continue;
+    }
     onFolder(next);
     const listing = listFolder(room.dir, next);
     for (const child of listing.folders) queue.push(child);
     for (const [key, file] of listing.files) {
-  if (rules.namesFile(file)) skipped.push(file);
-  else files.set(key, file);
-}
-for (const problem of listing.problems) {
-  if (!rules.namesFile(problem.file)) problems.push(problem);
-}
+      if (rules.namesFile(file)) skipped.push(file);
+      else files.set(key, file);
+    }
+    for (const problem of listing.problems) {
+      if (!rules.namesFile(problem.file)) problems.push(problem);
+    }
     // Whatever is still there once the lock is free was left by a kill.
     if (listing.drafts.length > 0) {
       await withRoomFiles(context, room, async () => discardDrafts(listing.drafts));
@@ -63,7 +63,7 @@ for (const problem of listing.problems) {
   const gone: Target[] = [];
   for await (const { key, file, stamp } of indexedFiles(context, room, folder)) {
     // A note that the rules name is read again too, and stays if the Hall wrote it.
-if (!files.has(key)) gone.push({ key, file });
+    if (!files.has(key)) gone.push({ key, file });
     else if (!readsEverything && files.get(key) === file && readStamp(room.dir, file) === stamp) {
       files.delete(key);
     }

@@ -39,7 +39,7 @@ export type SessionEvent =
   | { readonly type: "mediated"; readonly mediation: Mediation }
   | ({ readonly type: "reply" } & Reply)
   | { readonly type: "clock" }
-| { readonly type: "downtime"; readonly since: number; readonly ms: number }
+  | { readonly type: "downtime"; readonly since: number; readonly ms: number }
   | { readonly type: "drop"; readonly handle: string }
   | { readonly type: "decide"; readonly offer: Offer; readonly allowNew?: boolean }
   | { readonly type: "abort"; readonly by?: string; readonly note?: string }

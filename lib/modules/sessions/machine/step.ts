@@ -37,8 +37,8 @@ export function step(session: Session, event: SessionEvent, now: number): Transi
     case "clock":
       return expire(session, now);
     case "downtime":
-  return withoutEffects(postpone(session, event.since, event.ms));
-case "drop":
+      return withoutEffects(postpone(session, event.since, event.ms));
+    case "drop":
       return drop(stillOpen(session), event.handle, now);
     case "decide":
       return decide(adoptAttachments(stillOpen(session)), event, now);
