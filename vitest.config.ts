@@ -1,5 +1,5 @@
 import { defineConfig } from "vitest/config";
-import { SlowestFiles } from "./lib/testing/slowest-files";
+import { SlowestFiles } from "./lib/testing/slowest-files.ts";
 
 /** Optimising the embedded database's code costs a short-lived process a third of its time. */
 const QUICK_START = ["--no-wasm-tier-up", "--no-wasm-dynamic-tiering"];

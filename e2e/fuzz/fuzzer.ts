@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { registerNode } from "@/lib/modules/node/contract";
 import { postSignedLine } from "@/lib/modules/sessions/contract";
-import { errorBodySchema } from "@/lib/platform/errors/hall-error";
+import { errorBodySchema } from "@/lib/platform/errors/error-body";
 import type { Operation } from "@/lib/platform/operations/define";
 import { toJsonSchema } from "@/lib/platform/operations/json-schema";
 import type { Tool } from "@/lib/transports/tools/tool";

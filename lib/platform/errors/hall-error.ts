@@ -1,4 +1,4 @@
-import * as z from "zod";
+import type { ErrorBody } from "./error-body";
 
 const STATUS_BY_KIND = {
   unauthorized: 401,
@@ -15,13 +15,6 @@ const STATUS_BY_KIND = {
 } as const;
 
 export type ErrorKind = keyof typeof STATUS_BY_KIND;
-
-export const errorBodySchema = z.looseObject({
-  detail: z.string().describe("The cause, and what to do next."),
-  code: z.string().describe("A stable name for the cause."),
-});
-
-export type ErrorBody = z.infer<typeof errorBodySchema>;
 
 const MAX_DETAIL_LENGTH = 4000;
 

@@ -1,5 +1,5 @@
 import * as z from "zod";
-import { errorBodySchema } from "@/lib/platform/errors/hall-error";
+import { errorBodySchema } from "@/lib/platform/errors/error-body";
 import { version } from "@/package.json";
 import { ARCHIVE_TYPE, type Operation } from "./define";
 import { type JsonSchema, toJsonSchema } from "./json-schema";

@@ -1,7 +1,8 @@
 import { CommanderError } from "commander";
 import { CliError, EXIT, UsageError } from "@/lib/agent-clients/errors";
 import { print, printAside } from "@/lib/agent-clients/print";
-import { type ErrorBody, StartError } from "@/lib/platform/errors/hall-error";
+import type { ErrorBody } from "@/lib/platform/errors/error-body";
+import { StartError } from "@/lib/platform/errors/hall-error";
 import { errorCode } from "@/lib/platform/errors/system-error";
 import { ApiError, UnreachableError } from "@/lib/transports/client/client";
 

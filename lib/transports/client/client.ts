@@ -1,4 +1,5 @@
-import { type ErrorBody, errorBodySchema, HallError } from "@/lib/platform/errors/hall-error";
+import { type ErrorBody, errorBodySchema } from "@/lib/platform/errors/error-body";
+import { HallError } from "@/lib/platform/errors/hall-error";
 import type { Identity } from "@/lib/platform/operations/caller";
 import type { InputOf, Operation, OutputOf } from "@/lib/platform/operations/define";
 import type { HttpResponse, SendHttp } from "@/lib/platform/operations/http-call";

@@ -1,5 +1,6 @@
 import { listRooms } from "@/lib/modules/rooms/contract";
-import { type ErrorBody, HallError } from "@/lib/platform/errors/hall-error";
+import type { ErrorBody } from "@/lib/platform/errors/error-body";
+import { HallError } from "@/lib/platform/errors/hall-error";
 import { parseInput } from "@/lib/platform/operations/parse-input";
 import { ApiError, UnreachableError } from "@/lib/transports/client/client";
 import { inputSchemaOf, reviveInput } from "./input-schema";
