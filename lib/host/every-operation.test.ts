@@ -63,7 +63,7 @@ const SOUNDS_LIKE_A_HANDLE = /handle|sender|agent_id|author|owner|actors\.id|sea
 /** Fields that sound like the caller's name, and are somebody else's. */
 const NAMES_OF_OTHERS = names(`
   post_message.recipient_handle list_messages.sender list_session_messages.sender
-  await_news.sender`);
+  await_news.sender list_ready_tasks.handle edit_task.owner`);
 
 const app = useHall({ MYCELIUM_AUTH: "token", MYCELIUM_TALK_ROUNDS: "0" });
 
@@ -103,6 +103,7 @@ function inputFor(operation: Operation, place: Place, handle: string, also?: [st
     episode: `urn:ioc:mycelium:episode:${place.room}:${place.short_id}`,
     ...(operation.path.includes("sessions/{id}") && { id: place.coordination_session_id }),
     root: "/project",
+    commits: ["c".repeat(40)],
     ...(also && { [also[0]]: also[1] }),
   };
   const input = sampleInput(operation, samples, also?.[0]);

@@ -56,9 +56,9 @@ test("one call tells an agent everything that is open, and later calls what open
     "# Ship the shop",
     "“Payments” is waiting for you to join. Run: mycelium session join",
     "builder and tester are both writing from the main checkout of shop",
-    `## Your claims\n- [${own.id}] Write the cart`,
+    `## Your claims\n- [${own.uid}] Write the cart`,
     `planner wrote to you in ${room}: “Cart first”`,
-    `## Open tasks\n- [${free.id}] Write the docs`,
+    `## Open tasks\n- [${free.uid}] Write the docs`,
     "The disk is filling",
     "Rotate the keys",
     "decisions/db: PostgreSQL it is.",
@@ -80,7 +80,7 @@ test("one call tells an agent everything that is open, and later calls what open
   await app.call(claimTask, { room, id: taken.id, handle: "tester" });
   const added = await app.call(addTask, { room, text: "Add a flag" });
   expect(await toldOfTasks("builder")).toEqual([
-    `Task ${added.id} in ${room} is open to anyone: “Add a flag” Run: mycelium plan task claim ${added.id} -r ${room}`,
+    `Task ${added.uid} in ${room} is open to anyone: “Add a flag” Run: mycelium plan task claim ${added.uid} -r ${room}`,
   ]);
   expect(await toldOfTasks("builder")).toEqual([]);
 
@@ -88,7 +88,7 @@ test("one call tells an agent everything that is open, and later calls what open
   const edited = content.replace("the docs", "the docs @builder").replace("a flag", "one flag");
   await remember(room, { "plan/tasks": edited });
   expect(await toldOfTasks("builder")).toEqual([
-    `Task ${free.id} in ${room} is for you: “Write the docs @builder” Run: mycelium plan task claim ${free.id} -r ${room}`,
+    `Task ${free.uid} in ${room} is for you: “Write the docs @builder” Run: mycelium plan task claim ${free.uid} -r ${room}`,
   ]);
 });
 
@@ -100,13 +100,13 @@ test("a large room fits the budget, keeps the reader's claim and says what it le
     "Because. ".repeat(50),
   ]);
   await remember(room, { "plan/tasks": tasks, ...Object.fromEntries(decisions) });
-  await app.call(claimTask, { room, id: "tasks:600", handle: "builder" });
+  const { uid } = await app.call(claimTask, { room, id: "tasks:600", handle: "builder" });
 
   for (const budget of [undefined, 200]) {
     const { context } = await app.call(getBriefing, { room, handle: "builder", budget });
 
     expect(estimateTokens(context)).toBeLessThanOrEqual(budget ?? 1500);
-    expect(context).toContain("[tasks:600] Task number 599");
+    expect(context).toContain(`[${uid}] Task number 599`);
     expect(context).toMatch(/Left out: open tasks \(\d+ more\), latest decisions \(\d+ more\)/);
   }
 });

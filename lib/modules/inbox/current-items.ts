@@ -1,4 +1,4 @@
-import { isOpenTo, readPlan } from "@/lib/modules/plan";
+import { isReadyFor, readPlan } from "@/lib/modules/plan";
 import { findRoom } from "@/lib/modules/rooms";
 import type { InboxContext } from "./context";
 import type { Reader } from "./directory";
@@ -39,9 +39,8 @@ async function findStale(
     const { tasks = [] } = room ? await readPlan(context, room) : {};
     const free = new Set(
       tasks
-        .filter(({ done, claimed_by }) => !done && !claimed_by)
-        .filter(({ text }) => names.some((handle) => isOpenTo(text, handle)))
-        .map(({ id }) => id),
+        .filter((task) => names.some((handle) => isReadyFor(task, handle)))
+        .map(({ uid }) => uid),
     );
     stale.push(...offers.filter((item) => item.room === name && !free.has(item.task ?? "")));
   }

@@ -1,5 +1,5 @@
 import { type MemoryRow, rowsUnder } from "@/lib/modules/memory";
-import type { Plan, Task } from "@/lib/modules/plan/contract";
+import { describeOpenTasks, isOpen, type Plan, type Task } from "@/lib/modules/plan/contract";
 import { readRoster } from "@/lib/modules/presence";
 import {
   describePlace,
@@ -37,7 +37,8 @@ export async function gatherSections(
   reader: Reader,
 ): Promise<Section[]> {
   const limit = Math.ceil(reader.budget / TOKENS_PER_ITEM);
-  const open = plan.tasks.filter((task) => !task.done);
+  const open = plan.tasks.filter(isOpen);
+  const unreadable = plan.warnings.filter(({ kind }) => kind === "unreadable");
   const isOwn = (task: Task): boolean => task.claimed_by === reader.handle;
   const { collisions, others } = await whoIsWorking(context, room, reader);
   const unread = await findUnread(context, room, reader);
@@ -52,13 +53,26 @@ export async function gatherSections(
   return [
     { ...listed("Sessions", await sessionLines(context, room, reader)), isUrgent: true },
     { ...listed("Collisions", collisions), isUrgent: true },
+    {
+      ...listed(
+        "The plan is incomplete",
+        unreadable.map(({ message }) => message),
+      ),
+      isUrgent: true,
+    },
     { ...listed("Your claims", open.filter(isOwn).map(describeOwnTask)), isUrgent: true },
     {
       ...listed("Unread", unread.items.map(describeItem), unread.total),
       isUrgent: true,
       rest: wordStep({ command: "inbox", tool: "the open_asks tool" }, null, reader.door),
     },
-    listed("Open tasks", open.filter((task) => !isOwn(task)).map(describeTask)),
+    listed(
+      "Open tasks",
+      describeOpenTasks(
+        open.filter((task) => !isOwn(task)),
+        reader.handle,
+      ),
+    ),
     fromLedger("Open concerns", "concern"),
     fromLedger("Open actions", "action"),
     await latest(context, room, "Latest decisions", "decisions/", limit),
@@ -87,11 +101,8 @@ async function findUnread(context: InboxContext, room: Room, caller: Reader): Pr
 }
 
 function describeOwnTask(task: Task): string {
-  return `[${task.id}] ${task.text.slice(0, 400).toWellFormed()}`;
-}
-
-function describeTask({ id, text, claimed_by }: Task): string {
-  return `[${id}] ${claimed_by ? `(claimed by ${claimed_by}) ` : ""}${text}`;
+  const block = task.blocked_reason ? ` (blocked: ${task.blocked_reason})` : "";
+  return `[${task.uid}] ${task.title.slice(0, 400).toWellFormed()}${block}`;
 }
 
 async function sessionLines(

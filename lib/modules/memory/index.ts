@@ -8,6 +8,13 @@ export { KeyLocator } from "./store/key-locator";
 export { listFolder } from "./store/list-folder";
 export { type MemoryRow, presentMemory, rowsUnder, selectMemories } from "./store/memory-rows";
 export type { MemoryChange } from "./store/record-changes";
-export { saveFiles } from "./store/save-files";
-export { type Current, readFolder, syncFolder, withMemoryFiles } from "./store/sync-files";
-export { reviseMemory, writeMemories } from "./write-memories";
+export { openDestinations, type Save, saveFiles } from "./store/save-files";
+export {
+  type Current,
+  isFresh,
+  readFolder,
+  selectFolder,
+  syncFolder,
+  withMemoryFiles,
+} from "./store/sync-files";
+export { composeRevision, reviseMemory, writeMemories } from "./write-memories";

@@ -91,12 +91,23 @@ export async function reviseMemory(
 
     const body = withoutFinalNewline(withUnixLineEnds(revised));
     if (body === before) return destination.current?.row;
-    const bytes =
-      (tags ? undefined : composeBareFile(destination, body)) ??
-      composeFile(destination, { body, author, tags, isObject: false }, new Date());
+    const bytes = composeRevision(destination, body, author, tags);
     return (await saveFiles(context, room, [{ ...destination, bytes, author }]))[0];
   });
   return row && presentMemory(room, row);
+}
+
+/** A file's bytes with another body, which is given without its final newline. */
+export function composeRevision(
+  destination: Destination,
+  body: string,
+  author: string,
+  tags?: readonly string[],
+): Buffer {
+  return (
+    (tags ? undefined : composeBareFile(destination, body)) ??
+    composeFile(destination, { body, author, tags, isObject: false }, new Date())
+  );
 }
 
 /** A person's file without frontmatter stays without, unless its body would pass for some. */

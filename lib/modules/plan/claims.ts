@@ -1,17 +1,34 @@
 import type { Room } from "@/lib/modules/rooms";
-import type { Context } from "@/lib/platform/context";
+import type { Transaction } from "@/lib/platform/bus/bus";
 import { type Claim, Prisma } from "@/lib/platform/db/generated/client";
 import { HallError } from "@/lib/platform/errors/hall-error";
-import { BackgroundJob, type Service } from "@/lib/platform/jobs/background-job";
-import { announcePlan } from "./changes";
-import type { PlanContext } from "./handlers";
-import { isOpenTo } from "./mentions";
-import { type Task, taskId } from "./plan";
-import { requireTask, type TaskReference, toTask, withPlan } from "./read-plan";
+import { changePlan } from "./change-plan";
+import type { PlanContext } from "./context";
+import { requireTask, type TaskReference } from "./find-task";
+import { mentions } from "./format/mentions";
+import { queueFor } from "./next-task";
+import { idOf, type TaskNode, waitingOn } from "./outline";
+import { type Task, type TaskBrief, taskId } from "./plan";
+import { blockedReasonOf, nameSome } from "./present";
+import { briefOf, taskOf } from "./read-plan";
+import {
+  findNewlyReady,
+  holderOf,
+  ownersOf,
+  type PlanState,
+  stateOf,
+  without,
+  withSteps,
+} from "./state";
+import { recordNews } from "./store/changes";
+import { saveEvidence } from "./store/evidence";
+import { isLive, type LoadedPlan, reloadPlan } from "./store/load-plan";
 
-interface Claimant {
+export interface Claimant {
   readonly handle: string;
   readonly ttl_seconds?: number | null;
+  /** Where the work will be, so that another agent can find it. */
+  readonly branch?: string | null;
 }
 
 /** Claiming one's own task again renews it. */
@@ -19,15 +36,12 @@ export async function claimTask(
   context: PlanContext,
   room: Room,
   request: TaskReference & Claimant,
-): Promise<Task> {
-  return withPlan(context, room, async (plan) => {
-    const task = requireTask(plan, request);
-    if (task.done) {
-      const detail = `Task ${task.id} is already done. Ask for the next task, or untick it first.`;
-      throw new HallError("conflict", detail, { code: "task_done" });
-    }
-    refuseIfHeldByAnother(task, request.handle, "Ask for the next task.");
-    return saveClaim(context, room, task, request);
+): Promise<TaskBrief> {
+  return changePlan(context, room, async (plan) => {
+    const task = requireTask(plan, request, request.handle);
+    refuseIfClosed(plan, task);
+    refuseIfHeldByAnother(plan, task, request.handle, "Ask for the next task.");
+    return takeTask(context, plan, task, request);
   });
 }
 
@@ -35,153 +49,176 @@ export async function claimNextTask(
   context: PlanContext,
   room: Room,
   claimant: Claimant,
-): Promise<Task | undefined> {
-  return withPlan(context, room, async ({ tasks }) => {
-    const task = tasks.find(
-      ({ done, claimed_by, text }) => !done && !claimed_by && isOpenTo(text, claimant.handle),
-    );
-    return task && saveClaim(context, room, task, claimant);
-  });
+): Promise<TaskBrief | undefined> {
+  return changePlan(context, room, (plan) => takeNextTask(context, plan, claimant));
 }
 
-/** Without a handle the caller acts as the owner, who may release any claim. */
+/** Needs the room's lock. */
+export async function takeNextTask(
+  context: PlanContext,
+  plan: LoadedPlan,
+  claimant: Claimant,
+): Promise<TaskBrief | undefined> {
+  const [task] = await queueFor(context, plan, claimant.handle);
+  return task && takeTask(context, plan, task, claimant);
+}
+
+/** Needs the room's lock. */
+export async function takeTask(
+  context: PlanContext,
+  plan: LoadedPlan,
+  task: TaskNode,
+  claimant: Claimant,
+): Promise<TaskBrief> {
+  const { handle, branch } = claimant;
+  const holder = holderOf(plan, task);
+  const isRenewal = plan.claims.get(task.uid)?.handle === handle;
+  await context.bus.transact(async (tx) => {
+    await saveClaim(context, tx, plan, task, claimant);
+    if (branch) await saveEvidence(tx.db, plan.room, [{ uid: task.uid, branch }]);
+    await recordNews(tx, plan, {
+      changes: isRenewal ? [] : [{ kind: "claimed", task, actor: handle, holder }],
+    });
+  });
+
+  const brief = await briefOf(context, await reloadPlan(context, plan.room), task, handle);
+  const warning = warnOfClaim(plan, task, handle).join(" ");
+  return warning ? { ...brief, warning } : brief;
+}
+
+/** Why `next` would not have given this task, and what is missing from the plan. */
+function warnOfClaim(plan: PlanState, task: TaskNode, handle: string): string[] {
+  const waits = waitingOn(task).map(({ uid }) => uid);
+  const [holder, owners] = [holderOf(plan, task), ownersOf(plan, task)];
+  const isAnothers = owners.length > 0 && !mentions(task.item.text, handle);
+  return [
+    waits.length > 0 && `It is still waiting on ${nameSome(waits)}.`,
+    stateOf(plan, task) === "blocked" && `It is blocked: ${blockedReasonOf(plan, task)}.`,
+    holder !== undefined && holder !== handle && `It is a step of a task that ${holder} holds.`,
+    isAnothers && `It is kept for ${nameSome(owners)}.`,
+    ...plan.unreadable.map(({ message }) => message),
+  ].filter((warning) => warning !== false);
+}
+
+interface Release extends TaskReference {
+  /** Without it the caller acts as the owner, who may release any claim. */
+  readonly handle?: string | null;
+  readonly expect_holder?: string | null;
+  readonly to?: string | null;
+  readonly note?: string | null;
+}
+
 export async function releaseTask(
   context: PlanContext,
   room: Room,
-  request: TaskReference & { handle?: string | null },
+  request: Release,
+  actor: string,
 ): Promise<Task> {
-  return withPlan(context, room, async (plan) => {
-    const task = requireTask(plan, request);
-    const { id, text, claimed_by: by } = task;
-    if (by === null) return task;
-    if (request.handle) {
-      refuseIfHeldByAnother(
-        task,
-        request.handle,
-        "Only they can release it, or the owner, whose command takes --force.",
-      );
+  return changePlan(context, room, async (plan) => {
+    const { handle, expect_holder, note } = request;
+    const to = request.to?.replace(/^@(?=.)/, "");
+    const task = requireTask(plan, request, actor);
+    const holder = plan.claims.get(task.uid)?.handle;
+    if (handle) {
+      const advice = "Only they can release it, or the owner, whose command takes --force.";
+      refuseIfHeldByAnother(plan, task, handle, advice);
     }
+    if (expect_holder) {
+      refuseIfHeldByAnother(plan, task, expect_holder, `${expect_holder} no longer holds it.`);
+    }
+    if (to) refuseIfClosed(plan, task);
+    if (!holder && !to && !note) return taskOf(context, plan, task);
+
     await context.bus.transact(async (tx) => {
-      await tx.db.claim.deleteMany({ where: placeOf(room, task) });
-      announcePlan(tx, room, [{ kind: "released", id, text, by }]);
+      const change = { task, actor, holder, note };
+      if (to) {
+        await saveClaim(context, tx, plan, task, { handle: to });
+        return recordNews(tx, plan, { changes: [{ ...change, kind: "handed_over", to }] });
+      }
+      await tx.db.claim.deleteMany({ where: { roomId: room.id, uid: task.uid } });
+      const after = { ...plan, claims: without(plan.claims, task.uid) };
+      await recordNews(tx, plan, {
+        changes: [{ ...change, kind: holder ? "released" : "noted" }],
+        ready: findNewlyReady(plan, after, withSteps(task)),
+      });
     });
-    return toTask(task);
+    return taskOf(context, await reloadPlan(context, room), task);
   });
 }
 
-function refuseIfHeldByAnother(task: Task, handle: string, advice: string): void {
-  const { id, claimed_by, claim_expires_at } = task;
-  if (claimed_by === null || claimed_by === handle) return;
-  const detail = `Task ${id} is claimed by ${claimed_by}. ${advice}`;
-  throw new HallError("conflict", detail, { code: "task_claimed", claimed_by, claim_expires_at });
+export function refuseIfClosed(plan: PlanState, task: TaskNode): void {
+  const state = stateOf(plan, task);
+  if (state !== "done" && state !== "dropped") return;
+  const detail = `Task ${task.uid} is already ${state}. Ask for the next task, or untick it first.`;
+  throw new HallError("conflict", detail, { code: "task_done" });
+}
+
+function refuseIfHeldByAnother(
+  plan: PlanState,
+  task: TaskNode,
+  handle: string,
+  advice: string,
+): void {
+  const claim = plan.claims.get(task.uid);
+  if (!claim || claim.handle === handle) return;
+  throw new HallError("conflict", `Task ${task.uid} is claimed by ${claim.handle}. ${advice}`, {
+    code: "task_claimed",
+    claimed_by: claim.handle,
+    claim_expires_at: claim.expiresAt.toISOString(),
+  });
 }
 
 async function saveClaim(
-  context: PlanContext,
-  room: Room,
-  task: Task,
-  claimant: Claimant,
-): Promise<Task> {
-  const ttlMs = Math.ceil(1000 * (claimant.ttl_seconds ?? context.settings.plan.claim_ttl_s));
-  const claim = { handle: claimant.handle, ttlMs, expiresAt: new Date(Date.now() + ttlMs) };
-  const place = placeOf(room, task);
-  const { id, text } = task;
-  const isRenewal = task.claimed_by === claim.handle;
-  await context.bus.transact(async (tx) => {
-    await tx.db.claim.deleteMany({ where: place });
-    await tx.db.claim.create({ data: { ...place, ...claim, text } });
-    announcePlan(tx, room, isRenewal ? [] : [{ kind: "claimed", id, text, by: claim.handle }]);
-  });
-  return toTask(task, claim);
-}
+  { settings }: PlanContext,
+  tx: Transaction,
+  { room, claims, blocks }: PlanState,
+  task: TaskNode,
+  { handle, ttl_seconds }: Claimant,
+): Promise<void> {
+  const { uid, slug, item } = task;
+  const ttlMs = Math.ceil(1000 * (ttl_seconds ?? settings.plan.claim_ttl_s));
+  const earlier = claims.get(uid);
 
-function placeOf(room: Room, { slug, line }: Task): { roomId: string; slug: string; line: number } {
-  return { roomId: room.id, slug, line };
+  if (earlier) await tx.db.claim.deleteMany({ where: { roomId: room.id, uid } });
+  await tx.db.claim.createMany({
+    data: {
+      roomId: room.id,
+      uid,
+      slug,
+      line: item.line,
+      text: item.text,
+      handle,
+      ttlMs,
+      expiresAt: new Date(Date.now() + ttlMs),
+      claimedAs: earlier?.handle === handle ? earlier.claimedAs : idOf(task),
+      isPaused: blocks.get(uid)?.some(({ key }) => key !== "") ?? false,
+    },
+  });
 }
 
 export interface ClaimedTask {
   readonly room: string;
   readonly handle: string;
-  readonly id: string;
+  /** Or its positional id, for a claim that is older than uids. */
+  readonly uid: string;
   readonly text: string;
-}
-
-export async function findLiveClaims(context: PlanContext, room: Room): Promise<Claim[]> {
-  const claims = await context.db.cached(["claims"], `claims ${room.id}`, () =>
-    context.db.prisma.claim.findMany({ where: { roomId: room.id, line: { not: null } } }),
-  );
-  return claims.filter(isLive);
 }
 
 /** The live claims of every room, the latest taken first. */
 export async function findClaimedTasks(context: PlanContext): Promise<ClaimedTask[]> {
+  type Row = Omit<Claim, "line"> & { room: string; line: number };
   const rows = await context.db.cached(["claims", "rooms"], "claimed tasks", () =>
-    context.db.query<
-      Pick<Claim, "handle" | "slug" | "text" | "expiresAt"> & { room: string; line: number }
-    >(Prisma.sql`
-      SELECT rooms.name AS room, handle, slug, line, text, expires_at AS "expiresAt"
+    context.db.query<Row>(Prisma.sql`
+      SELECT rooms.name AS room, handle, uid, slug, line, text,
+        expires_at AS "expiresAt", is_paused AS "isPaused"
       FROM claims JOIN rooms ON rooms.id = claims.room_id
       WHERE line IS NOT NULL
       ORDER BY claims.id DESC`),
   );
-  return rows.filter(isLive).map(({ room, handle, text, slug, line }) => ({
+  return rows.filter(isLive).map(({ room, handle, text, uid, slug, line }) => ({
     room,
     handle,
     text,
-    id: taskId({ slug, line }),
+    uid: uid ?? taskId({ slug, line }),
   }));
-}
-
-function isLive({ expiresAt }: Pick<Claim, "expiresAt">): boolean {
-  return expiresAt.getTime() > Date.now();
-}
-
-/** Gives each of a holder's live claims its full time again. A lapsed one stays lapsed. */
-export async function renewClaims(context: Context, handle: string): Promise<void> {
-  const now = new Date();
-  await context.db.query(Prisma.sql`
-    UPDATE claims SET expires_at = ${now}::timestamptz + ttl_ms * interval '1 millisecond'
-    WHERE handle = ${handle} AND line IS NOT NULL AND expires_at > ${now}`);
-}
-
-/** Reads already ignore a lapsed claim; this tells the room's stream of it. */
-export async function sweepClaims(context: PlanContext): Promise<void> {
-  const lapsed = { expiresAt: { lte: new Date() } };
-  if ((await context.db.prisma.claim.count({ where: lapsed })) === 0) return;
-  await context.bus.transact(async (tx) => {
-    const rooms = await tx.db.room.findMany({ where: { claims: { some: lapsed } } });
-    await tx.db.claim.deleteMany({ where: lapsed });
-    for (const room of rooms) announcePlan(tx, room);
-  });
-}
-
-const BATCH_MS = 250;
-
-/** Renews the claims of whoever is active, off the request path and once for a burst of calls. */
-export class ClaimRenewer implements Service {
-  private readonly active = new Set<string>();
-  private readonly job: BackgroundJob;
-
-  constructor(context: Context) {
-    const renewActive = async (): Promise<void> => {
-      const handles = [...this.active];
-      this.active.clear();
-      for (const handle of handles) await renewClaims(context, handle);
-    };
-    this.job = new BackgroundJob(renewActive, (error) =>
-      context.logger.error("Claims could not be renewed.", error),
-    );
-  }
-
-  async start(): Promise<void> {}
-
-  async stop(): Promise<void> {
-    await this.job.run();
-    await this.job.stop();
-  }
-
-  renew(handle: string): void {
-    this.active.add(handle);
-    this.job.runAfter(BATCH_MS);
-  }
 }

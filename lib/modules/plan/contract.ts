@@ -1,15 +1,26 @@
+export { describeOpenTasks, describeStanding, isListed } from "./describe";
 export {
   addTask,
+  blockTask,
   claimNextTask,
   claimTask,
+  dropTask,
+  editTask,
   getPlan,
+  getTask,
   listPlanChanges,
+  listReadyTasks,
+  noteTask,
   releaseTask,
+  setLanded,
   setPlanTitle,
   toggleTask,
+  unblockTask,
 } from "./operations";
 export {
   decisionOf,
+  isOpen,
+  type JournalEntry,
   type Plan,
   PLAN_FOLDER,
   type PlanChange,
@@ -17,7 +28,15 @@ export {
   planChangeSchema,
   type PlanFile,
   planKey,
+  type PlanWarning,
+  PRIORITIES,
+  type Priority,
+  type ReadyTasks,
   type Task,
+  type TaskBrief,
   type TaskChange,
+  type TaskState,
+  type TaskSummary,
   withoutDecision,
 } from "./plan";
+export { byUrgency, isReadyFor } from "./ready";

@@ -2,50 +2,94 @@ import type { MemoryContext } from "@/lib/modules/memory";
 import { authorOf } from "@/lib/modules/memory/contract";
 import { requireRoom } from "@/lib/modules/rooms";
 import { type Handlers, implement } from "@/lib/platform/operations/implement";
-import { readPlanChanges } from "./changes";
-import { claimNextTask, ClaimRenewer, claimTask, releaseTask } from "./claims";
-import { addTask, setPlanTitle, toggleTask } from "./edit-plan";
-import { followPlanFiles } from "./follow-claims";
+import { blockTask, noteTask, unblockTask } from "./blocks";
+import { ClaimRenewer } from "./claim-lifetime";
+import { claimNextTask, claimTask, releaseTask } from "./claims";
+import type { PlanContext } from "./context";
+import { addTask, editTask, setPlanTitle } from "./edit-plan";
+import { dropTask, setLanded, toggleTask } from "./finish-task";
+import { listReadyTasks } from "./next-task";
 import * as operations from "./operations";
-import { readPlan } from "./read-plan";
-
-const DEFAULT_SLUG = "tasks";
-
-export interface PlanContext extends MemoryContext {
-  readonly claimRenewer: ClaimRenewer;
-}
+import { readPlan, showTask } from "./read-plan";
+import { readPlanChanges } from "./store/changes";
+import { followPlanFiles } from "./store/follow-files";
 
 export function openPlan(uses: MemoryContext): PlanContext {
-  uses.memory.hooks.push(followPlanFiles);
-  return { ...uses, claimRenewer: new ClaimRenewer(uses) };
+  const context = { ...uses, claimRenewer: new ClaimRenewer(uses), remarks: new Map() };
+  uses.memory.hooks.push((room, changes) => followPlanFiles(context, room, changes));
+  return context;
 }
 
 export const planHandlers: Handlers<PlanContext> = [
   implement(operations.getPlan, async (context, { room }) =>
     readPlan(context, await requireRoom(context, room)),
   ),
+
+  implement(operations.listReadyTasks, async (context, { room, handle, limit }) =>
+    listReadyTasks(context, await requireRoom(context, room), {
+      handle: handle ?? undefined,
+      limit,
+    }),
+  ),
+
   implement(operations.listPlanChanges, async (context, input) => {
     const { name } = await requireRoom(context, input.room);
     return { changes: await readPlanChanges(context, name) };
   }),
+
+  implement(operations.getTask, async (context, input, caller) =>
+    showTask(context, await requireRoom(context, input.room), input, caller.handle),
+  ),
+
   implement(operations.setPlanTitle, async (context, input, caller) => {
     const room = await requireRoom(context, input.room);
     return { title: await setPlanTitle(context, room, input.text, authorOf(input, caller)) };
   }),
-  implement(operations.addTask, async (context, input, caller) => {
-    const task = { slug: input.slug ?? DEFAULT_SLUG, text: input.text };
-    return addTask(context, await requireRoom(context, input.room), task, authorOf(input, caller));
-  }),
+
+  implement(operations.addTask, async (context, input, caller) =>
+    addTask(context, await requireRoom(context, input.room), input, authorOf(input, caller)),
+  ),
+
+  implement(operations.editTask, async (context, input, caller) =>
+    editTask(context, await requireRoom(context, input.room), input, authorOf(input, caller)),
+  ),
+
   implement(operations.toggleTask, async (context, input, caller) =>
     toggleTask(context, await requireRoom(context, input.room), input, authorOf(input, caller)),
   ),
+
+  implement(operations.dropTask, async (context, input, caller) =>
+    dropTask(context, await requireRoom(context, input.room), input, authorOf(input, caller)),
+  ),
+
   implement(operations.claimTask, async (context, input) =>
     claimTask(context, await requireRoom(context, input.room), input),
   ),
-  implement(operations.releaseTask, async (context, input) =>
-    releaseTask(context, await requireRoom(context, input.room), input),
+
+  implement(operations.releaseTask, async (context, input, caller) =>
+    releaseTask(context, await requireRoom(context, input.room), input, authorOf(input, caller)),
   ),
+
   implement(operations.claimNextTask, async (context, input) =>
     claimNextTask(context, await requireRoom(context, input.room), input),
   ),
+
+  implement(operations.noteTask, async (context, input, caller) => {
+    const request = { ...input, note: input.text, actor: authorOf(input, caller) };
+    return noteTask(context, await requireRoom(context, input.room), request);
+  }),
+
+  implement(operations.blockTask, async (context, input, caller) => {
+    const request = { ...input, actor: authorOf(input, caller) };
+    return blockTask(context, await requireRoom(context, input.room), request);
+  }),
+
+  implement(operations.unblockTask, async (context, input, caller) => {
+    const request = { ...input, actor: authorOf(input, caller) };
+    return unblockTask(context, await requireRoom(context, input.room), request);
+  }),
+
+  implement(operations.setLanded, async (context, { room, commits, landed }) => ({
+    changed: await setLanded(context, await requireRoom(context, room), commits, landed),
+  })),
 ];

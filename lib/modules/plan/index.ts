@@ -1,6 +1,21 @@
-export { asAnnounced, readPlanChanges } from "./changes";
-export { appendTask, findTasks, toTaskText } from "./checklist";
-export { findClaimedTasks, sweepClaims } from "./claims";
-export { openPlan, type PlanContext, planHandlers } from "./handlers";
-export { isOpenTo, mentions } from "./mentions";
-export { readPlan } from "./read-plan";
+export { blockTask, noteTask, unblockTask } from "./blocks";
+export { sweepClaims } from "./claim-lifetime";
+export { findClaimedTasks } from "./claims";
+export type { PlanContext } from "./context";
+export { setLanded } from "./finish-task";
+export { type ChecklistItem, findTasks, withBox } from "./format/checklist";
+export { mentions } from "./format/mentions";
+export {
+  appendTasks,
+  insertTasks,
+  type NewTask,
+  removeTask,
+  rewriteTask,
+  toTaskText,
+  writeUids,
+} from "./format/write-tasks";
+export { openPlan, planHandlers } from "./handlers";
+export { newUid } from "./identity/uid";
+export { readPlan, showTask } from "./read-plan";
+export { byUrgency, isReadyFor } from "./ready";
+export { asAnnounced, readPlanChanges } from "./store/changes";

@@ -11,7 +11,8 @@ import {
   write,
 } from "@/lib/modules/memory/testing/room-files";
 import { useHall } from "@/lib/testing/use-hall";
-import { findClaimedTasks, renewClaims, sweepClaims } from "./claims";
+import { renewClaims, sweepClaims } from "./claim-lifetime";
+import { findClaimedTasks } from "./claims";
 import {
   addTask,
   claimNextTask,
@@ -83,13 +84,16 @@ describe("adding tasks", () => {
     const added = await Promise.all(
       Array.from({ length: 30 }, (_, n) => call(addTask, { text: `task ${n}` })),
     );
-    expect((await call(getPlan)).tasks).toEqual(added.sort((a, b) => a.line - b.line));
+    expect(added.sort((a, b) => a.line - b.line)).toMatchObject((await call(getPlan)).tasks);
   });
 
   test.each(Object.entries(SAVED_AS))("a file saved with %s only grows", async (_name, save) => {
     const { room, call } = await planRoom(save("# Café\n\n- [ ] one"));
-    expect(await call(addTask, { text: "two" })).toMatchObject({ id: "tasks:4" });
-    expect(readBytes(room, "plan/tasks.md")).toEqual(save("# Café\n\n- [ ] one\n- [ ] two\n"));
+    const { id, uid } = await call(addTask, { text: "two" });
+    expect(id).toBe("tasks:4");
+    expect(readBytes(room, "plan/tasks.md")).toEqual(
+      save(`# Café\n\n- [ ] one\n- [ ] two <!-- ${uid} -->\n`),
+    );
   });
 
   test.each([{ text: "a\n- [x] b" }, { slug: "title" }, { slug: "../x" }, { slug: "a/b" }])(
@@ -163,7 +167,7 @@ describe("claims", () => {
 
   test("a claim follows its task as lines move, and through the file's absence", async () => {
     const { room, call, holders } = await planRoom("- [ ] one\n- [ ] two\n");
-    await call(claimTask, { id: "tasks:2", handle: "mover" });
+    const { uid } = await call(claimTask, { id: "tasks:2", handle: "mover" });
 
     putFile(room, "plan/tasks.md", "# Plan\n\n- [ ] two\n- [ ] one\n");
     expect(await holders()).toEqual(["tasks:3 mover"]);
@@ -174,7 +178,7 @@ describe("claims", () => {
     expect(await findClaimedTasks(app.hall)).toContainEqual({
       room: room.name,
       handle: "mover",
-      id: "sprint:1",
+      uid,
       text: "two",
     });
   });

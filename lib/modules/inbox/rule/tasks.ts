@@ -8,9 +8,10 @@ interface PlanEvent {
 }
 
 export function taskEffects({ room_name: room, tasks = [] }: PlanEvent, names: Names): Effect[] {
-  return tasks.flatMap(({ kind, id, text, was, by }): Effect[] => {
+  return tasks.flatMap(({ kind, uid: id, text, was, by }): Effect[] => {
     const subject = `task:${id}`;
     if (kind === "claimed" || kind === "ticked") return [{ withdraw: subject }];
+    if (!["added", "reworded", "unticked", "released"].includes(kind)) return [];
 
     const owners = findMentions(text, names.known);
     const item = { from: by, task: id, subject, command: `plan task claim ${id}` };

@@ -116,17 +116,30 @@ export async function readFolder(
   room: Room,
   folder: string,
 ): Promise<readonly MemoryRow[]> {
-  const source = rowsUnder(room, `${folder}/`);
-  const rows = await context.db.cached([source], `rows of ${source}`, () =>
-    selectMemories(context.db, Prisma.sql`room_id = ${room.id} AND folder = ${folder}`),
-  );
-  const isFresh =
-    listFolder(room.dir, folder).files.size === rows.length &&
-    rows.every(({ file, stamp }) => readStamp(room.dir, file) === stamp);
-  if (isFresh) return rows;
+  const rows = await selectFolder(context, room, folder);
+  if (isFresh(room, folder, rows)) return rows;
 
   const current = await withMemoryFiles(context, room, () => syncFolder(context, room, folder));
   return current.map(({ row }) => row);
+}
+
+/** The index's rows for a small top-level folder, whatever its files now hold. */
+export function selectFolder(
+  { db }: MemoryContext,
+  room: Room,
+  folder: string,
+): Promise<readonly MemoryRow[]> {
+  const source = rowsUnder(room, `${folder}/`);
+  return db.cached([source], `rows of ${source}`, () =>
+    selectMemories(db, Prisma.sql`room_id = ${room.id} AND folder = ${folder}`),
+  );
+}
+
+export function isFresh(room: Room, folder: string, rows: readonly MemoryRow[]): boolean {
+  return (
+    listFolder(room.dir, folder).files.size === rows.length &&
+    rows.every(({ file, stamp }) => readStamp(room.dir, file) === stamp)
+  );
 }
 
 /** Needs the room's lock. */

@@ -14,10 +14,12 @@ function agreed(shortId: string, offer: Record<string, string>, supersedes: stri
   } satisfies Agreement;
 }
 
+const withoutUids = (body: string) => body.replace(/ <!-- t-\w+ -->/g, "");
+
 const FIRST = agreed("aaaa1111", { budget: "high", day: "friday", review: "Reviewer" });
 
 it("writes one task for each issue, with an owner where the option is a seat", () => {
-  expect(compilePlan("", FIRST)).toBe(`# Tasks
+  expect(withoutUids(compilePlan("", FIRST))).toBe(`# Tasks
 
 ## Release
 
@@ -45,9 +47,20 @@ it("replaces only open tasks of the same topic and issue, where they stand", () 
     "aaaa1111",
   ]);
   const kept = before.replace("day: friday (decision aaaa1111)", "Day: monday (decision bbbb2222)");
-  expect(compilePlan(before, second)).toBe(
+  expect(withoutUids(compilePlan(before, second))).toBe(
     `${kept}\n## Release\n\n- [ ] budget: low (decision bbbb2222)\n`,
   );
+});
+
+it.each([
+  ["day: friday (decision aaaa1111) @bob !high", "day: monday (decision bbbb2222) @bob !high"],
+  ["day: friday @bob (decision aaaa1111)", "day: monday (decision bbbb2222) @bob"],
+])("keeps the uid of %j and what was added to it", (line, replaced) => {
+  const withLine = (text: string) => `- [ ] ${text} <!-- t-9x7m2 -->\n  Ask ops.\n  - [x] Book\n`;
+  const agreeOn = (day: string) => agreed("bbbb2222", { day }, ["aaaa1111"]);
+
+  expect(compilePlan(withLine(line), agreeOn("monday"))).toBe(withLine(replaced));
+  expect(compilePlan(withLine(line), agreeOn("friday"))).toBe(withLine(line));
 });
 
 it("does not ask again for finished work that is agreed again", () => {
@@ -58,7 +71,7 @@ it("does not ask again for finished work that is agreed again", () => {
 it("leaves one open task where two earlier ones were open", () => {
   const before = "- [ ] day: friday (decision aaaa1111)\n- [ ] day: monday (decision bbbb2222)\n";
   const third = agreed("cccc3333", { day: "sunday" }, ["aaaa1111", "bbbb2222"]);
-  expect(compilePlan(before, third)).toBe("- [ ] day: sunday (decision cccc3333)\n");
+  expect(withoutUids(compilePlan(before, third))).toBe("- [ ] day: sunday (decision cccc3333)\n");
 });
 
 it("adds exactly one task an issue to any file, keeps its own, and changes nothing a second time", () => {

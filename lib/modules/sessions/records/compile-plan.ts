@@ -1,4 +1,14 @@
-import { appendTask, findTasks, toTaskText } from "@/lib/modules/plan";
+import {
+  appendTasks,
+  type ChecklistItem,
+  findTasks,
+  insertTasks,
+  newUid,
+  removeTask,
+  rewriteTask,
+  toTaskText,
+  withBox,
+} from "@/lib/modules/plan";
 import { planKey } from "@/lib/modules/plan/contract";
 import { findName, foldName } from "@/lib/platform/text/names";
 import type { Pair } from "../agenda/agenda";
@@ -7,7 +17,10 @@ import { plain } from "./markdown";
 export const TASKS_KEY = planKey("tasks");
 
 /** How a task shows where it came from, so that the file alone tells it from a hand-written one. */
-const COMPILED = /^(.+?): (.+) \(decision ([0-9a-f]{8})\)/;
+const COMPILED = /^(.+?): (.+) \(decision ([0-9a-f]{8})\)(.*)/;
+
+/** Names and marks that someone typed after what was agreed. */
+const ADDED_MARKS = /(?: (?:@[^\s@]+|![a-z]+|\((?:after|depends on) [^()]*\)))+$/i;
 
 /** Stands between what was agreed and a model's step towards it. */
 const STEP_MARK = " → ";
@@ -42,9 +55,9 @@ interface NewTask extends CompiledTask {
 interface FoundTask extends CompiledTask {
   readonly shortId: string;
   readonly done: boolean;
-  /** From its box to the end of that line. */
-  readonly start: number;
-  readonly end: number;
+  readonly item: ChecklistItem;
+  /** What followed the decision's mark. */
+  readonly tail: string;
 }
 
 /** The plan's body with the agreement merged in. Compiling it again changes nothing, even with other steps. */
@@ -70,9 +83,9 @@ export function finishedIssues(
   issues: readonly string[],
   shortIds: readonly string[],
 ): string[] {
-  const tasks = findTasks(body).flatMap(({ text, done }) => {
+  const tasks = findTasks(body).flatMap(({ text, box }) => {
     const [, issue = "", , id = ""] = COMPILED.exec(text) ?? [];
-    return shortIds.includes(id) ? { issue, done } : [];
+    return shortIds.includes(id) ? { issue, done: box === "done" } : [];
   });
   return issues.filter((name) => {
     const own = tasks.filter(({ issue }) => foldName(issue) === foldName(asIssue(name)));
@@ -103,12 +116,12 @@ function taskFor([name, option]: Pair, { seats, shortId, steps = [] }: Agreement
 
 function findEarlier(body: string, task: CompiledTask, agreement: Agreement): FoundTask[] {
   const ids = [...agreement.supersedes, agreement.shortId];
-  return findTasks(body).flatMap(({ offset: start, done }) => {
-    const end = `${body}\n`.indexOf("\n", start);
-    const text = body.slice(start + "[ ]".length, end).trim();
-    const [, issue = "", work = "", id = ""] = COMPILED.exec(text) ?? [];
+  return findTasks(body).flatMap((item) => {
+    const line = body.split("\n", item.line).at(-1) ?? "";
+    const text = toTaskText(line.slice(line.indexOf("]", item.column) + 1));
+    const [, issue = "", work = "", id = "", tail = ""] = COMPILED.exec(text) ?? [];
     const isEarlier = ids.includes(id) && foldName(issue) === foldName(task.issue);
-    return isEarlier ? { issue, work, shortId: id, done, start, end } : [];
+    return isEarlier ? { issue, work, shortId: id, done: item.box !== "open", item, tail } : [];
   });
 }
 
@@ -124,16 +137,29 @@ function replaceEarlier(body: string, task: NewTask, agreement: Agreement): stri
   const outdated = open.filter((found) => !isSameWork(found, task));
   const replaced = outdated.length === open.length ? open.at(-1) : undefined;
   return outdated.reduceRight((text, found) => {
-    const lineStart = text.lastIndexOf("\n", found.start) + 1;
-    if (found !== replaced) return text.slice(0, lineStart) + text.slice(found.end + 1);
-    const bullet = text.slice(lineStart, found.start);
-    const lines = task.lines.map((line) => `${bullet}[ ] ${line}`);
-    return text.slice(0, lineStart) + lines.join("\n") + text.slice(found.end);
+    const [first = "", ...more] = task.lines;
+    const { item } = found;
+    const added = additionsTo(found);
+    const isBare = added === "" && item.lastLine === item.line;
+    if (found !== replaced) return isBare ? removeTask(text, item) : withBox(text, item, "dropped");
+
+    const below = insertTasks(
+      text,
+      item,
+      more.map((line) => ({ text: line })),
+    );
+    return rewriteTask(below, item, { uid: item.writtenUid ?? newUid(), text: first + added });
   }, body);
 }
 
+/** What someone added to the line. The owner of a model's step was not added, and goes with it. */
+function additionsTo({ work, tail }: FoundTask): string {
+  return (work.includes(STEP_MARK) ? "" : (ADDED_MARKS.exec(work)?.[0] ?? "")) + tail;
+}
+
 function isSameWork(found: FoundTask, task: CompiledTask): boolean {
-  return foldName(found.work) === foldName(task.work) || isStepOf(found, task);
+  const wordings = [found.work, found.work.replace(ADDED_MARKS, "")];
+  return wordings.some((work) => foldName(work) === foldName(task.work)) || isStepOf(found, task);
 }
 
 function isStepOf(found: FoundTask, task: CompiledTask): boolean {
@@ -142,7 +168,10 @@ function isStepOf(found: FoundTask, task: CompiledTask): boolean {
 
 function appendUnderHeading(body: string, tasks: readonly NewTask[], agreement: Agreement): string {
   const append = (start: string): string =>
-    tasks.flatMap(({ lines }) => lines).reduce((text, line) => appendTask(text, line).body, start);
+    appendTasks(
+      start,
+      tasks.flatMap(({ lines }) => lines.map((text) => ({ text }))),
+    );
   const heading = `## ${plain(agreement.topic)}`;
   if (body.match(/^#+ .*$/gm)?.at(-1) === heading) return append(body);
 

@@ -1,0 +1,15 @@
+import type { MemoryContext } from "@/lib/modules/memory";
+import type { ClaimRenewer } from "./claim-lifetime";
+import type { Evidence } from "./store/evidence";
+
+/** What a call has to say of the task whose file it writes, recorded in the same commit. */
+export interface Remark extends Pick<Partial<Evidence>, "branch" | "commit" | "landed"> {
+  readonly uid?: string;
+  readonly note?: string | null;
+}
+
+export interface PlanContext extends MemoryContext {
+  readonly claimRenewer: ClaimRenewer;
+  /** By room id, for as long as the write lasts. The room's lock keeps it to one at a time. */
+  readonly remarks: Map<string, Remark>;
+}
