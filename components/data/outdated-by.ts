@@ -13,7 +13,7 @@ import {
 } from "@/lib/modules/node/contract";
 import { getOverview } from "@/lib/modules/overview/contract";
 import { getPlan, listPlanChanges } from "@/lib/modules/plan/contract";
-import { listPresences } from "@/lib/modules/presence/contract";
+import { listPresences, listProjects } from "@/lib/modules/presence/contract";
 import { roomNameOf } from "@/lib/modules/rooms/contract";
 import { searchMemories } from "@/lib/modules/search/contract";
 import {
@@ -44,7 +44,10 @@ const BY_CHANGE: Record<ChangeItem["type"], readonly Operation[] | "all"> = {
   "room.table": SESSIONS,
   "room.talk": [getTalk, getMe],
   inbox_changed: [getOverview],
-  presence_changed: [listPresences],
+  presence_changed: [listPresences, listProjects],
+  project_changed: [listPresences, listProjects],
+  conflict_found: [],
+  conflict_cleared: [],
   graph_changed: [getGraph, queryGraph],
   model_used: [getModelUsage],
   alliance_changed: [listAlliances, getAllianceCode, unlockPrompt, listNodes],

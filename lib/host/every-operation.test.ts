@@ -48,15 +48,17 @@ const FOR_GUESTS = names(`
 const FOR_THE_OWNER = names(`
   get_config apply_config create_token list_tokens revoke_token delete_room probe_model
   decide_negotiation drop_seat advance_table close_table back_up_hall restore_hall
-  add_alliance remove_alliance get_alliance_code rotate_alliance_code remove_node anchor_decision`);
+  add_alliance remove_alliance get_alliance_code rotate_alliance_code remove_node anchor_decision
+  forget_clone`);
 
 /** These name no room, so another room's token may call them, and must be shown nothing of it. */
 const ACROSS_ROOMS = names(`
   list_rooms get_overview list_sessions list_asks list_presences handshake report_edits
-  stream_agent stream_hall take_inbox peek_inbox`);
+stream_agent stream_hall take_inbox peek_inbox list_projects report_forecast name_project_room`);
 
 const ABOUT_NO_ROOM = names(`
-  get_openapi open_mission close_mission get_stellar lookup_account dismiss_items`);
+  get_openapi open_mission close_mission get_stellar lookup_account dismiss_items
+  take_landing_turn end_landing_turn`);
 
 const SOUNDS_LIKE_A_HANDLE = /handle|sender|agent_id|author|owner|actors\.id|seat$|_by$/;
 

@@ -1,5 +1,6 @@
 import { sweepInbox } from "@/lib/modules/inbox";
 import { sweepClaims } from "@/lib/modules/plan";
+import { sweepProjects } from "@/lib/modules/presence";
 import { eraseVaults } from "@/lib/modules/sessions";
 import { BackgroundJob, type Service } from "@/lib/platform/jobs/background-job";
 import type { Hall } from "./hall";
@@ -52,5 +53,6 @@ export async function sweep(hall: Hall): Promise<void> {
   await eraseVaults(prisma, expired);
   await sweepClaims(hall);
   await sweepInbox(hall);
+  await sweepProjects(hall);
   await hall.db.vacuum();
 }

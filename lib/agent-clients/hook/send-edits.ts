@@ -17,7 +17,7 @@ const PATIENCE_MS = 1500;
 /** Resolves to the notices for the agent. Some are given once, so ask only to pass them on. */
 export async function sendEdits(
   env: Environment,
-  { handle, host = "" }: NamedIdentity,
+  { handle, host = "", workplace: project }: NamedIdentity,
   { workplace, paths }: Edits,
   wantsNotices: boolean,
 ): Promise<string[]> {
@@ -25,6 +25,7 @@ export async function sendEdits(
     agent_id: handle,
     root: workplace.root,
     caller_root: workplace.callerRoot,
+    project_id: project?.projectId,
     paths: paths.slice(0, MOST_PATHS),
   };
   const hallUrl = await findHallUrl(env);

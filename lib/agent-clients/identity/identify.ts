@@ -3,6 +3,7 @@ import { worktreeOf } from "@/lib/git/find-workplace";
 import type { Environment } from "@/lib/platform/config/paths";
 import { handleOfToken } from "@/lib/platform/crypto/token-format";
 import type { Door, Identity, Workplace } from "@/lib/platform/operations/caller";
+import { withProjectId } from "../state/project-id";
 import { clientMarkedIn } from "./agent-clients";
 import { nameAgent, type NameClues } from "./name-agent";
 import { findAncestors } from "./processes";
@@ -29,7 +30,7 @@ export function identify(clues: IdentityClues): NamedIdentity {
   const worktree = workplace && worktreeOf(workplace);
   const handle =
     given || granted || nameAgent({ env, ancestors: findAncestors(), worktree, conversation });
-  return { door, handle, workplace, host: os.hostname() };
+  return { door, handle, workplace: workplace && withProjectId(env, workplace), host: os.hostname() };
 }
 
 function userName(env: Environment): string {

@@ -1,5 +1,5 @@
 import { overlaps, type Scope, toScope } from "./paths";
-import { type Collision, isProject, type Presence, type Roster } from "./presence";
+import { type Collision, isProject, isSameProject, type Presence, type Roster } from "./presence";
 
 const MAX_PATHS_NAMED = 20;
 
@@ -8,10 +8,18 @@ export function deriveCollisions(presences: readonly Presence[]): Collision[] {
   const writers = presences
     .filter((presence) => hasMutationSignal(presence) && isProject(presence.root))
     .sort((a, b) => a.agent_id.localeCompare(b.agent_id));
-  return groupBy(writers, (writer) => writer.root).flatMap((team) => [
-    ...sharedWorktrees(team),
-    ...declaredOverlaps(team),
-  ]);
+  const collisions = teamsOf(writers).flatMap((team) => [...sharedWorktrees(team), ...declaredOverlaps(team)]);
+  return groupBy(collisions, ({ reason, agent_ids }) => [reason, ...agent_ids].join("\n")).map(([first]) => first);
+}
+
+/** The agents of each project. One that sent no id is in every project that is at its path. */
+function teamsOf(writers: readonly Presence[]): Presence[][] {
+  const groups = groupBy(writers, (writer) => writer.project_id ?? writer.root);
+  const named = groups.filter(([first]) => first.project_id);
+  const teams = named.map((group) =>
+    writers.filter((writer) => group.some((member) => isSameProject(member, writer))),
+  );
+  return [...teams, ...groups.filter(([first]) => !teams.some((team) => team.includes(first)))];
 }
 
 /** A server that sends collisions is right. Without them, only a shared worktree can be known. */
@@ -31,8 +39,16 @@ function worktreeOf(presence: Presence): string {
 }
 
 /** An agent that named no machine could be on any. */
+function shareHost(a: Presence, b: Presence): boolean {
+  return !a.host || !b.host || a.host === b.host;
+}
+
 function shareWorktree(a: Presence, b: Presence): boolean {
-  return worktreeOf(a) === worktreeOf(b) && (!a.host || !b.host || a.host === b.host);
+  return worktreeOf(a) === worktreeOf(b) && shareHost(a, b);
+}
+
+function shareClone(a: Presence, b: Presence): boolean {
+  return a.root === b.root && shareHost(a, b);
 }
 
 function sharedWorktrees(team: readonly Presence[]): Collision[] {
@@ -80,6 +96,7 @@ function declaredOverlaps(team: readonly Presence[]): Collision[] {
         agent_ids: [one.writer.agent_id, other.writer.agent_id],
         reason: "declared_overlap" as const,
         paths,
+        ...(!shareClone(one.writer, other.writer) && { merge: "untried" as const }),
       };
     }),
   );

@@ -3,12 +3,20 @@ import { type Collision, placeName, type Presence } from "./presence";
 
 const PATHS_SHOWN = 3;
 
+const VERDICTS = {
+  clean: "So far git merges their changes cleanly.",
+  conflict: "Git cannot merge their changes.",
+  untried: "This is not tried by git.",
+};
+
 /** Who and where, and what is at risk if that is not plain. */
 export function describeCollision(collision: Collision): string {
   const agents = listOf(collision.agent_ids);
   const project = placeName(collision.brain_root);
   if (collision.reason === "declared_overlap") {
-    return `${agents} are in separate worktrees of ${project}, but both touch ${somePaths(collision.paths)}.`;
+    const places = collision.merge === "untried" ? "clones" : "worktrees";
+    const verdict = collision.merge ? ` ${VERDICTS[collision.merge]}` : "";
+    return `${agents} are in separate ${places} of ${project}, but both touch ${somePaths(collision.paths)}.${verdict}`;
   }
   const worktree = collision.caller_root
     ? `the worktree ${placeName(collision.caller_root)} of ${project}`

@@ -5,13 +5,14 @@ import { type Handlers, implement } from "@/lib/platform/operations/implement";
 import * as operations from "./operations";
 import type { handshake } from "./operations";
 import { isProject } from "./presence";
+import { projectHandlers } from "./projects/handlers";
 import { closeMission, openMission, readRoster } from "./roster";
 import type { PresenceContext } from "./service";
 import type { Sighting } from "./sighting";
 
 export const presenceHandlers: Handlers<PresenceContext> = [
-  implement(operations.listPresences, (context, { brain }, { grant }) =>
-    readRoster(context, grant, brain),
+  ...projectHandlers,
+  implement(operations.listPresences, (context, { brain, project_id }, { grant }) => readRoster(context, grant, brain, project_id),
   ),
 
   implement(operations.handshake, (context, input, caller) => {
@@ -36,21 +37,25 @@ export const presenceHandlers: Handlers<PresenceContext> = [
 /** Records what an agent says of itself, and answers with where that leaves it. */
 async function report(
   context: PresenceContext,
-  { agent_id, root, caller_root }: ParsedInputOf<typeof handshake>,
+  { agent_id, root, caller_root, project_id }: ParsedInputOf<typeof handshake>,
   caller: Caller,
   news: Partial<Sighting>,
 ): Promise<OutputOf<typeof handshake>> {
-  const workplace = { root, callerRoot: caller_root ?? undefined };
+  const ofCaller = caller.workplace?.root === root ? caller.workplace : undefined;
+  const projectId = project_id ?? ofCaller?.projectId;
+  const workplace = { root, callerRoot: caller_root ?? undefined, projectId };
   context.presence.see({
     agentId: agent_id,
     at: new Date(),
     workplace,
+    isStartFolder: ofCaller !== undefined && caller.door === "mcp",
     host: caller.host,
     ...news,
   });
 
-  const project = isProject(root) ? root : undefined;
-  const { presences, collisions } = await readRoster(context, caller.grant, project);
+  // An MCP server's agent may be in another worktree, or in a submodule.
+  const project: [] | [string, string?] = isProject(root) && caller.door !== "mcp" ? [root, projectId] : [];
+  const { presences, collisions } = await readRoster(context, caller.grant, ...project);
   const own = presences.find((presence) => presence.agent_id === agent_id);
   if (!own) {
     throw new HallError(

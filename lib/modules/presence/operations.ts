@@ -2,16 +2,18 @@ import * as z from "zod";
 import { defineOperation } from "@/lib/platform/operations/define";
 import { handleField, singleLine, timestampField } from "@/lib/platform/operations/fields";
 import { collisionSchema, presenceSchema, rosterSchema } from "./presence";
+import { projectIdField, rootField } from "./projects/project";
 
 export const MAX_WORKING_SET = 200;
 
-const rootField = singleLine(4096);
+
 const pathsField = z.array(singleLine(1024)).max(MAX_WORKING_SET);
 
 const workplaceFields = {
   agent_id: handleField,
   root: rootField.describe("The project: the main checkout of the agent's repository."),
   caller_root: rootField.nullish().describe("Its own worktree, when that is not the root."),
+  project_id: projectIdField.nullish(),
 };
 
 const standingSchema = presenceSchema.extend({
@@ -23,7 +25,7 @@ export const listPresences = defineOperation({
   description: "List the agents that have called the Hall lately, and who may be colliding.",
   method: "GET",
   path: "/api/presences",
-  input: z.object({ brain: rootField.optional().describe("Only this project's root.") }),
+  input: z.object({ brain: rootField.optional().describe("Only this project's root."), project_id: projectIdField.optional() }),
   output: rosterSchema,
   access: "member",
   scope: "filtered",

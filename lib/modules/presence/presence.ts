@@ -1,10 +1,14 @@
 import * as z from "zod";
 import { defineEvent } from "@/lib/platform/events";
 
+import { checkoutSchema, conflictSchema } from "./projects/project";
+
 export const presenceSchema = z.object({
   agent_id: z.string(),
   root: z.string().describe("The project, or room:<name> for an agent that has reported none."),
   caller_root: z.string().nullish().describe("Its own worktree, when that is not the root."),
+  project_id: z.string().nullish().describe("The same in every clone of its repository."),
+  checkout: checkoutSchema.optional().describe("Its worktree, as the last forecast found it."),
   host: z.string().nullish().describe("Equal paths on two machines are two places."),
   first_seen_ms: z.number(),
   last_seen_ms: z.number(),
@@ -27,6 +31,10 @@ export const collisionSchema = z.object({
   agent_ids: z.array(z.string()),
   reason: z.enum(["same_worktree", "declared_overlap"]),
   paths: z.array(z.string()).optional().describe("For declared_overlap: where the sets meet."),
+  merge: z
+    .enum(["clean", "conflict", "untried"])
+    .optional()
+    .describe("For declared_overlap: what git said of those paths. untried: it cannot say."),
   separate_files: z
     .boolean()
     .optional()
@@ -38,6 +46,7 @@ export type Collision = z.infer<typeof collisionSchema>;
 export const rosterSchema = z.object({
   presences: z.array(presenceSchema),
   collisions: z.array(collisionSchema).optional(),
+  conflicts: z.array(conflictSchema).optional().describe("These outlast the TTL."),
   served_brain: z.object({ project_root: z.string(), display_name: z.string() }).optional(),
   ttl_ms: z.number().optional().describe("How long a sighting or a mutation counts."),
   now_ms: z.number().optional().describe("The server's clock, from which to reckon ages."),
@@ -52,6 +61,13 @@ export function isProject(root: string | null): boolean {
   return root !== null && !root.startsWith(ROOM_ROOT_PREFIX);
 }
 
+export type ProjectAddress = Pick<Presence, "root" | "project_id">;
+
+/** By id where both have one, and otherwise by path. */
+export function isSameProject(a: Partial<ProjectAddress>, b: ProjectAddress): boolean {
+  return a.project_id && b.project_id ? a.project_id === b.project_id : a.root === b.root;
+}
+
 /** An agent's checkout, as a phrase that follows "in". A room must not be taken for one. */
 export function describePlace({ root, caller_root: worktree }: Presence): string {
   if (isProject(root)) return placeName(worktree ?? root);
@@ -59,10 +75,13 @@ export function describePlace({ root, caller_root: worktree }: Presence): string
   return `${room ? `the room ${room}` : "the Hall"} (no checkout reported)`;
 }
 
+/** A bare repository inside its project's folder, such as `shop/.bare`, goes by that folder's name. */
+const NAMELESS = /^(\.bare|\.?git|\.repo|(\.?bare|repo)\.git|bare)?$/;
+
 /** The last part of a path from any operating system, or a room's name. */
 export function placeName(root: string): string {
   if (root.startsWith(ROOM_ROOT_PREFIX)) return root.slice(ROOM_ROOT_PREFIX.length) || "the Hall";
-  return root.split(/[\\/]/).findLast((part) => part !== "") ?? root;
+  return root.split(/[\\/]/).findLast((part) => !NAMELESS.test(part)) ?? root;
 }
 
 export const presenceChanged = defineEvent("presence_changed", { agent_id: z.string() });

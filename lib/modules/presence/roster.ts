@@ -1,54 +1,48 @@
 import { randomUUID } from "node:crypto";
 import * as z from "zod";
-import { findClaimedTasks } from "@/lib/modules/plan";
+
 import type { Mission } from "@/lib/platform/db/generated/client";
 import { HallError } from "@/lib/platform/errors/hall-error";
 import { type Grant, reachesRoom, requireOwnHandle } from "@/lib/platform/operations/grant";
 import { deriveCollisions } from "./collisions";
 import { normaliseRoot } from "./paths";
-import { type Collision, placeName, type Presence, type Roster } from "./presence";
+import { type Collision, isSameProject, placeName, type Roster } from "./presence";
+import { checkoutOf, withVerdict } from "./projects/add-verdicts";
+import { readHeldTasks, readProjects } from "./projects/read-projects";
 import { type PresenceContext, presenceEntry } from "./service";
 import { type PresenceRecord, toPresence } from "./sighting";
 
-/** Everyone in view, or those in the project at `brain`, in the order that they came. */
+/** Everyone in view, or those in one project, in the order that they came. */
 export async function readRoster(
   context: PresenceContext,
   grant: Grant | undefined,
   brain?: string,
+  projectId?: string | null,
 ): Promise<Roster & { collisions: Collision[] }> {
   const now = new Date();
   const { ttlMs } = context.presence;
   const root = brain === undefined ? undefined : normaliseRoot(brain);
+  const project = { root, project_id: projectId };
+
   const inView = (await recordsInView(context, now, grant))
     .map((record) => toPresence(record, now, ttlMs))
-    .filter((presence) => root === undefined || presence.root === root)
+    .filter((presence) => !(root ?? projectId) || isSameProject(project, presence))
     .sort((a, b) => a.first_seen_ms - b.first_seen_ms || a.agent_id.localeCompare(b.agent_id));
+  const reported = await readProjects(context, grant, project);
+  const taskOf = await readHeldTasks(context, grant);
 
   return {
-    presences: await withTasks(context, inView, grant),
-    collisions: deriveCollisions(inView),
+    presences: inView.map((presence) => ({
+      ...presence,
+      task_ref: taskOf(presence.agent_id)?.title ?? null,
+      checkout: checkoutOf(presence, reported.clones),
+    })),
+    collisions: deriveCollisions(inView).map((collision) => withVerdict(collision, inView, reported)),
+    conflicts: reported.conflicts,
     served_brain: root ? { project_root: root, display_name: placeName(root) } : undefined,
     ttl_ms: ttlMs,
     now_ms: now.getTime(),
   };
-}
-
-async function withTasks(
-  context: PresenceContext,
-  presences: Presence[],
-  grant: Grant | undefined,
-): Promise<Presence[]> {
-  if (presences.length === 0) return presences;
-  const { db } = context;
-  const missions = await db.cached(["missions"], "missions", () => db.prisma.mission.findMany());
-  const claims = (await findClaimedTasks(context)).filter(({ room }) => reachesRoom(grant, room));
-  return presences.map((presence) => ({
-    ...presence,
-    task_ref:
-      missions.find((mission) => mission.agentId === presence.agent_id)?.task ??
-      claims.find((claim) => claim.handle === presence.agent_id)?.text ??
-      null,
-  }));
 }
 
 /** A token that is kept to some rooms sees itself, and the agents who last called in one of them. */

@@ -2,13 +2,14 @@ import { Mutex } from "async-mutex";
 import type { PlanContext } from "@/lib/modules/plan";
 import { roomNameOf } from "@/lib/modules/rooms/contract";
 import type { Context } from "@/lib/platform/context";
-import { Prisma } from "@/lib/platform/db/generated/client";
+import { Prisma, type Visit } from "@/lib/platform/db/generated/client";
 import type { NewLogEntry } from "@/lib/platform/events";
 import type { Service } from "@/lib/platform/jobs/background-job";
 import type { Caller } from "@/lib/platform/operations/caller";
 import type { Operation } from "@/lib/platform/operations/define";
 import { mayActAs } from "@/lib/platform/operations/grant";
 import { presenceChanged } from "./presence";
+import { addVisit, findLastWorked, followWork, saveVisits } from "./projects/visits";
 import {
   addSighting,
   isAlive,
@@ -24,7 +25,7 @@ const NEWS_DELAY_MS = 30;
 const WRITES_GATHER_MS = 300;
 
 const RECORDS = Prisma.sql`
-  SELECT agent_id AS "agentId", root, caller_root AS "callerRoot", host, room,
+  SELECT agent_id AS "agentId", root, caller_root AS "callerRoot", project_id AS "projectId", host, room,
          first_seen_at AS "firstSeenAt", last_seen_at AS "lastSeenAt", query_count AS "queryCount",
          wrote_at AS "wroteAt", edited_at AS "editedAt", edits, intent, declared, told_of AS "toldOf"
   FROM presences`;
@@ -91,9 +92,10 @@ class PresenceService implements Service {
         db.query<PresenceRecord>(RECORDS),
       );
       const records = new Map(rows.map((row) => [row.agentId, row]));
-      for (const sighting of [...this.unwritten.values()].flat()) {
-        const { agentId } = sighting;
-        records.set(agentId, addSighting(records.get(agentId), sighting, this.ttlMs));
+      for (const [agentId, queue] of [...this.unwritten]) {
+        for (const sighting of await this.placed(agentId, [...queue])) {
+          records.set(agentId, addSighting(records.get(agentId), sighting, this.ttlMs));
+        }
       }
       return [...records.values()].filter((record) => isAlive(record, now, this.ttlMs));
     });
@@ -127,26 +129,35 @@ class PresenceService implements Service {
 
   private write(agentId: string): Promise<void> {
     return this.mutex.runExclusive(async () => {
-      const [first, ...rest] = this.unwritten.get(agentId) ?? [];
+      const queue = this.unwritten.get(agentId);
       this.unwritten.delete(agentId);
-      if (!first) return;
+      if (!queue) return;
       try {
-        await this.context.db.withLock(`presence:${agentId}`, () => this.store(first, rest));
+        const sightings = await this.placed(agentId, queue);
+        await this.context.db.withLock(`presence:${agentId}`, () => this.store(agentId, sightings));
       } catch (error) {
         this.context.logger.error(`A sighting of ${agentId} could not be recorded.`, error);
       }
     });
   }
 
-  private store(first: Sighting, rest: readonly Sighting[]): Promise<void> {
-    const where = { agentId: first.agentId };
-    return this.context.bus.transact(async (tx) => {
-      const stored = (await tx.db.presence.findUnique({ where })) as PresenceRecord | null;
-      let record = addSighting(stored ?? undefined, first, this.ttlMs);
-      for (const sighting of rest) record = addSighting(record, sighting, this.ttlMs);
+  private async placed(agentId: string, sightings: Sighting[]): Promise<Sighting[]> {
+    if (!sightings.some(({ isStartFolder }) => isStartFolder)) return sightings;
+    return followWork(sightings, await findLastWorked(this.context, agentId));
+  }
 
-      await tx.db.presence.upsert({ where, create: record, update: record });
-      tx.publish(presenceEntry(this.context, first.agentId));
+  private store(agentId: string, sightings: readonly Sighting[]): Promise<void> {
+    const where = { agentId };
+    return this.context.bus.transact(async (tx) => {
+      let record = ((await tx.db.presence.findUnique({ where })) ?? undefined) as PresenceRecord | undefined;
+      const visits = new Map<string, Visit>();
+      for (const sighting of sightings) {
+        record = addSighting(record, sighting, this.ttlMs);
+        addVisit(visits, record, sighting);
+      }
+      if (record) await tx.db.presence.upsert({ where, create: record, update: record });
+      await saveVisits(tx, visits.values());
+      tx.publish(presenceEntry(this.context, agentId));
     });
   }
 }
@@ -172,7 +183,8 @@ export function noteActivity(
   // The hook names no room, yet those who share a token's one room must see its edits.
   const onlyRoom = grant?.rooms?.length === 1 ? grant.rooms[0] : undefined;
   const room = typeof input.room === "string" ? roomNameOf(input.room) : onlyRoom;
-  context.presence.see({ agentId, at: new Date(), calls: 1, workplace, host, room });
+  const isStartFolder = workplace && caller.door === "mcp";
+  context.presence.see({ agentId, at: new Date(), calls: 1, workplace, isStartFolder, host, room });
   return () => {
     if (operation.mutates === "files")
       context.presence.see({ agentId, at: new Date(), wroteToRoom: true });

@@ -12,6 +12,8 @@ export interface Sighting {
   /** How many calls it stands for. Only one part of each call counts. */
   readonly calls?: number;
   readonly workplace?: Workplace;
+  /** The workplace is only where the agent's MCP server was started. */
+  readonly isStartFolder?: boolean;
   readonly host?: string;
   readonly room?: string;
   readonly wroteToRoom?: boolean;
@@ -69,7 +71,7 @@ export function mergeSightings(earlier: Sighting, later: Sighting): Sighting | u
 }
 
 function newRecord({ agentId, at }: Sighting): PresenceRecord {
-  const nowhere = { root: null, callerRoot: null, host: null, room: null };
+  const nowhere = { root: null, callerRoot: null, projectId: null, host: null, room: null };
   const times = { firstSeenAt: at, lastSeenAt: at };
   return { agentId, ...nowhere, ...times, ...NO_SIGNAL, queryCount: 0, toldOf: [] };
 }
@@ -84,7 +86,8 @@ function moveTo(record: PresenceRecord, workplace: Workplace | undefined): Prese
   const callerRoot = worktree === root ? null : worktree;
   const hasMoved =
     record.root !== null && (record.root !== root || record.callerRoot !== callerRoot);
-  return { ...record, ...(hasMoved && NO_SIGNAL), root, callerRoot };
+  const projectId = workplace.projectId ?? (record.root === root ? record.projectId : null);
+  return { ...record, ...(hasMoved && NO_SIGNAL), root, callerRoot, projectId };
 }
 
 /** Whether it is editing files or has said that it will, as opposed to writing to a room. */
@@ -101,6 +104,7 @@ export function toPresence(record: PresenceRecord, now: Date, ttlMs: number): Pr
     agent_id: record.agentId,
     root: record.root ?? `${ROOM_ROOT_PREFIX}${record.room ?? ""}`,
     caller_root: record.callerRoot,
+    project_id: record.projectId ?? undefined,
     host: record.host,
     first_seen_ms: record.firstSeenAt.getTime(),
     last_seen_ms: record.lastSeenAt.getTime(),

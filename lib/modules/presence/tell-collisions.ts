@@ -1,8 +1,11 @@
 import type { Grant } from "@/lib/platform/operations/grant";
+import { quote } from "@/lib/platform/text/format";
 import { listOf } from "@/lib/platform/text/list-of";
 import { deriveCollisions } from "./collisions";
 import { explainCollision } from "./describe-collision";
 import type { Collision } from "./presence";
+import { withVerdict } from "./projects/add-verdicts";
+import { readProjects } from "./projects/read-projects";
 import { recordsInView } from "./roster";
 import type { PresenceContext } from "./service";
 import { toPresence, touchesFiles } from "./sighting";
@@ -10,9 +13,13 @@ import { toPresence, touchesFiles } from "./sighting";
 /** More would push a message or a task out of the same result, and those too are told only once. */
 const MAX_COLLISION_NOTICES = 2;
 
-function adviceOn({ reason, separate_files: isSeparate }: Collision): string {
-  if (reason === "declared_overlap")
-    return "Agree in the room who changes those, or the merge will conflict.";
+function adviceOn(collision: Collision, agentId: string): string {
+  const { reason, merge, separate_files: isSeparate } = collision;
+  if (merge === "untried") return "Agree in the room who changes those.";
+  if (reason === "declared_overlap") {
+    const other = collision.agent_ids.find((id) => id !== agentId) ?? "";
+    return `That need not be a conflict. See their changes with: mycelium peek ${quote(other)}`;
+  }
   const otherwise = isSeparate
     ? "commit only your own files, by name"
     : "agree in the room who edits what";
@@ -45,9 +52,15 @@ export async function tellCollisions(
   if (keys.join("\n") === toldOf.join("\n")) return [];
 
   const untold = await context.presence.markTold(agentId, keys);
-  const fresh = collisions.filter((each) => keysOf(each).some((key) => untold.includes(key)));
+  const reported = await readProjects(context, grant);
+  // Where git has spoken there is a conflict, which has a notice of its own, or nothing to say.
+  const isSettled = (collision: Collision): boolean =>
+    collision.reason === "declared_overlap" &&
+    (withVerdict(collision, editors, reported).merge === "clean" ||
+      reported.conflicts.some(({ agent_ids }) => collision.agent_ids.every((id) => agent_ids.includes(id))));
+  const fresh = collisions.filter((each) => keysOf(each).some((key) => untold.includes(key)) && !isSettled(each));
   const notices = fresh.map(
-    (collision) => `Collision: ${explainCollision(collision, editors)} ${adviceOn(collision)}`,
+    (collision) => `Collision: ${explainCollision(collision, editors)} ${adviceOn(collision, agentId)}`,
   );
   if (fresh.length <= MAX_COLLISION_NOTICES) return notices;
 

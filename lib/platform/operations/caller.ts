@@ -8,6 +8,8 @@ export interface Workplace {
   readonly root: string;
   /** Its own worktree, when that is not `root`. */
   readonly callerRoot?: string;
+  /** The same in every clone of the repository. */
+  readonly projectId?: string;
 }
 
 /** What a call says about who makes it, apart from the operation's input. */

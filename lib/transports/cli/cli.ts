@@ -54,7 +54,7 @@ export class Cli {
   }
 
   get roomIfAny(): string | undefined {
-    return this.options.room ?? findDefaultRoom(this.env, this.workplace?.root);
+    return this.options.room ?? findDefaultRoom(this.env, this.workplace);
   }
 
   get room(): string {

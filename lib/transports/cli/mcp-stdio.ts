@@ -30,7 +30,7 @@ export async function runStdioServer({ env, handle, room }: StdioOptions): Promi
       return {
         handle: identity.handle,
         workplace,
-        room: room ?? findDefaultRoom(env, workplace?.root),
+        room: room ?? findDefaultRoom(env, workplace),
         seats: seatsOnDisk(env, baseUrl),
         call: (operation, input, caller) =>
           client.call(operation, input, { identity: caller, signal }),

@@ -1,0 +1,4 @@
+import { reportForecast } from "@/lib/modules/presence/contract";
+import { route } from "@/lib/transports/http/route";
+
+export const POST = route(reportForecast);

@@ -1,0 +1,95 @@
+import { count, excerpt, quote } from "@/lib/platform/text/format";
+import { listOf } from "@/lib/platform/text/list-of";
+import { placeName } from "../presence";
+import type { Checkout, Conflict, ConflictedFile, ConflictSide } from "./project";
+
+const FILES_NAMED = 3;
+const HUNKS_NAMED = 3;
+
+/** A detached head goes by its path, which is too long for a sentence. */
+export function branchName(branch: string): string {
+  return /^(\/|[a-z]:)/i.test(branch) ? placeName(branch) : branch;
+}
+
+export function describeSide({ branch, agents }: Pick<ConflictSide, "branch" | "agents">): string {
+  return agents.length > 0 ? `${branchName(branch)} (${agents.join(", ")})` : branchName(branch);
+}
+
+/** Such as `cart.ts (total, lines 4-6)`. Lines are counted in the file of the side at `reader`. */
+export function describeFiles(files: readonly ConflictedFile[], reader = 0): string {
+  const named = files.slice(0, FILES_NAMED).map(({ path, kind, hunks }) => {
+    const places = hunks.slice(0, HUNKS_NAMED).map(({ symbol, sides }) => {
+      const lines = describeLines(sides[reader]);
+      return symbol ? `${symbol}, ${lines}` : lines;
+    });
+    if (hunks.length > HUNKS_NAMED) places.push(`${hunks.length - HUNKS_NAMED} more`);
+    const detail = places.join("; ") || (kind === "untried" || kind === "contents" ? "" : kind);
+    return detail ? `${path} (${detail})` : path;
+  });
+  const more = files.length - FILES_NAMED;
+  return listOf(more > 0 ? [...named, count(more, "more file")] : named);
+}
+
+export function describeLines({ start = 1, count: lines = 0 } = {}): string {
+  return lines > 1 ? `lines ${start}-${start + lines - 1}` : `line ${start}`;
+}
+
+/** For somebody who is on neither side. */
+export function describeConflict({ sides, tried, files }: Pick<Conflict, "tried" | "files"> & { sides: Pick<ConflictSide, "branch" | "agents">[] }): string {
+  const both = listOf(sides.map(describeSide));
+  return tried
+    ? `${both} conflict in ${describeFiles(files)}.`
+    : `${both} both change ${describeFiles(files)}. Not tried by git.`;
+}
+
+/** A task as a notice names it. */
+export interface HeldTask {
+  readonly uid?: string;
+  readonly title: string;
+}
+
+/** What one agent is told: who, where, and the ways out. */
+export function explainConflict(
+  { sides, tried, files }: Conflict,
+  agentId: string,
+  taskOf: (agentId: string) => HeldTask | undefined,
+): string {
+  const reader = sides[0]?.agents.includes(agentId) ? 0 : 1;
+  const [own, other] = reader === 0 ? sides : sides.toReversed();
+  if (!own || !other) return "";
+
+  const where = describeFiles(files, reader);
+  if (other.worktree === null) {
+    const verdict = tried ? `conflicts with ${other.branch} in ${where}` : `and ${other.branch} both change ${where}, not tried by git`;
+    return `Conflict: your branch ${verdict}. Commit, run mycelium sync, and resolve it while it is small.`;
+  }
+
+  const others = other.agents.filter((agent) => agent !== agentId);
+  const [peer] = others;
+  const task = peer === undefined ? undefined : taskOf(peer);
+  const about = task ? `, on “${excerpt(task.title, 60)}”` : "";
+  const who = peer ? `${listOf(others)} (${branchName(other.branch)}${about})` : `the branch ${branchName(other.branch)}`;
+
+  const ownTask = taskOf(agentId)?.uid;
+  const topic = quote(`Who changes ${files[0]?.symbols[0] ?? files[0]?.path}`);
+  const ways = [
+    tried && `See theirs: mycelium peek ${quote(peer ?? other.branch)}`,
+    ownTask && task?.uid && `Go second: mycelium plan task edit ${ownTask} --after ${task.uid}`,
+    peer && `Settle it: mycelium session create --topic ${topic} ${[agentId, ...others].map((one) => `--expect ${quote(one)}`).join(" ")} --join`,
+  ];
+  const news = tried
+    ? `Conflict: git cannot merge your work with that of ${who}, in ${where}.`
+    : `Possible conflict, not tried by git: you and ${who} both change ${where}.`;
+  return [news, ...ways.filter(Boolean)].join("\n");
+}
+
+/** Such as `2 ahead, 3 uncommitted`. Empty for a worktree that is level with the base. */
+export function describeCheckout({ under_way: underWay, ahead, behind, uncommitted }: Omit<Checkout, "branch" | "state">): string {
+  const parts = [
+    underWay && `${underWay} under way`,
+    ahead > 0 && `${ahead} ahead`,
+    behind > 0 && `${behind} behind`,
+    uncommitted > 0 && `${uncommitted} uncommitted`,
+  ];
+  return parts.filter(Boolean).join(", ");
+}

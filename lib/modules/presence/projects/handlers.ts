@@ -1,0 +1,36 @@
+import { HallError } from "@/lib/platform/errors/hall-error";
+import { type Handlers, implement } from "@/lib/platform/operations/implement";
+import type { PresenceContext } from "../service";
+import { endTurn, takeTurn } from "./landing-turns";
+import { nameRoom } from "./name-room";
+import * as operations from "./operations";
+import { readProjects } from "./read-projects";
+import { forgetClones, recordForecast } from "./record-forecast";
+
+export const projectHandlers: Handlers<PresenceContext> = [
+  implement(operations.listProjects, async (context, { brain, project_id }, { grant }) => ({
+    ...(await readProjects(context, grant, { root: brain, project_id })),
+    unlanded: [],
+    asks_tokens: grant !== undefined,
+    now_ms: Date.now(),
+  })),
+
+  implement(operations.reportForecast, (context, report, { grant }) =>
+    recordForecast(context, report, grant),
+  ),
+
+  implement(operations.forgetClone, async (context, { id }) => {
+    const forgotten = await forgetClones(context, (clone) => clone.id === id);
+    if (forgotten === 0) throw new HallError("not_found", `No clone ${id} has been reported.`);
+  }),
+
+  implement(operations.nameProjectRoom, async (context, input, { grant }) => ({
+    room: await nameRoom(context, input, grant),
+  })),
+
+  implement(operations.takeLandingTurn, async (context, input, caller) => ({
+    ahead: await takeTurn(context, input, caller),
+  })),
+
+  implement(operations.endLandingTurn, (context, { id }, { grant }) => endTurn(context, id, grant)),
+];
