@@ -37,6 +37,8 @@ export class Shell {
       GIT_CEILING_DIRECTORIES: path.dirname(this.home),
       MYCELIUM_API_URL: url,
       MYCELIUM_DATA_DIR: path.join(this.home, "data"),
+      // A background forecast would outlive the test.
+      MYCELIUM_AUTO_FORECAST: "off",
       ...env,
     };
     onTestFinished(() => {

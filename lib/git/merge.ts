@@ -11,7 +11,7 @@ import { tryMerge } from "./try-merge";
 /** Each overrides a setting that would make a merge stash, squash or stop short. */
 export const MERGE = ["merge", "--no-overwrite-ignore", "--no-autostash", "--no-squash", "--commit"];
 
-const FILES_NAMED = 5;
+
 
 export interface MergePreview {
   /** The files that would conflict. Unknown, and so empty, with an old git. */
@@ -85,7 +85,7 @@ export async function merge(repository: Repository, folder: string, commit: stri
   throw new GitError(`git could not merge ${name}: ${stderr || stdout.toString().trim()}`);
 }
 
-export function someFiles(files: readonly string[]): string {
-  const more = files.length - FILES_NAMED;
-  return listOf([...files.slice(0, FILES_NAMED), ...(more > 0 ? [`${more} more`] : [])]);
+export function someFiles(files: readonly string[], most = 5): string {
+  const more = files.length - most;
+  return listOf([...files.slice(0, most), ...(more > 0 ? [`${more} more`] : [])]);
 }

@@ -20,6 +20,7 @@ export const itemKindSchema = z.enum([
   "join",
   "turn",
   "collision",
+  "conflict",
 ]);
 
 export const itemSchema = z.object({

@@ -8,7 +8,9 @@ import { findWorkplace } from "@/lib/git/find-workplace";
 import type { Environment } from "@/lib/platform/config/paths";
 import { createClient } from "@/lib/transports/client/client";
 import { createMcpServer } from "@/lib/transports/mcp/create-server";
+import { AGENT_TOOLS } from "@/lib/transports/tools/agent-tools";
 import type { OpenToolClient, SeatStore } from "@/lib/transports/tools/tool";
+import { findAgentSite, withGitTools } from "./git/git-tools";
 
 export interface StdioOptions {
   readonly env: Environment;
@@ -29,7 +31,7 @@ export async function runStdioServer({ env, handle, room }: StdioOptions): Promi
       const client = createClient({ baseUrl, token: findToken(env, baseUrl), identity, onNotice });
       return {
         handle: identity.handle,
-        workplace,
+        workplace: identity.workplace,
         room: room ?? findDefaultRoom(env, workplace),
         seats: seatsOnDisk(env, baseUrl),
         call: (operation, input, caller) =>
@@ -37,8 +39,9 @@ export async function runStdioServer({ env, handle, room }: StdioOptions): Promi
       };
     };
 
+  const tools = withGitTools(AGENT_TOOLS, () => findAgentSite(env, identity, room));
   const aboutCaller = `You are ${identity.handle}; you may leave out \`handle\`, and \`room\` for your project's.`;
-  const server = serveStdio(() => createMcpServer(doorFor, aboutCaller));
+  const server = serveStdio(() => createMcpServer(doorFor, aboutCaller, tools));
   await new Promise((resolve) => process.stdin.once("close", resolve).once("end", resolve));
   await server.close();
 }

@@ -20,17 +20,18 @@ const INSTRUCTIONS =
 export function createMcpServer(
   doorFor: (signal: AbortSignal) => OpenToolClient,
   aboutCaller: string,
+  tools: readonly Tool[] = AGENT_TOOLS,
 ): Server {
   const server = new Server(
     { name: "mycelium-hall", version },
     { capabilities: { tools: {} }, instructions: `${INSTRUCTIONS} ${aboutCaller}` },
   );
 
-  server.setRequestHandler("tools/list", () => ({ tools: AGENT_TOOLS.map(listTool) }));
+  server.setRequestHandler("tools/list", () => ({ tools: tools.map(listTool) }));
   server.setRequestHandler("tools/call", async ({ params }, { mcpReq }) => {
-    const tool = AGENT_TOOLS.find(({ name }) => name === params.name);
+    const tool = tools.find(({ name }) => name === params.name);
     if (!tool) {
-      const detail = describeUnknownTool(AGENT_TOOLS, params.name);
+      const detail = describeUnknownTool(tools, params.name);
       throw new ProtocolError(ProtocolErrorCode.InvalidParams, detail);
     }
 

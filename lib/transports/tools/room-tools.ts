@@ -1,7 +1,7 @@
 import * as z from "zod";
 import { getBriefing } from "@/lib/modules/inbox/contract";
 import {
-  describePlace,
+  describeConflict, describePlace,
   describeSignal,
   explainCollision,
   handshake,
@@ -69,18 +69,21 @@ export const presence = defineTool({
       });
     }
 
-    const { presences, collisions = [] } = await context.call(listPresences, {
+    const { presences, collisions = [], conflicts = [] } = await context.call(listPresences, {
+      project_id: context.client.workplace?.projectId,
       brain: context.client.workplace?.root,
     });
     return {
       agents: presences.slice(0, 2 * PAGE_SIZE).map((agent) => ({
         name: agent.agent_id,
         in: describePlace(agent),
+        branch: agent.checkout?.branch ?? undefined,
         doing: describeSignal(agent),
         task: agent.task_ref ?? undefined,
       })),
       total: presences.length,
       collisions: collisions.slice(0, PAGE_SIZE).map((one) => explainCollision(one, presences)),
+      conflicts: conflicts.length > 0 ? conflicts.slice(0, PAGE_SIZE).map((one) => describeConflict(one)) : undefined,
     };
   },
 });

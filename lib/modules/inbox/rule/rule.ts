@@ -1,7 +1,9 @@
 import type * as z from "zod";
 import { addressOf, MESSAGE_ENTRY, type Message } from "@/lib/modules/messages/contract";
 import { planChanged } from "@/lib/modules/plan/contract";
+import { conflictCleared, conflictFound } from "@/lib/modules/presence/contract";
 import type { NewLogEntry } from "@/lib/platform/events";
+import { clearedEffects, conflictEffects } from "./conflicts";
 import { ANYONE, type Effect, type Names } from "./delivery";
 import { messageEffects } from "./messages";
 import { taskEffects } from "./tasks";
@@ -12,6 +14,8 @@ type Case = (item: object, names: Names) => Effect[];
 const CASES = new Map<string, Case>([
   [MESSAGE_ENTRY, (message, names) => messageEffects(message as Message, names)],
   on(planChanged, taskEffects),
+  on(conflictFound, conflictEffects),
+  on(conflictCleared, clearedEffects),
 ]);
 
 export const TYPES_THAT_CONCERN: readonly string[] = [...CASES.keys()];

@@ -35,10 +35,10 @@ export function describeLines({ start = 1, count: lines = 0 } = {}): string {
 }
 
 /** For somebody who is on neither side. */
-export function describeConflict({ sides, tried, files }: Pick<Conflict, "tried" | "files"> & { sides: Pick<ConflictSide, "branch" | "agents">[] }): string {
+export function describeConflict({ sides, tried, files }: Pick<Conflict, "tried" | "files"> & { sides: Pick<ConflictSide, "branch" | "agents">[] }, reader = 0): string {
   const both = listOf(sides.map(describeSide));
   return tried
-    ? `${both} conflict in ${describeFiles(files)}.`
+    ? `${both} conflict in ${describeFiles(files, reader)}.`
     : `${both} both change ${describeFiles(files)}. Not tried by git.`;
 }
 
@@ -72,10 +72,11 @@ export function explainConflict(
 
   const ownTask = taskOf(agentId)?.uid;
   const topic = quote(`Who changes ${files[0]?.symbols[0] ?? files[0]?.path}`);
+  const seats = [agentId, ...others].map((name) => name.replaceAll(",", "\\,")).join(",");
   const ways = [
     tried && `See theirs: mycelium peek ${quote(peer ?? other.branch)}`,
     ownTask && task?.uid && `Go second: mycelium plan task edit ${ownTask} --after ${task.uid}`,
-    peer && `Settle it: mycelium session create --topic ${topic} ${[agentId, ...others].map((one) => `--expect ${quote(one)}`).join(" ")} --join`,
+    peer && `Settle it: mycelium session create --topic ${topic} --expect ${quote(seats)} --join`,
   ];
   const news = tried
     ? `Conflict: git cannot merge your work with that of ${who}, in ${where}.`

@@ -1,23 +1,27 @@
 import { HallError } from "@/lib/platform/errors/hall-error";
 import { type Handlers, implement } from "@/lib/platform/operations/implement";
+import { normaliseRoot } from "../paths";
 import type { PresenceContext } from "../service";
 import { endTurn, takeTurn } from "./landing-turns";
 import { nameRoom } from "./name-room";
 import * as operations from "./operations";
-import { readProjects } from "./read-projects";
+import { readProjects, readVisits } from "./read-projects";
 import { forgetClones, recordForecast } from "./record-forecast";
+import { whereaboutsOf } from "./visits";
 
 export const projectHandlers: Handlers<PresenceContext> = [
   implement(operations.listProjects, async (context, { brain, project_id }, { grant }) => ({
     ...(await readProjects(context, grant, { root: brain, project_id })),
+    whereabouts: whereaboutsOf((await readVisits(context, grant)).filter(({ root }) => !brain || root === normaliseRoot(brain))),
     unlanded: [],
     asks_tokens: grant !== undefined,
     now_ms: Date.now(),
   })),
 
-  implement(operations.reportForecast, (context, report, { grant }) =>
-    recordForecast(context, report, grant),
-  ),
+  implement(operations.reportForecast, async (context, report, { grant }) => {
+    await recordForecast(context, report, grant);
+    return readProjects(context, grant, report);
+  }),
 
   implement(operations.forgetClone, async (context, { id }) => {
     const forgotten = await forgetClones(context, (clone) => clone.id === id);

@@ -1,8 +1,9 @@
 import type { Context } from "@/lib/platform/context";
 import { HallError } from "@/lib/platform/errors/hall-error";
+import { foldFileName } from "@/lib/platform/files/file-identity";
 import type { ParsedInputOf } from "@/lib/platform/operations/define";
 import { type Grant, reachesRoom } from "@/lib/platform/operations/grant";
-import { foldFileName } from "@/lib/platform/text/names";
+
 import { projectKeyOf, readClones } from "./clones";
 import type { nameProjectRoom } from "./operations";
 

@@ -62,7 +62,7 @@ export const reportForecast = defineOperation({
       .default([])
       .describe("Whether the base has the commits of done tasks."),
   }),
-  output: z.void(),
+  output: projectsSchema.pick({ clones: true, conflicts: true }).describe("Those of its project."),
   access: "member",
   scope: "filtered",
   mutates: "state",

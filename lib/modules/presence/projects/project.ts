@@ -122,6 +122,9 @@ export type Clone = z.infer<typeof cloneSchema>;
 export const projectsSchema = z.object({
   clones: z.array(cloneSchema),
   conflicts: z.array(conflictSchema),
+  whereabouts: z
+    .array(z.object({ agent_id: z.string(), host: z.string().nullable(), worktree: z.string(), edited_in: z.string().nullable() }))
+    .describe("Where each agent was last seen and last edited, however long ago."),
   unlanded: z.array(unlandedSchema).describe("Done tasks whose commit the base is not known to have."),
   asks_tokens: z.boolean(),
   now_ms: z.number(),
@@ -133,10 +136,11 @@ export const projectChanged = defineEvent("project_changed", {});
 
 /** For one agent of a conflict, once. It never holds a line of code. */
 export const conflictFound = defineEvent("conflict_found", {
-  room_name: z.string().optional(),
+  room: z.string().nullable(),
   conflict_id: z.string(),
   agent_id: z.string(),
   from: z.string().nullable().describe("An agent of the other side."),
+  tried: z.boolean(),
   text: z.string(),
 });
 

@@ -17,22 +17,22 @@ export interface Team {
 }
 
 export async function readTeam(context: PresenceContext, grant: Grant | undefined): Promise<Team> {
-  const { db, presence } = context;
-  const now = new Date();
+  const visits = await readVisits(context, grant);
+  return {
+    agentsAt: (place) => agentsIn(place, visits, Date.now(), context.presence.ttlMs),
+    taskOf: await readHeldTasks(context, grant),
+  };
+}
+
+export async function readVisits({ db, presence }: PresenceContext, grant: Grant | undefined): Promise<Visit[]> {
+  const live = await presence.records(new Date());
   const stored = await db.cached(["visits"], "visits", () => db.prisma.visit.findMany());
   const visits = new Map<string, Visit>(stored.map((visit) => [visit.id, visit]));
   // The latest sightings may not be written yet.
-  for (const live of (await presence.records(now)).flatMap((record) => visitOf(record) ?? [])) {
-    visits.set(live.id, { ...live, editedAt: live.editedAt ?? visits.get(live.id)?.editedAt ?? null });
+  for (const visit of live.flatMap((record) => visitOf(record) ?? [])) {
+    visits.set(visit.id, { ...visit, editedAt: visit.editedAt ?? visits.get(visit.id)?.editedAt ?? null });
   }
-  const inView = [...visits.values()].filter(
-    ({ room, agentId }) => reachesRoom(grant, room) || agentId === grant?.handle,
-  );
-
-  return {
-    agentsAt: (place) => agentsIn(place, inView, now.getTime(), presence.ttlMs),
-    taskOf: await readHeldTasks(context, grant),
-  };
+  return [...visits.values()].filter(({ room, agentId }) => reachesRoom(grant, room) || agentId === grant?.handle);
 }
 
 /** An agent's open mission, else the task that it has claimed. */
@@ -53,7 +53,7 @@ export async function readProjects(
   grant: Grant | undefined,
   project?: Partial<ProjectAddress>,
 ): Promise<{ clones: Clone[]; conflicts: Conflict[] }> {
-  const wanted = { ...project, root: project?.root && normaliseRoot(project.root) };
+  const wanted = { project_id: project?.project_id, root: project?.root && normaliseRoot(project.root) };
   const isWanted = ({ root, projectId }: CloneRecord): boolean =>
     !(wanted.root ?? wanted.project_id) || isSameProject(wanted, { root, project_id: projectId });
 
@@ -86,7 +86,7 @@ export function toConflict(record: ConflictRecord, clones: readonly CloneRecord[
     id: record.id,
     brain_root: first.root,
     project_id: first.projectId,
-    room: first.room ?? second.room,
+    room: record.room,
     branches: sides.map(({ branch }) => branch),
     agent_ids: [...new Set(sides.flatMap(({ agents }) => agents))],
     sides,

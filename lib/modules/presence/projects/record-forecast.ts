@@ -12,7 +12,7 @@ import { compareClones, type FoundConflict, toFoundConflict } from "./derive-con
 import { explainConflict } from "./describe-conflict";
 import type { reportForecast } from "./operations";
 import { conflictCleared, conflictFound } from "./project";
-import { readTeam, toConflict } from "./read-projects";
+import { readHeldTasks, readTeam, toConflict } from "./read-projects";
 
 type Report = ParsedInputOf<typeof reportForecast>;
 
@@ -34,9 +34,10 @@ export function recordForecast(context: PresenceContext, report: Report, grant: 
     if (lateByMs > 0 && lateByMs < OVERTAKEN_WITHIN_MS) return;
 
     const clone = toCloneRecord(report, before, grant);
-    const others = known.filter((other) => other !== before);
+    // Where tokens are asked for, what one room's clone changes is not for another room to hear.
+    const others = known.filter((other) => other !== before && (!grant || other.room === clone.room));
     const stored = await conflictsOf(context, [clone.id]);
-    const { records, news } = await announce(context, findConflicts(report, clone, others), stored, [clone, ...others]);
+    const { records, news } = await announce(context, findConflicts(report, clone, others), stored, [clone, ...others], grant);
     const changed = records.filter((record) => !stored.some((old) => isDeepStrictEqual(old, record)));
     const cleared = stored.filter((old) => !records.some(({ id }) => id === old.id));
     const isSame = isDeepStrictEqual([before?.base, before?.worktrees], [clone.base, clone.worktrees]);
@@ -95,16 +96,19 @@ async function announce(
   context: PresenceContext,
   found: readonly FoundConflict[],
   stored: readonly ConflictRecord[],
-  clones: readonly CloneRecord[],
+  clones: readonly [CloneRecord, ...CloneRecord[]],
+  grant: Grant | undefined,
 ): Promise<{ records: ConflictRecord[]; news: NewLogEntry[] }> {
   if (found.length === 0) return { records: [], news: [] };
+  const [{ room }] = clones;
   const team = await readTeam(context, undefined);
+  const taskOf = await readHeldTasks(context, grant && { role: "member", rooms: room ? [room] : [] });
   const presences = await context.presence.records(new Date());
   const news: NewLogEntry[] = [];
 
   const records = found.map((one) => {
     const old = stored.find(({ id }) => id === one.id);
-    const record = { ...one, since: old?.since ?? new Date(), told: [...(old?.told ?? [])] };
+    const record = { ...one, room: old ? old.room : room, since: old?.since ?? new Date(), told: [...(old?.told ?? [])] };
     const conflict = toConflict(record, clones, team);
 
     for (const agentId of conflict?.agent_ids ?? []) {
@@ -114,9 +118,9 @@ async function announce(
 
       const from = conflict.agent_ids.find((other) => other !== agentId) ?? null;
       if (!old && !one.tried && hasHeardOfOverlap(presences, agentId, from)) continue;
-      const text = explainConflict(conflict, agentId, team.taskOf);
-      const item = { room_name: conflict.room ?? undefined, conflict_id: one.id, agent_id: agentId, from, text };
-      news.push(conflictFound.entry(item));
+      const text = explainConflict(conflict, agentId, taskOf);
+      const item = { room: record.room, conflict_id: one.id, agent_id: agentId, from, tried: one.tried, text };
+      news.push(conflictFound.entry(item, { room: record.room ?? undefined }));
     }
     return record;
   });
@@ -136,7 +140,9 @@ async function conflictsOf(context: PresenceContext, cloneIds: readonly string[]
 async function clear(tx: Transaction, conflicts: readonly ConflictRecord[]): Promise<void> {
   if (conflicts.length === 0) return;
   await tx.db.conflict.deleteMany({ where: { id: { in: conflicts.map(({ id }) => id) } } });
-  for (const { id } of conflicts) tx.publish(conflictCleared.entry({ conflict_id: id }));
+  for (const { id, room } of conflicts) {
+    tx.publish(conflictCleared.entry({ conflict_id: id }, { room: room ?? undefined }));
+  }
 }
 
 /** Resolves to how many clones there were to forget. */

@@ -5,6 +5,7 @@ import { normaliseRoot } from "../paths";
 import { isProject } from "../presence";
 import type { PresenceRecord, Sighting } from "../sighting";
 import { idOf } from "./clones";
+import type { Projects } from "./project";
 
 const HOUR_MS = 3_600_000;
 
@@ -61,6 +62,20 @@ export function followWork(sightings: readonly Sighting[], lastWorked: Visit | n
     else if (worked?.root.startsWith(`${folder}/`)) return { ...sighting, workplace: worked };
     return sighting;
   });
+}
+
+export function whereaboutsOf(visits: readonly Visit[]): Projects["whereabouts"] {
+  const latest = (time: "seenAt" | "editedAt"): Map<string, Visit> => {
+    const inOrder = visits.filter((visit) => visit[time]).sort((a, b) => Number(a[time]) - Number(b[time]));
+    return new Map(inOrder.map((visit) => [visit.agentId, visit]));
+  };
+  const edits = latest("editedAt");
+  return [...latest("seenAt").values()].map(({ agentId, host, path }) => ({
+    agent_id: agentId,
+    host,
+    worktree: path,
+    edited_in: edits.get(agentId)?.path ?? null,
+  }));
 }
 
 export interface Place {

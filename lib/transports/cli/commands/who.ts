@@ -1,7 +1,8 @@
 import type { Command } from "commander";
 import { UsageError } from "@/lib/agent-clients/errors";
+import { withProjectId } from "@/lib/agent-clients/state/project-id";
 import {
-  describePlace,
+  describeConflict, describePlace,
   describeSignal,
   explainCollision,
   listPresences,
@@ -23,12 +24,14 @@ async function who(cli: Cli, { here }: { here?: boolean }): Promise<void> {
   const brain = here ? cli.workplace?.root : undefined;
   if (here && !brain) throw new UsageError("--here needs a git project. Run it inside one.");
 
-  const roster = await cli.client.call(listPresences, { brain });
-  const { presences, collisions = [], now_ms: now = Date.now() } = roster;
+  const project_id = here && cli.workplace ? withProjectId(cli.env, cli.workplace).projectId : undefined;
+  const roster = await cli.client.call(listPresences, { brain, project_id });
+  const { presences, collisions = [], conflicts = [], now_ms: now = Date.now() } = roster;
   cli.show({ ...roster, you: cli.handle }, [
     ...columns(presences.map((presence) => toRow(presence, now))),
     presences.length === 0 && "No agents visible right now.",
     ...collisions.map((collision) => `Collision: ${explainCollision(collision, presences)}`),
+    ...conflicts.map((one) => `Conflict, for ${duration(now - one.since_ms)}: ${describeConflict(one)}`),
     `You are ${cli.handle}. Only agents that have called the Hall lately appear here.`,
   ]);
 }
@@ -38,6 +41,7 @@ function toRow(presence: Presence, now: number): string[] {
   return [
     presence.agent_id,
     worktree ? `${placeName(root)} (worktree ${placeName(worktree)})` : describePlace(presence),
+    presence.checkout?.branch ? `on ${presence.checkout.branch}` : "",
     `${duration(now - presence.last_seen_ms)} ago`,
     describeSignal(presence) + (task ? `; on: ${excerpt(task)}` : ""),
   ];

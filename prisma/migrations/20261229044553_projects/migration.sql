@@ -37,6 +37,7 @@ CREATE TABLE "clones" (
 CREATE TABLE "conflicts" (
     "id" TEXT NOT NULL,
     "sides" JSONB NOT NULL,
+    "room" TEXT,
     "tried" BOOLEAN NOT NULL,
     "files" JSONB NOT NULL,
     "since" TIMESTAMPTZ(3) NOT NULL,

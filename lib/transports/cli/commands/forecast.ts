@@ -1,0 +1,55 @@
+import { type Command, Option } from "commander";
+import { EXIT } from "@/lib/agent-clients/errors";
+import { printAside } from "@/lib/agent-clients/print";
+import { inForecastTurn } from "@/lib/agent-clients/state/forecast-soon";
+import { findCheckout } from "@/lib/git/find-workplace";
+import { listPresences } from "@/lib/modules/presence/contract";
+import { quote } from "@/lib/platform/text/format";
+import { action, type Cli } from "../cli";
+import { describeConflicts, describeWorktrees, ownSideOf } from "../git/describe-forecast";
+import { type ForecastView, runForecast } from "../git/run-forecast";
+import { askHall, orFailure, siteOf } from "../git/site";
+import { toAmount } from "../input/flags";
+
+export function addTo(program: Command): void {
+  program
+    .command("forecast")
+    .description("which worktrees will conflict in git, uncommitted work included")
+    .option("--check", `exit ${EXIT.contested} if this worktree has a conflict`)
+    .addOption(new Option("--background <delay-ms>").argParser(toAmount).hideHelp())
+    .action(action(run));
+}
+
+async function run(cli: Cli, { check, background }: { check?: boolean; background?: number }): Promise<void> {
+  if (background !== undefined) return runInBackground(cli, background);
+
+  const site = siteOf(cli);
+  // The sighting comes first, so that the report names the caller in its worktree.
+  const sighting = cli.identity.isPerson
+    ? undefined
+    : orFailure((signal) => cli.client.call(listPresences, { brain: site.workplace.root }, { signal }));
+  const view = await runForecast(site, Promise.all([askHall(site), sighting]).then(([known]) => known));
+
+  const conflicts = describeConflicts(view);
+  printAside(view.warnings.map((warning) => `warning: ${warning}`));
+  cli.show(view, [...describeWorktrees(view), ...conflicts, conflicts.length === 0 && "No conflicts.", nextStep(cli, view)]);
+  if (check && view.conflicts.some((conflict) => ownSideOf(view, conflict) >= 0)) {
+    process.exitCode = EXIT.contested;
+  }
+}
+
+function nextStep(cli: Cli, view: ForecastView): string | undefined {
+  const conflict = view.conflicts.find((one) => ownSideOf(view, one) >= 0);
+  if (!conflict) return undefined;
+  const other = ownSideOf(view, conflict) === 0 ? 1 : 0;
+  return cli.next(conflict.worktrees[other] === null ? "sync" : `peek ${quote(conflict.branches[other])}`);
+}
+
+/** Nobody reads its output, so without a Hall there is nothing to do. */
+async function runInBackground(cli: Cli, delayMs: number): Promise<void> {
+  const site = siteOf(cli);
+  await inForecastTurn(cli.env, findCheckout(".")?.commonDir ?? "", delayMs, async () => {
+    const asking = askHall(site);
+    if (!((await asking) instanceof Error)) await runForecast(site, asking);
+  });
+}
