@@ -9,6 +9,9 @@ import type { Manifest } from "./manifest";
 export const LEFT_OUT: Readonly<Record<string, string>> = {
   postings: "rebuildIndex, before the restored Hall opens",
   passages: "the embedding queue",
+  clones: "the next forecast",
+  conflicts: "the next forecast; they may hold lines of code",
+  landing_tickets: "the landers, within seconds",
   graph_sources: "the graph's own queue",
   heartbeat: "the next beat",
 };

@@ -13,7 +13,9 @@ export function sampleInput(operation: Operation, samples: Samples, also = ""): 
     if (given !== undefined) return given;
 
     const plain = firstChoice(schema);
-    if (plain.type === "array") return [build(plain.items as JsonSchema, path)];
+    if (plain.type === "array") {
+      return Array.from({ length: plain.minItems || 1 }, () => build(plain.items as JsonSchema, path));
+    }
     if (plain.type !== "object") return sampleValue(plain);
     const wanted = fieldsOf(plain, path).filter(
       ({ name, at }) => plain.required?.includes(name) || `${also}.`.startsWith(`${at}.`),

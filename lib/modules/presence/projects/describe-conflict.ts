@@ -50,7 +50,7 @@ export interface HeldTask {
 
 /** What one agent is told: who, where, and the ways out. */
 export function explainConflict(
-  { sides, tried, files }: Conflict,
+  { sides, tried, files, agent_ids, room }: Conflict,
   agentId: string,
   taskOf: (agentId: string) => HeldTask | undefined,
 ): string {
@@ -71,12 +71,13 @@ export function explainConflict(
   const who = peer ? `${listOf(others)} (${branchName(other.branch)}${about})` : `the branch ${branchName(other.branch)}`;
 
   const ownTask = taskOf(agentId)?.uid;
-  const topic = quote(`Who changes ${files[0]?.symbols[0] ?? files[0]?.path}`);
-  const seats = [agentId, ...others].map((name) => name.replaceAll(",", "\\,")).join(",");
+  // Both agents are given the same command, so that whoever runs it second just joins.
+  const topic = quote(`Conflict in ${files[0]?.path}`);
+  const seats = agent_ids.toSorted().map((name) => name.replaceAll(",", "\\,")).join(",");
   const ways = [
     tried && `See theirs: mycelium peek ${quote(peer ?? other.branch)}`,
     ownTask && task?.uid && `Go second: mycelium plan task edit ${ownTask} --after ${task.uid}`,
-    peer && `Settle it: mycelium session create --topic ${topic} --expect ${quote(seats)} --join`,
+    peer && `Settle it: mycelium session create --join --topic ${topic} --expect ${quote(seats)} -m "<your way out>"${room ? ` -r ${quote(room)}` : ""}`,
   ];
   const news = tried
     ? `Conflict: git cannot merge your work with that of ${who}, in ${where}.`
