@@ -55,7 +55,14 @@ export async function compareWithBase(
   if (!head || !base || head === base) return NONE;
 
   const changedIn = async (range: string): Promise<ChangedFile[]> => {
-    const { stdout } = await scratch.git.run(["diff", "--name-status", "--no-renames", "-z", range, "--"]);
+    const { stdout } = await scratch.git.run([
+      "diff",
+      "--name-status",
+      "--no-renames",
+      "-z",
+      range,
+      "--",
+    ]);
     return readNameStatus(stdout.toString());
   };
   return scratch.memo(["divergence", head, base], async () => {

@@ -63,5 +63,12 @@ function findHeading(lines: readonly string[]): string | undefined {
   const heading = lines.findLast(
     (line, at) => /^#{1,6} /.test(line) || (line && /^([=~^-])\1{2,}$/.test(lines[at + 1] ?? "")),
   );
-  return heading?.replace(/^#+ /, "").replace(/\p{Cc}/gu, " ").trim().slice(0, 80).toWellFormed() || undefined;
+  return (
+    heading
+      ?.replace(/^#+ /, "")
+      .replace(/\p{Cc}/gu, " ")
+      .trim()
+      .slice(0, 80)
+      .toWellFormed() || undefined
+  );
 }

@@ -34,7 +34,11 @@ test("names the file, the function and each side's own lines, committed or not",
     { start: 4, count: 1, lines: ["  return Math.round(sum);"] },
   ];
   expect(conflicts).toMatchObject([
-    { branches: ["a", "b"], tried: true, files: [{ path: "cart.js", symbols: ["total"], hunks: [{ sides }] }] },
+    {
+      branches: ["a", "b"],
+      tried: true,
+      files: [{ path: "cart.js", symbols: ["total"], hunks: [{ sides }] }],
+    },
   ]);
 
   shop.write("a", cart("let sum", "var sum"));
@@ -49,30 +53,59 @@ test("a conflict with the base is not blamed on a branch that has merged the bas
 
   const { conflicts, worktrees } = await shop.forecast();
 
-  expect(conflicts).toMatchObject([{ branches: ["old", "main"], worktrees: [shop.at("old"), null] }]);
+  expect(conflicts).toMatchObject([
+    { branches: ["old", "main"], worktrees: [shop.at("old"), null] },
+  ]);
   expect(worktrees.find(({ branch }) => branch === "old")?.behind).toBe(1);
 });
 
 /** Every file's content and, but for those that git freshens by using them, its time. */
 function fingerprint(shop: TestRepository) {
   const names = fs.readdirSync(shop.home, { recursive: true, encoding: "utf8" });
-  return names.filter((name) => !name.startsWith("data")).sort().map((name) => {
-    const stats = fs.lstatSync(shop.at(name));
-    const content = stats.isFile() && createHash("md5").update(fs.readFileSync(shop.at(name))).digest("hex");
-    return [name, content, /objects\/|sharedindex/.test(name) || stats.mtimeMs].join(" ");
-  });
+  return names
+    .filter((name) => !name.startsWith("data"))
+    .sort()
+    .map((name) => {
+      const stats = fs.lstatSync(shop.at(name));
+      const content =
+        stats.isFile() &&
+        createHash("md5")
+          .update(fs.readFileSync(shop.at(name)))
+          .digest("hex");
+      return [name, content, /objects\/|sharedindex/.test(name) || stats.mtimeMs].join(" ");
+    });
 }
 
 test("copes with every state of a worktree, and changes nothing in any", async () => {
   const huge = Buffer.alloc(3_000_000, 1).fill(0, 0, 9);
-  const files = { "cart.js": CART, "old/a.txt": "a\n", "gone.txt": "x\n", "logo.png": "\0png", huge, "moved.js": `${CART}// Moved\n` };
+  const files = {
+    "cart.js": CART,
+    "old/a.txt": "a\n",
+    "gone.txt": "x\n",
+    "logo.png": "\0png",
+    huge,
+    "moved.js": `${CART}// Moved\n`,
+  };
   const shop = new TestRepository({ ...files, ".gitignore": ".env\n" });
   shop.git("shop", "config", "core.splitIndex", "true");
   shop.git("shop", "config", "merge.conflictStyle", "diff3");
-  shop.branch("a", { "gone.txt": null, "logo.png": "\0a", huge: Buffer.concat([huge, Buffer.from("a")]) });
-  shop.write("a", { old: null, "new/a.txt": "a\n", "moved.js": null, "kept.js": `${TAXED["cart.js"]}// Moved\n` });
+  shop.branch("a", {
+    "gone.txt": null,
+    "logo.png": "\0a",
+    huge: Buffer.concat([huge, Buffer.from("a")]),
+  });
+  shop.write("a", {
+    old: null,
+    "new/a.txt": "a\n",
+    "moved.js": null,
+    "kept.js": `${TAXED["cart.js"]}// Moved\n`,
+  });
   shop.write("a", { "añadido é.txt": "a\n", lib: "a file\n", ".env": "A=1\n" });
-  shop.branch("b", { "gone.txt": "y\n", "logo.png": "\0b", huge: Buffer.concat([huge, Buffer.from("b")]) });
+  shop.branch("b", {
+    "gone.txt": "y\n",
+    "logo.png": "\0b",
+    huge: Buffer.concat([huge, Buffer.from("b")]),
+  });
   shop.write("b", { "old/b.txt": "b\n", "moved.js": `${ROUNDED["cart.js"]}// Moved\n` });
   shop.write("b", { "añadido é.txt": "b\n", "lib/x.js": "x\n", ".env": "B=1\n" });
   shop.git("b", "add", "gone.txt");
@@ -95,12 +128,22 @@ test("copes with every state of a worktree, and changes nothing in any", async (
   const before = fingerprint(shop);
   const { worktrees, conflicts, warnings } = await shop.forecast("a");
   const repository = await shop.open("a");
-  await withScratch(repository, (scratch) => peek(repository, scratch, repository.worktrees[2], { paths: [], maxBytes: 5000 }));
+  await withScratch(repository, (scratch) =>
+    peek(repository, scratch, repository.worktrees[2], { paths: [], maxBytes: 5000 }),
+  );
 
   expect(fingerprint(shop)).toEqual(before);
   expect(warnings).toEqual([]);
   expect(worktrees.map(({ branch, underWay }) => `${branch} ${underWay}`).sort()).toEqual([
-    ...["a null", "b null", "inner null", "main null", "merging merge", "null null", "rebasing rebase"],
+    ...[
+      "a null",
+      "b null",
+      "inner null",
+      "main null",
+      "merging merge",
+      "null null",
+      "rebasing rebase",
+    ],
   ]);
   expect(conflicts.map(({ branches }) => branches.join(" ")).sort()).toEqual([
     ...[`${shop.at("loose")} main`, "a b", "merging main", "rebasing main"],
@@ -121,7 +164,12 @@ test("copes with every state of a worktree, and changes nothing in any", async (
 
 test.each([
   ["a file where the other has a folder", { lib: "x\n" }, { "lib/x.js": "x\n" }, "lib"],
-  ["a file added to a folder that the other moved", { old: null, "new/a.js": CART }, { "old/b.js": "b\n" }, "new/b.js"],
+  [
+    "a file added to a folder that the other moved",
+    { old: null, "new/a.js": CART },
+    { "old/b.js": "b\n" },
+    "new/b.js",
+  ],
 ])("finds %s, though they share no path", async (_name, a, b, file) => {
   const shop = new TestRepository({ "old/a.js": CART });
   shop.branch("a", a);
@@ -134,7 +182,8 @@ test("never makes an agent's own git fail on a lock", async () => {
   const shop = new TestRepository({ "cart.js": CART });
   shop.branch("a", TAXED);
   shop.branch("b", ROUNDED);
-  const script = "for i in $(seq 25); do echo $i > n.txt; git add n.txt; git commit -qm $i; git stash -q; git stash pop -q; done";
+  const script =
+    "for i in $(seq 25); do echo $i > n.txt; git add n.txt; git commit -qm $i; git stash -q; git stash pop -q; done";
   const agent = spawn("sh", ["-ec", script], { cwd: shop.at("a"), env: shop.env as never });
   const ended = once(agent, "exit");
 
@@ -157,7 +206,11 @@ test("a repository with no commit has no base and no conflict", async () => {
 });
 
 test("follows the repository's base, merge attributes and line endings", async () => {
-  const shop = new TestRepository({ ".gitattributes": "log.txt merge=union\n*.js text eol=crlf\n", "log.txt": "a\n", "cart.js": CART });
+  const shop = new TestRepository({
+    ".gitattributes": "log.txt merge=union\n*.js text eol=crlf\n",
+    "log.txt": "a\n",
+    "cart.js": CART,
+  });
   shop.branch("a", { "log.txt": "a\nb\n", "cart.js": TAXED["cart.js"].replaceAll("\n", "\r\n") });
   shop.branch("b", { "log.txt": "a\nc\n", ...cart("item.name", "item.title") });
   shop.git("shop", "config", "mycelium.base", "b");
@@ -184,9 +237,12 @@ test("an old git compares file names, and says so", async () => {
 
 test("each hunk's lines are where it says, in files that look like conflict markers", async () => {
   const line = fc.constantFrom("a", "b", "c", "", "=======", "<<<<<<< HEAD", ">>>>>>> main");
-  const text = fc.array(line, { minLength: 1, maxLength: 10 }).map((lines) => `${lines.join("\n")}\n`);
+  const text = fc
+    .array(line, { minLength: 1, maxLength: 10 })
+    .map((lines) => `${lines.join("\n")}\n`);
   const samples = fc.sample(fc.tuple(text, text, text), { seed: 1, numRuns: 20 });
-  const versions = (side: number) => Object.fromEntries(samples.map((texts, index) => [`f${index}`, texts[side]]));
+  const versions = (side: number) =>
+    Object.fromEntries(samples.map((texts, index) => [`f${index}`, texts[side]]));
   const shop = new TestRepository(versions(0));
   shop.branch("a", versions(1));
   shop.branch("b", versions(2));
@@ -196,17 +252,31 @@ test("each hunk's lines are where it says, in files that look like conflict mark
   expect(files.length).toBeGreaterThan(10);
   for (const { path, hunks } of files) {
     expect(hunks).not.toEqual([]);
-    for (const [side, { start, count, lines }] of hunks.flatMap(({ sides }) => [...sides.entries()])) {
-      expect(versions(side + 1)[path].split("\n").slice(start - 1, start - 1 + count)).toEqual(lines);
+    for (const [side, { start, count, lines }] of hunks.flatMap(({ sides }) => [
+      ...sides.entries(),
+    ])) {
+      expect(
+        versions(side + 1)
+          [path].split("\n")
+          .slice(start - 1, start - 1 + count),
+      ).toEqual(lines);
     }
   }
 });
 
 test.each([
-  ["a.py", "class Cart:\n    def total(\n        self,\n    ):\n        if x:\n            HERE", "total"],
+  [
+    "a.py",
+    "class Cart:\n    def total(\n        self,\n    ):\n        if x:\n            HERE",
+    "total",
+  ],
   ["a.py", "def total(\n    items,\n) -> HERE:", "total"],
   ["a.go", "func (c *Cart) Total() int {\n\tfor _, x := range y {\n\t\tHERE", "Total"],
-  ["a.ts", "class Cart {\n  async total(a: B): Promise<number> {\n    if (a) {\n      HERE", "total"],
+  [
+    "a.ts",
+    "class Cart {\n  async total(a: B): Promise<number> {\n    if (a) {\n      HERE",
+    "total",
+  ],
   ["a.ts", "export const total = async (items) => {\n  list.forEach((x) => {\n    HERE", "total"],
   ["a.ts", "function before() {\n}\nexport function total(HERE) {", "total"],
   ["a.ts", "function before() {\n}\nHERE();", undefined],
@@ -255,7 +325,9 @@ test("a commit has landed once the base has it or, after a squash, all of its ch
   const repository = await shop.open();
 
   const commits = [merged, squashed, open, "0".repeat(40), "--all"];
-  expect(await withScratch(repository, (scratch) => findLanded(repository, scratch, commits))).toEqual([
+  expect(
+    await withScratch(repository, (scratch) => findLanded(repository, scratch, commits)),
+  ).toEqual([
     { commit: merged, landed: true },
     { commit: squashed, landed: true },
     { commit: open, landed: false },

@@ -54,7 +54,9 @@ export async function forecast(repository: Repository, scratch: Scratch): Promis
     repository.worktrees.map((worktree) => survey(repository, scratch, worktree).catch(warn)),
   );
   const sides = surveys.filter((side) => side !== undefined);
-  const pairs = pairUp(sides, repository.base).filter(([a, b]) => a.changes.mayConflictWith(b.changes));
+  const pairs = pairUp(sides, repository.base).filter(([a, b]) =>
+    a.changes.mayConflictWith(b.changes),
+  );
 
   const shared = new Set(pairs.flatMap(([a, b]) => a.changes.sharedWith(b.changes)));
   const snapshots = new Map<Work, Promise<string>>();
@@ -79,12 +81,18 @@ export async function forecast(repository: Repository, scratch: Scratch): Promis
   return {
     base: repository.base?.name ?? null,
     worktrees: sides.map(toState),
-    conflicts: withoutInherited(results, sides, repository.base).filter(({ files }) => files.length > 0),
+    conflicts: withoutInherited(results, sides, repository.base).filter(
+      ({ files }) => files.length > 0,
+    ),
     warnings: [...warnings],
   };
 }
 
-async function survey(repository: Repository, scratch: Scratch, worktree: Worktree): Promise<Survey> {
+async function survey(
+  repository: Repository,
+  scratch: Scratch,
+  worktree: Worktree,
+): Promise<Survey> {
   const work = await readWork(repository, worktree);
   const divergence = await compareWithBase(scratch, work.head, repository.base?.commit);
   const changes = new Changes([...divergence.own, ...work.dirty]);
@@ -96,7 +104,13 @@ function pairUp(sides: readonly Survey[], base: Branch | undefined): [Side, Side
   if (!base) return [];
   const ofBase = sides.find(({ work }) => work.branch === base.name);
   const others = sides.filter((side) => side !== ofBase && side.work.head !== null);
-  const work = ofBase?.work ?? { path: "", branch: base.name, underWay: null, head: base.commit, dirty: [] };
+  const work = ofBase?.work ?? {
+    path: "",
+    branch: base.name,
+    underWay: null,
+    head: base.commit,
+    dirty: [],
+  };
 
   return others.flatMap((side, index): [Side, Side][] => [
     [side, { name: base.name, work, changes: new Changes([...side.ofBase, ...work.dirty]) }],
@@ -110,7 +124,12 @@ function toConflict(
   tried: ConflictedFile[] | undefined,
   base: Branch | undefined,
 ): Conflict {
-  const byName = (path: string): ConflictedFile => ({ path, kind: "untried", symbols: [], hunks: [] });
+  const byName = (path: string): ConflictedFile => ({
+    path,
+    kind: "untried",
+    symbols: [],
+    hunks: [],
+  });
   const files = tried ?? a.changes.sharedWith(b.changes).map(byName);
   const dirty = new Set(b.work.dirty.map(({ path }) => path));
   const isBaseAlone = b.name === base?.name && !files.some(({ path }) => dirty.has(path));
@@ -131,7 +150,10 @@ export function withoutLines(file: ConflictedFile): ConflictedFile {
     ...file,
     hunks: file.hunks.map(({ symbol, sides: [a, b] }) => ({
       symbol,
-      sides: [{ start: a.start, count: a.count }, { start: b.start, count: b.count }],
+      sides: [
+        { start: a.start, count: a.count },
+        { start: b.start, count: b.count },
+      ],
     })),
   };
 }
@@ -149,7 +171,9 @@ function withoutInherited(
   return conflicts.map((conflict) => {
     if (conflict.branches[1] === base?.name) return conflict;
     const [a, b] = conflict.worktrees.map((path) => sideAt.get(path));
-    const files = conflict.files.filter(({ path }) => !isInherited(path, a, b) && !isInherited(path, b, a));
+    const files = conflict.files.filter(
+      ({ path }) => !isInherited(path, a, b) && !isInherited(path, b, a),
+    );
     return { ...conflict, files };
   });
 }

@@ -29,7 +29,9 @@ const LOCK_TRIES = 10;
 const LOCK_PAUSE_MS = 200;
 
 /** The worktree and the base, if the one can land on the other. */
-export async function requireLandable(repository: Repository): Promise<{ here: Worktree; base: Branch }> {
+export async function requireLandable(
+  repository: Repository,
+): Promise<{ here: Worktree; base: Branch }> {
   const here = requireIdleWorktree(repository);
   const { base, branches, git } = repository;
   if (!base) throw new GitError("There is no base to land on. Set: git config mycelium.base NAME");
@@ -37,23 +39,31 @@ export async function requireLandable(repository: Repository): Promise<{ here: W
     throw new GitError(`The base, ${base.name}, is not a local branch, and land never pushes.`);
   }
   if (here.branch === base.name) {
-    throw new GitError(`This worktree is on ${base.name} itself. Run it on the branch that is to land.`);
+    throw new GitError(
+      `This worktree is on ${base.name} itself. Run it on the branch that is to land.`,
+    );
   }
 
   const files = (await readStatus(git)).dirty.map(({ path }) => path);
   if (files.length > 0) {
-    throw new GitError(`Not committed: ${someFiles(files)}. Commit or remove that, and land again.`);
+    throw new GitError(
+      `Not committed: ${someFiles(files)}. Commit or remove that, and land again.`,
+    );
   }
   return { here, base };
 }
 
 /** Merges the base in, checks the result, and fast-forwards the base to that very commit. */
-export async function land(reopen: () => Promise<Repository>, options: LandOptions): Promise<Landing> {
+export async function land(
+  reopen: () => Promise<Repository>,
+  options: LandOptions,
+): Promise<Landing> {
   for (let attempt = 1; attempt <= MAX_ATTEMPTS; attempt++) {
     const repository = await reopen();
     const { here, base } = await requireLandable(repository);
     const landing = { base: base.name, from: base.commit };
-    if (await repository.git.isAncestor("HEAD", base.commit)) return { ...landing, to: base.commit };
+    if (await repository.git.isAncestor("HEAD", base.commit))
+      return { ...landing, to: base.commit };
 
     await mergeBaseIn(repository, here, base);
     const commit = await repository.git.text(["rev-parse", "HEAD"]);
@@ -94,7 +104,13 @@ async function runCheck(
   if (!check) return;
   onStep(`Checking: ${check}`);
   // Its output goes to standard error, which leaves standard output to the result.
-  const child = spawn(check, { cwd: here.path, env: env as NodeJS.ProcessEnv, shell: true, stdio: ["ignore", 2, 2], signal });
+  const child = spawn(check, {
+    cwd: here.path,
+    env: env as NodeJS.ProcessEnv,
+    shell: true,
+    stdio: ["ignore", 2, 2],
+    signal,
+  });
   const [status, killedBy] = (await once(child, "exit")) as [number | null, string | null];
   if (status !== 0) {
     throw new GitError(
@@ -105,23 +121,35 @@ async function runCheck(
 
   const { head, dirty } = await readStatus(git);
   if (head !== commit || dirty.some(({ state }) => state !== "untracked")) {
-    throw new GitError("This worktree changed during the check, so nothing landed. Commit, and land again.");
+    throw new GitError(
+      "This worktree changed during the check, so nothing landed. Commit, and land again.",
+    );
   }
 }
 
 /** The worktree that has the base checked out, if any. It must be able to take the commit. */
-async function findCheckoutOfBase(repository: Repository, base: Branch, commit: string): Promise<Worktree | undefined> {
+async function findCheckoutOfBase(
+  repository: Repository,
+  base: Branch,
+  commit: string,
+): Promise<Worktree | undefined> {
   const checkout = repository.worktrees.find(({ branch }) => branch === base.name);
   if (!checkout) return undefined;
   if (checkout.underWay) {
-    throw new GitError(`A ${checkout.underWay} of ${base.name} is under way in ${checkout.path}. Land when it is over.`);
+    throw new GitError(
+      `A ${checkout.underWay} of ${base.name} is under way in ${checkout.path}. Land when it is over.`,
+    );
   }
   refuseIfInTheWay(await previewMerge(repository, checkout.path, commit), "Landing", checkout.path);
   return checkout;
 }
 
 /** False if the base is no longer the commit that was checked against. */
-async function fastForward(reopen: () => Promise<Repository>, base: Branch, commit: string): Promise<boolean> {
+async function fastForward(
+  reopen: () => Promise<Repository>,
+  base: Branch,
+  commit: string,
+): Promise<boolean> {
   for (let tries = 1; ; tries++) {
     const repository = await reopen();
     if (repository.branches.get(base.name) !== base.commit) return false;

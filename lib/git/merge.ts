@@ -9,9 +9,13 @@ import { withScratch } from "./scratch";
 import { tryMerge } from "./try-merge";
 
 /** Each overrides a setting that would make a merge stash, squash or stop short. */
-export const MERGE = ["merge", "--no-overwrite-ignore", "--no-autostash", "--no-squash", "--commit"];
-
-
+export const MERGE = [
+  "merge",
+  "--no-overwrite-ignore",
+  "--no-autostash",
+  "--no-squash",
+  "--commit",
+];
 
 export interface MergePreview {
   /** The files that would conflict. Unknown, and so empty, with an old git. */
@@ -24,7 +28,11 @@ export interface MergePreview {
  * What merging a commit would do to a worktree. Git honours `--no-overwrite-ignore` only in a
  * fast-forward, so a true merge would replace an ignored `.env` without a word.
  */
-export function previewMerge(repository: Repository, folder: string, commit: string): Promise<MergePreview> {
+export function previewMerge(
+  repository: Repository,
+  folder: string,
+  commit: string,
+): Promise<MergePreview> {
   return withScratch(repository, async (scratch) => {
     const git = scratch.git.in(folder);
     const { head, dirty } = await readStatus(git);
@@ -38,7 +46,9 @@ export function previewMerge(repository: Repository, folder: string, commit: str
 
     const touched = new Set(incoming.map((file) => file.path));
     const conflicts = trial?.conflicts.map((file) => file.path) ?? [];
-    const uncommitted = dirty.map((file) => file.path).filter((file) => touched.has(file) || conflicts.includes(file));
+    const uncommitted = dirty
+      .map((file) => file.path)
+      .filter((file) => touched.has(file) || conflicts.includes(file));
     const arriving = incoming.filter(({ state }) => state !== "deleted").map((file) => file.path);
     const untracked = await findUntrackedAt(git, arriving);
     return { conflicts, inTheWay: [...new Set([...uncommitted, ...untracked])] };
@@ -56,12 +66,17 @@ async function findUntrackedAt(git: Git, paths: readonly string[]): Promise<stri
   };
   const tracked = new Set(await git.list(["ls-files", "-z"]));
   const folders = [...new Set(paths.flatMap(foldersAbove))];
-  const suspects = [...paths.filter(kindOf), ...folders.filter((folder) => kindOf(folder) === "file")];
+  const suspects = [
+    ...paths.filter(kindOf),
+    ...folders.filter((folder) => kindOf(folder) === "file"),
+  ];
 
-  const found = suspects.filter((file) => !tracked.has(file)).map(async (file) => {
-    if (kindOf(file) === "file") return [file];
-    return git.list(["ls-files", "--others", "-z", "--", `:(literal)${file}`]);
-  });
+  const found = suspects
+    .filter((file) => !tracked.has(file))
+    .map(async (file) => {
+      if (kindOf(file) === "file") return [file];
+      return git.list(["ls-files", "--others", "-z", "--", `:(literal)${file}`]);
+    });
   return (await Promise.all(found)).flat();
 }
 
@@ -74,9 +89,21 @@ export function refuseIfInTheWay({ inTheWay }: MergePreview, what: string, folde
 }
 
 /** Resolves to the files that are left in conflict, with the merge under way. */
-export async function merge(repository: Repository, folder: string, commit: string, name: string): Promise<string[]> {
+export async function merge(
+  repository: Repository,
+  folder: string,
+  commit: string,
+  name: string,
+): Promise<string[]> {
   const git = Git.forChanges(folder, repository.env);
-  const { status, stdout, stderr } = await git.run([...MERGE, "--ff", "--no-edit", "-m", `Merge ${name}`, commit]);
+  const { status, stdout, stderr } = await git.run([
+    ...MERGE,
+    "--ff",
+    "--no-edit",
+    "-m",
+    `Merge ${name}`,
+    commit,
+  ]);
   if (status === 0) return [];
 
   const { dirty } = await readStatus(repository.git.in(folder));

@@ -38,12 +38,16 @@ export async function peek(
   const git = scratch.git.with({ env: { GIT_LITERAL_PATHSPECS: "1" } });
   const { here, base } = repository;
   const [theirs, own] = await Promise.all([
-    typeof side === "string" ? { head: side, commit: side } : snapshotOf(repository, scratch, side, paths),
+    typeof side === "string"
+      ? { head: side, commit: side }
+      : snapshotOf(repository, scratch, side, paths),
     here && here !== side ? readWork(repository, here) : undefined,
   ]);
 
   const isBase = side === base?.commit || (typeof side !== "string" && side.branch === base?.name);
-  const known = [own?.head, isBase && own ? undefined : base?.commit].filter((commit) => commit != null);
+  const known = [own?.head, isBase && own ? undefined : base?.commit].filter(
+    (commit) => commit != null,
+  );
   const range = [await findStart(scratch, theirs.head, known), theirs.commit];
 
   const committed = (await compareWithBase(scratch, own?.head, base?.commit)).own;

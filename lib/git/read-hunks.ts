@@ -45,10 +45,12 @@ export function readHunks(
 
     const between = open - passed.merged;
     const before = lines.slice(Math.max(passed.merged, open - CONTEXT), open);
-    const readings = splitsOf(lines.slice(open + 1, close), "=".repeat(width)).map(([own, other]) => ({
-      own: locate(files[0], own, before, passed.own + between),
-      other: locate(files[1], other, before, passed.other + between),
-    }));
+    const readings = splitsOf(lines.slice(open + 1, close), "=".repeat(width)).map(
+      ([own, other]) => ({
+        own: locate(files[0], own, before, passed.own + between),
+        other: locate(files[1], other, before, passed.other + between),
+      }),
+    );
     const reading = readings.find(({ own, other }) => own.isFound && other.isFound) ?? readings[0];
     if (!reading) continue;
 

@@ -111,7 +111,9 @@ function locate(
   entry: ReadonlyMap<string, string>,
 ): Worktree | undefined {
   const checkout = folders
-    .map((folder) => (folder && existsSync(path.join(folder, ".git")) ? findCheckout(folder) : null))
+    .map((folder) =>
+      folder && existsSync(path.join(folder, ".git")) ? findCheckout(folder) : null,
+    )
     .find((found) => found?.commonDir === commonDir);
   if (!checkout) return undefined;
 
@@ -163,5 +165,7 @@ function chooseBase(
   const commit = branches.get(name) ?? pushed.get(name.replace(/^origin\//, ""));
   if (commit) return { name, commit };
   if (branches.size === 0) return undefined;
-  throw new GitError(`The base is "${name}", which is no branch here. Set: git config mycelium.base NAME`);
+  throw new GitError(
+    `The base is "${name}", which is no branch here. Set: git config mycelium.base NAME`,
+  );
 }

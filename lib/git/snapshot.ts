@@ -41,7 +41,9 @@ export async function takeSnapshot(
       return (size <= MAX_BYTES && !isOneTooMany) || isWanted(path);
     });
   if (files.length === 0 && work.head) return work.head;
-  return scratch.memo(["snapshot", work.path, work.head, files], () => commit(scratch, work, files));
+  return scratch.memo(["snapshot", work.path, work.head, files], () =>
+    commit(scratch, work, files),
+  );
 }
 
 async function commit(scratch: Scratch, work: Work, files: readonly DirtyFile[]): Promise<string> {

@@ -23,7 +23,13 @@ export function requireIdleWorktree({ here }: Repository): Worktree {
 /** A commit that the Hall names is merged only if it is a full hash that a local branch reaches. */
 export async function isOnLocalBranch({ git }: Repository, commit: string): Promise<boolean> {
   if (!isFullHash(commit)) return false;
-  const { stdout } = await git.run(["for-each-ref", "--count=1", "--contains", commit, "refs/heads/"]);
+  const { stdout } = await git.run([
+    "for-each-ref",
+    "--count=1",
+    "--contains",
+    commit,
+    "refs/heads/",
+  ]);
   return stdout.length > 0;
 }
 
@@ -60,5 +66,7 @@ async function refuseIfStaged({ git }: Repository, { name, commit }: Branch): Pr
   if (staged.length === 0) return;
   const { head } = await readStatus(git);
   if (head && (await git.isAncestor(head, commit))) return;
-  throw new GitError(`Git cannot merge ${name} while ${someFiles(staged)} is staged. Commit that first.`);
+  throw new GitError(
+    `Git cannot merge ${name} while ${someFiles(staged)} is staged. Commit that first.`,
+  );
 }

@@ -28,9 +28,16 @@ const MAX_DESCRIBED_BYTES = 16 * 1024 * 1024;
 
 /** Merges two commits with no worktree or index. The new objects go wherever `git` writes them. */
 export async function tryMerge(git: Git, ours: string, theirs: string): Promise<Trial> {
-  const { status, stdout, stderr } = await git.run(["merge-tree", "--write-tree", "-z", ours, theirs]);
+  const { status, stdout, stderr } = await git.run([
+    "merge-tree",
+    "--write-tree",
+    "-z",
+    ours,
+    theirs,
+  ]);
   const [tree = "", ...records] = stdout.toString().split("\0");
-  if (!tree || (status !== 0 && status !== 1)) throw new GitError(`git merge-tree failed: ${stderr}`);
+  if (!tree || (status !== 0 && status !== 1))
+    throw new GitError(`git merge-tree failed: ${stderr}`);
   if (status === 0) return { tree, conflicts: [] };
 
   const end = records.indexOf("");
@@ -69,7 +76,11 @@ function readKinds(records: readonly string[]): Map<string, string> {
 }
 
 /** Where in each file two commits conflict. Empty if they merge cleanly. */
-export async function findConflicts(git: Git, ours: string, theirs: string): Promise<ConflictedFile[]> {
+export async function findConflicts(
+  git: Git,
+  ours: string,
+  theirs: string,
+): Promise<ConflictedFile[]> {
   const { tree, conflicts } = await tryMerge(git, ours, theirs);
   const texts = conflicts
     .filter(({ kind, blobs, path }) => blobs && kind !== "binary" && !path.includes("\n"))
@@ -82,7 +93,8 @@ export async function findConflicts(git: Git, ours: string, theirs: string): Pro
   return conflicts.map((file) => {
     const at = texts.indexOf(file) * 3;
     const [merged, own, other] = at < 0 ? [] : contents.slice(at, at + 3);
-    const hunks = other === undefined ? [] : readHunks(merged ?? "", [own ?? "", other], ours, file.path);
+    const hunks =
+      other === undefined ? [] : readHunks(merged ?? "", [own ?? "", other], ours, file.path);
     const symbols = [...new Set(hunks.flatMap(({ symbol }) => symbol ?? []))];
     return { path: file.path, kind: file.kind, symbols, hunks };
   });
@@ -92,7 +104,10 @@ export async function findConflicts(git: Git, ours: string, theirs: string): Pro
 async function readBlobs(git: Git, names: readonly string[]): Promise<string[]> {
   if (names.length === 0) return [];
   const input = names.map((name) => `${name}\n`).join("");
-  const { stdout } = await git.run(["cat-file", "--batch"], { input, maxBytes: MAX_DESCRIBED_BYTES });
+  const { stdout } = await git.run(["cat-file", "--batch"], {
+    input,
+    maxBytes: MAX_DESCRIBED_BYTES,
+  });
 
   const blobs: string[] = [];
   for (let at = 0, body = stdout.indexOf("\n") + 1; body > 0; body = stdout.indexOf("\n", at) + 1) {

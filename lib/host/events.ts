@@ -6,7 +6,12 @@ import { indexProgress, memoryChanged } from "@/lib/modules/memory/contract";
 import { messageSchema } from "@/lib/modules/messages/contract";
 import { allianceChanged, anchorChanged } from "@/lib/modules/node/contract";
 import { planChanged } from "@/lib/modules/plan/contract";
-import { conflictCleared, conflictFound, presenceChanged, projectChanged } from "@/lib/modules/presence/contract";
+import {
+  conflictCleared,
+  conflictFound,
+  presenceChanged,
+  projectChanged,
+} from "@/lib/modules/presence/contract";
 import { roomCreated, roomDeleted } from "@/lib/modules/rooms/contract";
 import { sessionChanged, tableChanged, talkChanged } from "@/lib/modules/sessions/contract";
 import { defineEvent } from "@/lib/platform/events";

@@ -9,6 +9,7 @@ import {
   handshake,
   listPresences,
   openMission,
+  reportForecast,
 } from "@/lib/modules/presence/contract";
 import { createRoom, getRoom } from "@/lib/modules/rooms/contract";
 import {
@@ -258,6 +259,8 @@ describe("what happens in another room", () => {
     [reader, control] = [await owner.admit("reader", home.room), await owner.admit("reader")];
 
     await insider.call(handshake, { ...atWork, agent_id: "zebra-agent" });
+    const clone = { root: "/project", host: "sample", base: SECRET, worktrees: [], conflicts: [] };
+    await insider.call(reportForecast, { ...clone, room, observed_ms: 0 });
     const note = { key: "decisions/sample", value: `sample ${SECRET}`, created_by: "zebra-agent" };
     await insider.call(writeMemories, { room, items: [note] });
     const direct = { sender_handle: "zebra-agent", recipient_handle: "reader", content: SECRET };

@@ -30,7 +30,12 @@ export function identify(clues: IdentityClues): NamedIdentity {
   const worktree = workplace && worktreeOf(workplace);
   const handle =
     given || granted || nameAgent({ env, ancestors: findAncestors(), worktree, conversation });
-  return { door, handle, workplace: workplace && withProjectId(env, workplace), host: os.hostname() };
+  return {
+    door,
+    handle,
+    workplace: workplace && withProjectId(env, workplace),
+    host: os.hostname(),
+  };
 }
 
 function userName(env: Environment): string {

@@ -3,7 +3,8 @@ import { findCheckout } from "@/lib/git/find-workplace";
 import { dataDirOf, type Environment } from "@/lib/platform/config/paths";
 import { digest } from "./state-file";
 
-const { mkdirSync, renameSync, rmSync, statSync, writeFileSync } = process.getBuiltinModule("node:fs");
+const { mkdirSync, renameSync, rmSync, statSync, writeFileSync } =
+  process.getBuiltinModule("node:fs");
 
 // A clone has at most one background forecast running and one queued, each marked by a file.
 

@@ -16,7 +16,10 @@ export function withProjectId(env: Environment, workplace: Workplace): Workplace
 /** Git is asked once for each repository, since the hook has no time to ask on every edit. */
 function recallFirstCommit(env: Environment, commonDir: string): string | undefined {
   const { ino, birthtimeMs } = statSync(commonDir);
-  const memory = new StateFile<{ commit: string }>(env, "first-commits", [commonDir, `${ino} ${birthtimeMs}`]);
+  const memory = new StateFile<{ commit: string }>(env, "first-commits", [
+    commonDir,
+    `${ino} ${birthtimeMs}`,
+  ]);
   const known = memory.read().commit;
   if (known) return known;
 

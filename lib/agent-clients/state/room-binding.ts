@@ -23,7 +23,11 @@ export function findBoundRoom(env: Environment, workplace: Workplace): string | 
 
 /** The room to use when a call names none. */
 export function findDefaultRoom(env: Environment, workplace?: Workplace): string | undefined {
-  return env.MYCELIUM_ROOM || (workplace && findBoundRoom(env, workplace)) || roomBinding(env).read().room;
+  return (
+    env.MYCELIUM_ROOM ||
+    (workplace && findBoundRoom(env, workplace)) ||
+    roomBinding(env).read().room
+  );
 }
 
 /** The rooms that this machine's projects are bound to. */

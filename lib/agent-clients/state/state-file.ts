@@ -1,7 +1,8 @@
 import path from "node:path";
 import { dataDirOf, type Environment } from "@/lib/platform/config/paths";
 
-const { existsSync, mkdirSync, readdirSync, readFileSync, rmSync } = process.getBuiltinModule("node:fs");
+const { existsSync, mkdirSync, readdirSync, readFileSync, rmSync } =
+  process.getBuiltinModule("node:fs");
 
 /** One small fact in a file of its own, so that agents that write at once lose nothing. */
 export class StateFile<Value extends object> {
@@ -27,7 +28,10 @@ export class StateFile<Value extends object> {
   }
 }
 
-export function readStateFiles<Value extends object>(env: Environment, kind: string): Partial<Value>[] {
+export function readStateFiles<Value extends object>(
+  env: Environment,
+  kind: string,
+): Partial<Value>[] {
   const folder = path.join(dataDirOf(env), "cli", kind);
   const names = existsSync(folder) ? readdirSync(folder) : [];
   return names.map((name) => readJsonFile<Value>(path.join(folder, name)));

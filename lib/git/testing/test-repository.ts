@@ -68,7 +68,10 @@ export class TestRepository {
   async conflicts(folder = "shop") {
     const { conflicts } = await this.forecast(folder);
     return conflicts
-      .map(({ branches, files }) => `${branches.toSorted().join(" ")}: ${files.map((file) => file.path).join(" ")}`)
+      .map(
+        ({ branches, files }) =>
+          `${branches.toSorted().join(" ")}: ${files.map((file) => file.path).join(" ")}`,
+      )
       .sort();
   }
 }

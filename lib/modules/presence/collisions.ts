@@ -8,8 +8,13 @@ export function deriveCollisions(presences: readonly Presence[]): Collision[] {
   const writers = presences
     .filter((presence) => hasMutationSignal(presence) && isProject(presence.root))
     .sort((a, b) => a.agent_id.localeCompare(b.agent_id));
-  const collisions = teamsOf(writers).flatMap((team) => [...sharedWorktrees(team), ...declaredOverlaps(team)]);
-  return groupBy(collisions, ({ reason, agent_ids }) => [reason, ...agent_ids].join("\n")).map(([first]) => first);
+  const collisions = teamsOf(writers).flatMap((team) => [
+    ...sharedWorktrees(team),
+    ...declaredOverlaps(team),
+  ]);
+  return groupBy(collisions, ({ reason, agent_ids }) => [reason, ...agent_ids].join("\n")).map(
+    ([first]) => first,
+  );
 }
 
 /** The agents of each project. One that sent no id is in every project that is at its path. */

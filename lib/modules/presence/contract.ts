@@ -17,6 +17,33 @@ export {
   ROOM_ROOT_PREFIX,
   type Roster,
 } from "./presence";
-export { branchName, describeCheckout, describeConflict, describeFiles, describeLines, describeSide } from "./projects/describe-conflict";
-export { endLandingTurn, forgetClone, listProjects, nameProjectRoom, reportForecast, takeLandingTurn, TURN_TTL_MS } from "./projects/operations";
-export { type BranchState, type Checkout, type Clone, type Conflict, conflictCleared, type ConflictedFile, conflictFound, projectChanged, type Projects, REPORT_LIMITS, type UnlandedTask } from "./projects/project";
+export {
+  branchName,
+  describeCheckout,
+  describeConflict,
+  describeFiles,
+  describeLines,
+  describeSide,
+} from "./projects/describe-conflict";
+export {
+  endLandingTurn,
+  forgetClone,
+  listProjects,
+  nameProjectRoom,
+  reportForecast,
+  takeLandingTurn,
+  TURN_TTL_MS,
+} from "./projects/operations";
+export {
+  type BranchState,
+  type Checkout,
+  type Clone,
+  type Conflict,
+  conflictCleared,
+  type ConflictedFile,
+  conflictFound,
+  projectChanged,
+  type Projects,
+  REPORT_LIMITS,
+  type UnlandedTask,
+} from "./projects/project";

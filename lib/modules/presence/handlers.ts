@@ -12,7 +12,8 @@ import type { Sighting } from "./sighting";
 
 export const presenceHandlers: Handlers<PresenceContext> = [
   ...projectHandlers,
-  implement(operations.listPresences, (context, { brain, project_id }, { grant }) => readRoster(context, grant, brain, project_id),
+  implement(operations.listPresences, (context, { brain, project_id }, { grant }) =>
+    readRoster(context, grant, brain, project_id),
   ),
 
   implement(operations.handshake, (context, input, caller) => {
@@ -54,7 +55,8 @@ async function report(
   });
 
   // An MCP server's agent may be in another worktree, or in a submodule.
-  const project: [] | [string, string?] = isProject(root) && caller.door !== "mcp" ? [root, projectId] : [];
+  const project: [] | [string, string?] =
+    isProject(root) && caller.door !== "mcp" ? [root, projectId] : [];
   const { presences, collisions } = await readRoster(context, caller.grant, ...project);
   const own = presences.find((presence) => presence.agent_id === agent_id);
   if (!own) {

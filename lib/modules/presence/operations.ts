@@ -6,7 +6,6 @@ import { projectIdField, rootField } from "./projects/project";
 
 export const MAX_WORKING_SET = 200;
 
-
 const pathsField = z.array(singleLine(1024)).max(MAX_WORKING_SET);
 
 const workplaceFields = {
@@ -25,7 +24,10 @@ export const listPresences = defineOperation({
   description: "List the agents that have called the Hall lately, and who may be colliding.",
   method: "GET",
   path: "/api/presences",
-  input: z.object({ brain: rootField.optional().describe("Only this project's root."), project_id: projectIdField.optional() }),
+  input: z.object({
+    brain: rootField.optional().describe("Only this project's root."),
+    project_id: projectIdField.optional(),
+  }),
   output: rosterSchema,
   access: "member",
   scope: "filtered",

@@ -37,7 +37,9 @@ export async function readRoster(
       task_ref: taskOf(presence.agent_id)?.title ?? null,
       checkout: checkoutOf(presence, reported.clones),
     })),
-    collisions: deriveCollisions(inView).map((collision) => withVerdict(collision, inView, reported)),
+    collisions: deriveCollisions(inView).map((collision) =>
+      withVerdict(collision, inView, reported),
+    ),
     conflicts: reported.conflicts,
     served_brain: root ? { project_root: root, display_name: placeName(root) } : undefined,
     ttl_ms: ttlMs,

@@ -149,7 +149,8 @@ class PresenceService implements Service {
   private store(agentId: string, sightings: readonly Sighting[]): Promise<void> {
     const where = { agentId };
     return this.context.bus.transact(async (tx) => {
-      let record = ((await tx.db.presence.findUnique({ where })) ?? undefined) as PresenceRecord | undefined;
+      let record = ((await tx.db.presence.findUnique({ where })) ?? undefined) as
+        PresenceRecord | undefined;
       const visits = new Map<string, Visit>();
       for (const sighting of sightings) {
         record = addSighting(record, sighting, this.ttlMs);

@@ -57,10 +57,15 @@ export async function tellCollisions(
   const isSettled = (collision: Collision): boolean =>
     collision.reason === "declared_overlap" &&
     (withVerdict(collision, editors, reported).merge === "clean" ||
-      reported.conflicts.some(({ agent_ids }) => collision.agent_ids.every((id) => agent_ids.includes(id))));
-  const fresh = collisions.filter((each) => keysOf(each).some((key) => untold.includes(key)) && !isSettled(each));
+      reported.conflicts.some(({ agent_ids }) =>
+        collision.agent_ids.every((id) => agent_ids.includes(id)),
+      ));
+  const fresh = collisions.filter(
+    (each) => keysOf(each).some((key) => untold.includes(key)) && !isSettled(each),
+  );
   const notices = fresh.map(
-    (collision) => `Collision: ${explainCollision(collision, editors)} ${adviceOn(collision, agentId)}`,
+    (collision) =>
+      `Collision: ${explainCollision(collision, editors)} ${adviceOn(collision, agentId)}`,
   );
   if (fresh.length <= MAX_COLLISION_NOTICES) return notices;
 

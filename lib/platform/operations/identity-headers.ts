@@ -53,7 +53,9 @@ export function identityFromHeaders(headers: Headers): Identity {
     door: values["x-mycelium-door"],
     handle: values["x-agent-id"],
     isPerson: values["x-mycelium-caller"] === "person",
-    workplace: root ? { root, callerRoot: values["x-agent-caller-root"], projectId: values["x-agent-project"] } : undefined,
+    workplace: root
+      ? { root, callerRoot: values["x-agent-caller-root"], projectId: values["x-agent-project"] }
+      : undefined,
     host: values["x-agent-host"],
     seatKey: values["x-seat-key"],
     idempotencyKey: values["idempotency-key"],

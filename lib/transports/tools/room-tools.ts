@@ -1,7 +1,8 @@
 import * as z from "zod";
 import { getBriefing } from "@/lib/modules/inbox/contract";
 import {
-  describeConflict, describePlace,
+  describeConflict,
+  describePlace,
   describeSignal,
   explainCollision,
   handshake,
@@ -69,7 +70,11 @@ export const presence = defineTool({
       });
     }
 
-    const { presences, collisions = [], conflicts = [] } = await context.call(listPresences, {
+    const {
+      presences,
+      collisions = [],
+      conflicts = [],
+    } = await context.call(listPresences, {
       project_id: context.client.workplace?.projectId,
       brain: context.client.workplace?.root,
     });
@@ -83,7 +88,10 @@ export const presence = defineTool({
       })),
       total: presences.length,
       collisions: collisions.slice(0, PAGE_SIZE).map((one) => explainCollision(one, presences)),
-      conflicts: conflicts.length > 0 ? conflicts.slice(0, PAGE_SIZE).map((one) => describeConflict(one)) : undefined,
+      conflicts:
+        conflicts.length > 0
+          ? conflicts.slice(0, PAGE_SIZE).map((one) => describeConflict(one))
+          : undefined,
     };
   },
 });

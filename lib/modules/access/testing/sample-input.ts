@@ -14,7 +14,9 @@ export function sampleInput(operation: Operation, samples: Samples, also = ""): 
 
     const plain = firstChoice(schema);
     if (plain.type === "array") {
-      return Array.from({ length: plain.minItems || 1 }, () => build(plain.items as JsonSchema, path));
+      return Array.from({ length: plain.minItems || 1 }, () =>
+        build(plain.items as JsonSchema, path),
+      );
     }
     if (plain.type !== "object") return sampleValue(plain);
     const wanted = fieldsOf(plain, path).filter(

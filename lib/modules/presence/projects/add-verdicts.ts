@@ -3,9 +3,14 @@ import type { Checkout, Clone, Conflict } from "./project";
 
 type Worktree = Clone["worktrees"][number];
 
-function worktreeOf(presence: Presence | undefined, clones: readonly Clone[]): Worktree | undefined {
+function worktreeOf(
+  presence: Presence | undefined,
+  clones: readonly Clone[],
+): Worktree | undefined {
   return clones
-    .filter(({ root, host }) => root === presence?.root && (!presence.host || presence.host === host))
+    .filter(
+      ({ root, host }) => root === presence?.root && (!presence.host || presence.host === host),
+    )
     .flatMap(({ worktrees }) => worktrees)
     .find(({ path }) => path === (presence?.caller_root ?? presence?.root));
 }
@@ -24,7 +29,12 @@ export function withVerdict(
   { clones, conflicts }: { clones: readonly Clone[]; conflicts: readonly Conflict[] },
 ): Collision {
   if (collision.reason !== "declared_overlap" || collision.merge) return collision;
-  const pair = collision.agent_ids.map((id) => worktreeOf(presences.find(({ agent_id }) => agent_id === id), clones));
+  const pair = collision.agent_ids.map((id) =>
+    worktreeOf(
+      presences.find(({ agent_id }) => agent_id === id),
+      clones,
+    ),
+  );
 
   const conflict = conflicts.find(({ sides }) =>
     pair.every((one) => one && sides.some(({ worktree }) => worktree === one.path)),

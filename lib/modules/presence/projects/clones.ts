@@ -45,12 +45,17 @@ export function readConflicts({ db }: Context): Promise<ConflictRecord[]> {
   return db.cached(["conflicts"], "conflicts", read) as Promise<ConflictRecord[]>;
 }
 
-/** A token that is kept to some rooms sees the clones that work in them, and those it reported. */
+/** A token that is kept to some rooms sees the clones that work in them, and its own that have none. */
 export function isInView(clone: CloneRecord, grant: Grant | undefined): boolean {
-  return reachesRoom(grant, clone.room) || (clone.reporter !== null && clone.reporter === grant?.handle);
+  return (
+    reachesRoom(grant, clone.room) || (clone.room === null && clone.reporter === grant?.handle)
+  );
 }
 
 /** Readers fetch the projects anew, so nobody needs to replay it for long. */
 export function projectEntry(room?: string | null): NewLogEntry {
-  return projectChanged.entry({}, { room: room ?? undefined, expiresAt: new Date(Date.now() + 120_000) });
+  return projectChanged.entry(
+    {},
+    { room: room ?? undefined, expiresAt: new Date(Date.now() + 120_000) },
+  );
 }

@@ -4,7 +4,11 @@ import { type ConflictedFile, REPORT_LIMITS, type Worktree } from "./project";
 export type FoundConflict = Pick<ConflictRecord, "id" | "sides" | "tried" | "files">;
 
 /** Its id stays the same while the two places do, whichever is named first. */
-export function toFoundConflict(sides: StoredSide[], tried: boolean, files: ConflictedFile[]): FoundConflict {
+export function toFoundConflict(
+  sides: StoredSide[],
+  tried: boolean,
+  files: ConflictedFile[],
+): FoundConflict {
   const places = sides.map(({ clone, branch }) => `${clone} ${branch}`);
   return { id: idOf(places.sort()), sides, tried, files };
 }
@@ -17,7 +21,9 @@ export function compareClones(one: CloneRecord, other: CloneRecord): FoundConfli
       const isSameCommit = own.head != null && own.head === theirs.head;
       const changedIn = (clone: CloneRecord, worktree: Worktree): string[] => {
         if (isSameCommit) return worktree.uncommitted;
-        return worktree.branch === clone.base ? [...worktree.files, ...clone.unpushed] : worktree.files;
+        return worktree.branch === clone.base
+          ? [...worktree.files, ...clone.unpushed]
+          : worktree.files;
       };
 
       const changed = new Set(changedIn(other, theirs));
@@ -28,7 +34,9 @@ export function compareClones(one: CloneRecord, other: CloneRecord): FoundConfli
         .sort()
         .slice(0, REPORT_LIMITS.conflictedFiles)
         .map((path) => ({ path, kind: "untried", symbols: [], hunks: [] }));
-      const sides = [sideOf(one, own), sideOf(other, theirs)].sort((a, b) => a.clone.localeCompare(b.clone));
+      const sides = [sideOf(one, own), sideOf(other, theirs)].sort((a, b) =>
+        a.clone.localeCompare(b.clone),
+      );
       return toFoundConflict(sides, false, files);
     }),
   );

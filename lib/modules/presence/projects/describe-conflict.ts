@@ -35,7 +35,14 @@ export function describeLines({ start = 1, count: lines = 0 } = {}): string {
 }
 
 /** For somebody who is on neither side. */
-export function describeConflict({ sides, tried, files }: Pick<Conflict, "tried" | "files"> & { sides: Pick<ConflictSide, "branch" | "agents">[] }, reader = 0): string {
+export function describeConflict(
+  {
+    sides,
+    tried,
+    files,
+  }: Pick<Conflict, "tried" | "files"> & { sides: Pick<ConflictSide, "branch" | "agents">[] },
+  reader = 0,
+): string {
   const both = listOf(sides.map(describeSide));
   return tried
     ? `${both} conflict in ${describeFiles(files, reader)}.`
@@ -60,7 +67,9 @@ export function explainConflict(
 
   const where = describeFiles(files, reader);
   if (other.worktree === null) {
-    const verdict = tried ? `conflicts with ${other.branch} in ${where}` : `and ${other.branch} both change ${where}, not tried by git`;
+    const verdict = tried
+      ? `conflicts with ${other.branch} in ${where}`
+      : `and ${other.branch} both change ${where}, not tried by git`;
     return `Conflict: your branch ${verdict}. Commit, run mycelium sync, and resolve it while it is small.`;
   }
 
@@ -68,16 +77,22 @@ export function explainConflict(
   const [peer] = others;
   const task = peer === undefined ? undefined : taskOf(peer);
   const about = task ? `, on “${excerpt(task.title, 60)}”` : "";
-  const who = peer ? `${listOf(others)} (${branchName(other.branch)}${about})` : `the branch ${branchName(other.branch)}`;
+  const who = peer
+    ? `${listOf(others)} (${branchName(other.branch)}${about})`
+    : `the branch ${branchName(other.branch)}`;
 
   const ownTask = taskOf(agentId)?.uid;
   // Both agents are given the same command, so that whoever runs it second just joins.
   const topic = quote(`Conflict in ${files[0]?.path}`);
-  const seats = agent_ids.toSorted().map((name) => name.replaceAll(",", "\\,")).join(",");
+  const seats = agent_ids
+    .toSorted()
+    .map((name) => name.replaceAll(",", "\\,"))
+    .join(",");
   const ways = [
     tried && `See theirs: mycelium peek ${quote(peer ?? other.branch)}`,
     ownTask && task?.uid && `Go second: mycelium plan task edit ${ownTask} --after ${task.uid}`,
-    peer && `Settle it: mycelium session create --join --topic ${topic} --expect ${quote(seats)} -m "<your way out>"${room ? ` -r ${quote(room)}` : ""}`,
+    peer &&
+      `Settle it: mycelium session create --join --topic ${topic} --expect ${quote(seats)} -m "<your way out>"${room ? ` -r ${quote(room)}` : ""}`,
   ];
   const news = tried
     ? `Conflict: git cannot merge your work with that of ${who}, in ${where}.`
@@ -86,7 +101,12 @@ export function explainConflict(
 }
 
 /** Such as `2 ahead, 3 uncommitted`. Empty for a worktree that is level with the base. */
-export function describeCheckout({ under_way: underWay, ahead, behind, uncommitted }: Omit<Checkout, "branch" | "state">): string {
+export function describeCheckout({
+  under_way: underWay,
+  ahead,
+  behind,
+  uncommitted,
+}: Omit<Checkout, "branch" | "state">): string {
   const parts = [
     underWay && `${underWay} under way`,
     ahead > 0 && `${ahead} ahead`,

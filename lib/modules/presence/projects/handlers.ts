@@ -12,7 +12,11 @@ import { whereaboutsOf } from "./visits";
 export const projectHandlers: Handlers<PresenceContext> = [
   implement(operations.listProjects, async (context, { brain, project_id }, { grant }) => ({
     ...(await readProjects(context, grant, { root: brain, project_id })),
-    whereabouts: whereaboutsOf((await readVisits(context, grant)).filter(({ root }) => !brain || root === normaliseRoot(brain))),
+    whereabouts: whereaboutsOf(
+      (await readVisits(context, grant)).filter(
+        ({ root }) => !brain || root === normaliseRoot(brain),
+      ),
+    ),
     unlanded: [],
     asks_tokens: grant !== undefined,
     now_ms: Date.now(),

@@ -19,7 +19,9 @@ export async function takeTurn(
 
   await context.db.withLock("landing", () =>
     context.bus.transact(async (tx) => {
-      const lapsed = await tx.db.landingTicket.deleteMany({ where: { expiresAt: { lte: new Date() } } });
+      const lapsed = await tx.db.landingTicket.deleteMany({
+        where: { expiresAt: { lte: new Date() } },
+      });
       const held = await tx.db.landingTicket.findUnique({ where: { id } });
       if (held) requireOwnHandle(grant, held.agentId);
 
@@ -35,7 +37,13 @@ export async function takeTurn(
     return queue.slice(0, place < 0 ? undefined : place).map((ticket) => ticket.agentId);
   };
   const filter = { types: [projectChanged.type] };
-  return longPoll(context.bus, { filter, timeoutS, signal, read, isAnswer: (ahead) => ahead.length === 0 });
+  return longPoll(context.bus, {
+    filter,
+    timeoutS,
+    signal,
+    read,
+    isAnswer: (ahead) => ahead.length === 0,
+  });
 }
 
 export function endTurn(context: Context, id: string, grant: Grant | undefined): Promise<void> {

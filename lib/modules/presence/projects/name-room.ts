@@ -19,14 +19,18 @@ export function nameRoom(
     const reported = (await readClones(context)).flatMap(({ id, projectId, room }) =>
       room === null ? [] : { project: projectId ?? id, room },
     );
-    const bindings = [...(await projectRoom.findMany()), ...reported].filter(({ room }) => reachesRoom(grant, room));
+    const bindings = [...(await projectRoom.findMany()), ...reported].filter(({ room }) =>
+      reachesRoom(grant, room),
+    );
     const own = bindings.find((binding) => binding.project === project);
     if (own) return own.room;
 
     const taken = new Set(bindings.map(({ room }) => foldFileName(room)));
     const room = input.names.find((name) => !taken.has(foldFileName(name)));
-    if (!room) throw new HallError("conflict", "Other projects have all of those names. Give another.");
-    if (reachesRoom(grant, room)) await projectRoom.createMany({ data: { project, room }, skipDuplicates: true });
+    if (!room)
+      throw new HallError("conflict", "Other projects have all of those names. Give another.");
+    if (reachesRoom(grant, room))
+      await projectRoom.createMany({ data: { project, room }, skipDuplicates: true });
     return room;
   });
 }

@@ -82,7 +82,8 @@ export const forgetClone = defineOperation({
 
 export const nameProjectRoom = defineOperation({
   name: "name_project_room",
-  description: "Find a project's room, or reserve the first of some names that no other project has.",
+  description:
+    "Find a project's room, or reserve the first of some names that no other project has.",
   method: "POST",
   path: "/api/projects/room",
   input: z.object({ ...cloneFields, names: z.array(roomField).min(1).max(10) }),

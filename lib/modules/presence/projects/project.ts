@@ -38,7 +38,9 @@ export const conflictedFileSchema = z.object({
   kind: singleLine(100).describe("Git's word for it, such as contents or modify/delete."),
   symbols: z.array(singleLine(300)).max(10),
   hunks: z
-    .array(z.object({ symbol: singleLine(300).nullable(), sides: z.array(excerptSchema).length(2) }))
+    .array(
+      z.object({ symbol: singleLine(300).nullable(), sides: z.array(excerptSchema).length(2) }),
+    )
     .max(10),
 });
 
@@ -123,9 +125,18 @@ export const projectsSchema = z.object({
   clones: z.array(cloneSchema),
   conflicts: z.array(conflictSchema),
   whereabouts: z
-    .array(z.object({ agent_id: z.string(), host: z.string().nullable(), worktree: z.string(), edited_in: z.string().nullable() }))
+    .array(
+      z.object({
+        agent_id: z.string(),
+        host: z.string().nullable(),
+        worktree: z.string(),
+        edited_in: z.string().nullable(),
+      }),
+    )
     .describe("Where each agent was last seen and last edited, however long ago."),
-  unlanded: z.array(unlandedSchema).describe("Done tasks whose commit the base is not known to have."),
+  unlanded: z
+    .array(unlandedSchema)
+    .describe("Done tasks whose commit the base is not known to have."),
   asks_tokens: z.boolean(),
   now_ms: z.number(),
 });

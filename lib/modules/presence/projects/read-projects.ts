@@ -4,7 +4,14 @@ import { type Grant, reachesRoom } from "@/lib/platform/operations/grant";
 import { normaliseRoot } from "../paths";
 import { isSameProject, placeName, type ProjectAddress } from "../presence";
 import type { PresenceContext } from "../service";
-import { type CloneRecord, type ConflictRecord, isInView, projectKeyOf, readClones, readConflicts } from "./clones";
+import {
+  type CloneRecord,
+  type ConflictRecord,
+  isInView,
+  projectKeyOf,
+  readClones,
+  readConflicts,
+} from "./clones";
 import type { HeldTask } from "./describe-conflict";
 import { readQueues } from "./landing-turns";
 import type { BranchState, Clone, Conflict, Worktree } from "./project";
@@ -24,19 +31,30 @@ export async function readTeam(context: PresenceContext, grant: Grant | undefine
   };
 }
 
-export async function readVisits({ db, presence }: PresenceContext, grant: Grant | undefined): Promise<Visit[]> {
+export async function readVisits(
+  { db, presence }: PresenceContext,
+  grant: Grant | undefined,
+): Promise<Visit[]> {
   const live = await presence.records(new Date());
   const stored = await db.cached(["visits"], "visits", () => db.prisma.visit.findMany());
   const visits = new Map<string, Visit>(stored.map((visit) => [visit.id, visit]));
   // The latest sightings may not be written yet.
   for (const visit of live.flatMap((record) => visitOf(record) ?? [])) {
-    visits.set(visit.id, { ...visit, editedAt: visit.editedAt ?? visits.get(visit.id)?.editedAt ?? null });
+    visits.set(visit.id, {
+      ...visit,
+      editedAt: visit.editedAt ?? visits.get(visit.id)?.editedAt ?? null,
+    });
   }
-  return [...visits.values()].filter(({ room, agentId }) => reachesRoom(grant, room) || agentId === grant?.handle);
+  return [...visits.values()].filter(
+    ({ room, agentId }) => reachesRoom(grant, room) || agentId === grant?.handle,
+  );
 }
 
 /** An agent's open mission, else the task that it has claimed. */
-export async function readHeldTasks(context: PresenceContext, grant: Grant | undefined): Promise<Team["taskOf"]> {
+export async function readHeldTasks(
+  context: PresenceContext,
+  grant: Grant | undefined,
+): Promise<Team["taskOf"]> {
   const { db } = context;
   const missions = await db.cached(["missions"], "missions", () => db.prisma.mission.findMany());
   const claims = (await findClaimedTasks(context)).filter(({ room }) => reachesRoom(grant, room));
@@ -53,7 +71,10 @@ export async function readProjects(
   grant: Grant | undefined,
   project?: Partial<ProjectAddress>,
 ): Promise<{ clones: Clone[]; conflicts: Conflict[] }> {
-  const wanted = { project_id: project?.project_id, root: project?.root && normaliseRoot(project.root) };
+  const wanted = {
+    project_id: project?.project_id,
+    root: project?.root && normaliseRoot(project.root),
+  };
   const isWanted = ({ root, projectId }: CloneRecord): boolean =>
     !(wanted.root ?? wanted.project_id) || isSameProject(wanted, { root, project_id: projectId });
 
@@ -73,7 +94,11 @@ export async function readProjects(
 }
 
 /** Undefined unless the clones of both sides are among those given. */
-export function toConflict(record: ConflictRecord, clones: readonly CloneRecord[], team: Team): Conflict | undefined {
+export function toConflict(
+  record: ConflictRecord,
+  clones: readonly CloneRecord[],
+  team: Team,
+): Conflict | undefined {
   const homes = record.sides.map((side) => clones.find(({ id }) => id === side.clone));
   const [first, second] = homes;
   if (!first || !second) return undefined;
@@ -97,7 +122,11 @@ export function toConflict(record: ConflictRecord, clones: readonly CloneRecord[
   };
 }
 
-function holdersOf(team: Team, host: string, path: string | null): { agents: string[]; task: string | null } {
+function holdersOf(
+  team: Team,
+  host: string,
+  path: string | null,
+): { agents: string[]; task: string | null } {
   const agents = path === null ? [] : team.agentsAt({ host, path });
   return { agents, task: agents.map((agent) => team.taskOf(agent)?.title).find(Boolean) ?? null };
 }
@@ -122,10 +151,15 @@ function toClone(
 }
 
 /** Of two branches that conflict only with each other, either may land first. */
-function stateOf(worktree: Worktree, clone: CloneRecord, conflicts: readonly ConflictRecord[]): BranchState {
+function stateOf(
+  worktree: Worktree,
+  clone: CloneRecord,
+  conflicts: readonly ConflictRecord[],
+): BranchState {
   if (worktree.branch !== null && worktree.branch === clone.base) return "base";
   const own = conflicts.filter(
-    ({ tried, sides }) => tried && sides.some((side) => side.clone === clone.id && side.worktree === worktree.path),
+    ({ tried, sides }) =>
+      tried && sides.some((side) => side.clone === clone.id && side.worktree === worktree.path),
   );
   const isSettled = worktree.uncommitted.length === 0 && !worktree.under_way;
   const isAgainstBase = own.some(({ sides }) => sides.some(({ branch }) => branch === clone.base));

@@ -7,7 +7,15 @@ import type { Grant } from "@/lib/platform/operations/grant";
 import { normaliseRoot } from "../paths";
 import type { PresenceContext } from "../service";
 import type { PresenceRecord } from "../sighting";
-import { type CloneRecord, cloneIdOf, type ConflictRecord, isInView, projectEntry, readClones, readConflicts } from "./clones";
+import {
+  type CloneRecord,
+  cloneIdOf,
+  type ConflictRecord,
+  isInView,
+  projectEntry,
+  readClones,
+  readConflicts,
+} from "./clones";
 import { compareClones, type FoundConflict, toFoundConflict } from "./derive-conflicts";
 import { explainConflict } from "./describe-conflict";
 import type { reportForecast } from "./operations";
@@ -23,24 +31,45 @@ const OVERTAKEN_WITHIN_MS = 60_000;
 const KEEP_MS = 14 * 86_400_000;
 
 /** Replaces a clone's worktrees and conflicts, and tells each agent what is new to it. */
-export function recordForecast(context: PresenceContext, report: Report, grant: Grant | undefined): Promise<void> {
+export function recordForecast(
+  context: PresenceContext,
+  report: Report,
+  grant: Grant | undefined,
+): Promise<void> {
   return context.db.withLock("forecasts", async () => {
     const known = await readClones(context);
     const before = known.find(({ id }) => id === cloneIdOf(report));
     if (before?.room && !isInView(before, grant)) {
-      throw new HallError("forbidden", "That clone works in a room that this token does not reach.", { code: "wrong_room" });
+      throw new HallError(
+        "forbidden",
+        "That clone works in a room that this token does not reach.",
+        { code: "wrong_room" },
+      );
     }
     const lateByMs = (before?.observedAt.getTime() ?? 0) - report.observed_ms;
     if (lateByMs > 0 && lateByMs < OVERTAKEN_WITHIN_MS) return;
 
     const clone = toCloneRecord(report, before, grant);
     // Where tokens are asked for, what one room's clone changes is not for another room to hear.
-    const others = known.filter((other) => other !== before && (!grant || other.room === clone.room));
+    const others = known.filter(
+      (other) => other !== before && (!grant || other.room === clone.room),
+    );
     const stored = await conflictsOf(context, [clone.id]);
-    const { records, news } = await announce(context, findConflicts(report, clone, others), stored, [clone, ...others], grant);
-    const changed = records.filter((record) => !stored.some((old) => isDeepStrictEqual(old, record)));
+    const { records, news } = await announce(
+      context,
+      findConflicts(report, clone, others),
+      stored,
+      [clone, ...others],
+      grant,
+    );
+    const changed = records.filter(
+      (record) => !stored.some((old) => isDeepStrictEqual(old, record)),
+    );
     const cleared = stored.filter((old) => !records.some(({ id }) => id === old.id));
-    const isSame = isDeepStrictEqual([before?.base, before?.worktrees], [clone.base, clone.worktrees]);
+    const isSame = isDeepStrictEqual(
+      [before?.base, before?.worktrees],
+      [clone.base, clone.worktrees],
+    );
 
     await context.bus.transact(async (tx) => {
       await tx.db.clone.upsert({ where: { id: clone.id }, create: clone, update: clone });
@@ -52,7 +81,9 @@ export function recordForecast(context: PresenceContext, report: Report, grant: 
       if (!isSame || changed.length + cleared.length > 0) tx.publish(projectEntry(clone.room));
     });
 
-    const gone = before?.worktrees.filter(({ path }) => !clone.worktrees.some((kept) => kept.path === path));
+    const gone = before?.worktrees.filter(
+      ({ path }) => !clone.worktrees.some((kept) => kept.path === path),
+    );
     if (gone?.length) {
       const where = { host: clone.host, path: { in: gone.map(({ path }) => path) } };
       await context.db.prisma.visit.deleteMany({ where });
@@ -60,7 +91,11 @@ export function recordForecast(context: PresenceContext, report: Report, grant: 
   });
 }
 
-function toCloneRecord(report: Report, before: CloneRecord | undefined, grant: Grant | undefined): CloneRecord {
+function toCloneRecord(
+  report: Report,
+  before: CloneRecord | undefined,
+  grant: Grant | undefined,
+): CloneRecord {
   const onlyRoom = grant?.rooms?.length === 1 ? grant.rooms[0] : undefined;
   return {
     id: cloneIdOf(report),
@@ -70,7 +105,10 @@ function toCloneRecord(report: Report, before: CloneRecord | undefined, grant: G
     room: report.room ?? onlyRoom ?? before?.room ?? null,
     reporter: grant?.handle ?? null,
     base: report.base,
-    worktrees: report.worktrees.map((worktree) => ({ ...worktree, path: normaliseRoot(worktree.path) })),
+    worktrees: report.worktrees.map((worktree) => ({
+      ...worktree,
+      path: normaliseRoot(worktree.path),
+    })),
     unpushed: report.unpushed,
     observedAt: new Date(report.observed_ms),
     reportedAt: new Date(),
@@ -78,7 +116,11 @@ function toCloneRecord(report: Report, before: CloneRecord | undefined, grant: G
 }
 
 /** Those that git found in the clone, and the files that it shares with other clones. */
-function findConflicts(report: Report, clone: CloneRecord, others: readonly CloneRecord[]): FoundConflict[] {
+function findConflicts(
+  report: Report,
+  clone: CloneRecord,
+  others: readonly CloneRecord[],
+): FoundConflict[] {
   const own = report.conflicts.map(({ branches, worktrees, tried, files }) => {
     const sides = branches.map((branch, index) => {
       const worktree = worktrees[index];
@@ -86,7 +128,9 @@ function findConflicts(report: Report, clone: CloneRecord, others: readonly Clon
     });
     return toFoundConflict(sides, tried, files);
   });
-  const siblings = others.filter(({ projectId }) => projectId !== null && projectId === clone.projectId);
+  const siblings = others.filter(
+    ({ projectId }) => projectId !== null && projectId === clone.projectId,
+  );
   const found = [...own, ...siblings.flatMap((other) => compareClones(clone, other))];
   return [...new Map(found.map((conflict) => [conflict.id, conflict])).values()];
 }
@@ -102,24 +146,41 @@ async function announce(
   if (found.length === 0) return { records: [], news: [] };
   const [{ room }] = clones;
   const team = await readTeam(context, undefined);
-  const taskOf = await readHeldTasks(context, grant && { role: "member", rooms: room ? [room] : [] });
+  const taskOf = await readHeldTasks(
+    context,
+    grant && { role: "member", rooms: room ? [room] : [] },
+  );
   const presences = await context.presence.records(new Date());
   const news: NewLogEntry[] = [];
 
   const records = found.map((one) => {
     const old = stored.find(({ id }) => id === one.id);
-    const record = { ...one, room: old ? old.room : room, since: old?.since ?? new Date(), told: [...(old?.told ?? [])] };
+    const record = {
+      ...one,
+      room: old ? old.room : room,
+      since: old?.since ?? new Date(),
+      told: [...(old?.told ?? [])],
+    };
     const conflict = toConflict(record, clones, team);
 
     for (const agentId of conflict?.agent_ids ?? []) {
-      const untold = one.files.map(({ path }) => `${agentId}\n${path}`).filter((key) => !record.told.includes(key));
+      const untold = one.files
+        .map(({ path }) => `${agentId}\n${path}`)
+        .filter((key) => !record.told.includes(key));
       if (!conflict || untold.length === 0) continue;
       record.told.push(...untold);
 
       const from = conflict.agent_ids.find((other) => other !== agentId) ?? null;
       if (!old && !one.tried && hasHeardOfOverlap(presences, agentId, from)) continue;
       const text = explainConflict(conflict, agentId, taskOf);
-      const item = { room: record.room, conflict_id: one.id, agent_id: agentId, from, tried: one.tried, text };
+      const item = {
+        room: record.room,
+        conflict_id: one.id,
+        agent_id: agentId,
+        from,
+        tried: one.tried,
+        text,
+      };
       news.push(conflictFound.entry(item, { room: record.room ?? undefined }));
     }
     return record;
@@ -128,11 +189,20 @@ async function announce(
 }
 
 /** A collision's notice has said all that an untried conflict could. */
-function hasHeardOfOverlap(presences: readonly PresenceRecord[], agentId: string, other: string | null): boolean {
-  return presences.some((one) => one.agentId === agentId && one.toldOf.includes(`declared_overlap ${other}`));
+function hasHeardOfOverlap(
+  presences: readonly PresenceRecord[],
+  agentId: string,
+  other: string | null,
+): boolean {
+  return presences.some(
+    (one) => one.agentId === agentId && one.toldOf.includes(`declared_overlap ${other}`),
+  );
 }
 
-async function conflictsOf(context: PresenceContext, cloneIds: readonly string[]): Promise<ConflictRecord[]> {
+async function conflictsOf(
+  context: PresenceContext,
+  cloneIds: readonly string[],
+): Promise<ConflictRecord[]> {
   const all = await readConflicts(context);
   return all.filter(({ sides }) => sides.some(({ clone }) => cloneIds.includes(clone)));
 }
@@ -146,7 +216,10 @@ async function clear(tx: Transaction, conflicts: readonly ConflictRecord[]): Pro
 }
 
 /** Resolves to how many clones there were to forget. */
-export function forgetClones(context: PresenceContext, isChosen: (clone: CloneRecord) => boolean): Promise<number> {
+export function forgetClones(
+  context: PresenceContext,
+  isChosen: (clone: CloneRecord) => boolean,
+): Promise<number> {
   return context.db.withLock("forecasts", async () => {
     const ids = (await readClones(context)).filter(isChosen).map(({ id }) => id);
     if (ids.length === 0) return 0;

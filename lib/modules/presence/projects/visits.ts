@@ -17,11 +17,25 @@ export function visitOf(record: PresenceRecord): Visit | undefined {
   const { agentId, host, root, room, lastSeenAt: seenAt, editedAt } = record;
   if (root === null || !isProject(root)) return undefined;
   const path = record.callerRoot ?? root;
-  return { id: idOf(agentId, host, path), agentId, host, root, path, room, seenAt, workedAt: null, editedAt };
+  return {
+    id: idOf(agentId, host, path),
+    agentId,
+    host,
+    root,
+    path,
+    room,
+    seenAt,
+    workedAt: null,
+    editedAt,
+  };
 }
 
 /** Notes where a sighting has left its agent. */
-export function addVisit(visits: Map<string, Visit>, record: PresenceRecord, sighting: Sighting): void {
+export function addVisit(
+  visits: Map<string, Visit>,
+  record: PresenceRecord,
+  sighting: Sighting,
+): void {
   const visit = visitOf(record);
   if (!visit) return;
   const isAtWork = sighting.workplace !== undefined && !sighting.isStartFolder;
@@ -39,7 +53,10 @@ export async function saveVisits(tx: Transaction, visits: Iterable<Visit>): Prom
 
 export async function findLastWorked({ db }: Context, agentId: string): Promise<Visit | null> {
   const visit = await db.cached(["visits"], `last worked ${agentId}`, () =>
-    db.prisma.visit.findFirst({ where: { agentId, workedAt: { not: null } }, orderBy: { workedAt: "desc" } }),
+    db.prisma.visit.findFirst({
+      where: { agentId, workedAt: { not: null } },
+      orderBy: { workedAt: "desc" },
+    }),
   );
   return Date.now() - Number(visit?.workedAt ?? 0) < REMEMBER_WORK_MS ? visit : null;
 }
@@ -66,7 +83,9 @@ export function followWork(sightings: readonly Sighting[], lastWorked: Visit | n
 
 export function whereaboutsOf(visits: readonly Visit[]): Projects["whereabouts"] {
   const latest = (time: "seenAt" | "editedAt"): Map<string, Visit> => {
-    const inOrder = visits.filter((visit) => visit[time]).sort((a, b) => Number(a[time]) - Number(b[time]));
+    const inOrder = visits
+      .filter((visit) => visit[time])
+      .sort((a, b) => Number(a[time]) - Number(b[time]));
     return new Map(inOrder.map((visit) => [visit.agentId, visit]));
   };
   const edits = latest("editedAt");
@@ -87,13 +106,21 @@ export interface Place {
  * Who answers for a worktree: the agents that are in it, else the last to be, and whoever last
  * edited it, unless that agent has been gone for an hour and another has come.
  */
-export function agentsIn(place: Place, visits: readonly Visit[], now: number, ttlMs: number): string[] {
+export function agentsIn(
+  place: Place,
+  visits: readonly Visit[],
+  now: number,
+  ttlMs: number,
+): string[] {
   const newest = visits.toSorted((a, b) => b.seenAt.getTime() - a.seenAt.getTime());
-  const lastOf = (agentId: string): Visit | undefined => newest.find((one) => one.agentId === agentId);
+  const lastOf = (agentId: string): Visit | undefined =>
+    newest.find((one) => one.agentId === agentId);
   const isWithin = (visit: Visit | undefined, ms: number): boolean =>
     now - (visit?.seenAt.getTime() ?? 0) < ms;
 
-  const here = newest.filter(({ path, host }) => path === place.path && (!host || host === place.host));
+  const here = newest.filter(
+    ({ path, host }) => path === place.path && (!host || host === place.host),
+  );
   const stayed = here.filter((visit) => lastOf(visit.agentId) === visit);
   const holders = stayed.filter((visit, index) => index === 0 || isWithin(visit, ttlMs));
 

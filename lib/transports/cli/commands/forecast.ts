@@ -20,19 +20,32 @@ export function addTo(program: Command): void {
     .action(action(run));
 }
 
-async function run(cli: Cli, { check, background }: { check?: boolean; background?: number }): Promise<void> {
+async function run(
+  cli: Cli,
+  { check, background }: { check?: boolean; background?: number },
+): Promise<void> {
   if (background !== undefined) return runInBackground(cli, background);
 
   const site = siteOf(cli);
   // The sighting comes first, so that the report names the caller in its worktree.
   const sighting = cli.identity.isPerson
     ? undefined
-    : orFailure((signal) => cli.client.call(listPresences, { brain: site.workplace.root }, { signal }));
-  const view = await runForecast(site, Promise.all([askHall(site), sighting]).then(([known]) => known));
+    : orFailure((signal) =>
+        cli.client.call(listPresences, { brain: site.workplace.root }, { signal }),
+      );
+  const view = await runForecast(
+    site,
+    Promise.all([askHall(site), sighting]).then(([known]) => known),
+  );
 
   const conflicts = describeConflicts(view);
   printAside(view.warnings.map((warning) => `warning: ${warning}`));
-  cli.show(view, [...describeWorktrees(view), ...conflicts, conflicts.length === 0 && "No conflicts.", nextStep(cli, view)]);
+  cli.show(view, [
+    ...describeWorktrees(view),
+    ...conflicts,
+    conflicts.length === 0 && "No conflicts.",
+    nextStep(cli, view),
+  ]);
   if (check && view.conflicts.some((conflict) => ownSideOf(view, conflict) >= 0)) {
     process.exitCode = EXIT.contested;
   }
@@ -42,7 +55,9 @@ function nextStep(cli: Cli, view: ForecastView): string | undefined {
   const conflict = view.conflicts.find((one) => ownSideOf(view, one) >= 0);
   if (!conflict) return undefined;
   const other = ownSideOf(view, conflict) === 0 ? 1 : 0;
-  return cli.next(conflict.worktrees[other] === null ? "sync" : `peek ${quote(conflict.branches[other])}`);
+  return cli.next(
+    conflict.worktrees[other] === null ? "sync" : `peek ${quote(conflict.branches[other])}`,
+  );
 }
 
 /** Nobody reads its output, so without a Hall there is nothing to do. */

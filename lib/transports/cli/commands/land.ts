@@ -27,7 +27,9 @@ async function run(cli: Cli, options: { check?: string }): Promise<void> {
 
   const { base, from, to } = landing;
   cli.show({ ...landing, landed: from !== to, check: check || null }, [
-    from === to ? `${base} already has all of this branch.` : `Landed: ${base} is now at ${to.slice(0, 10)}. Nothing was pushed.`,
+    from === to
+      ? `${base} already has all of this branch.`
+      : `Landed: ${base} is now at ${to.slice(0, 10)}. Nothing was pushed.`,
     from !== to && !check && "No check was run. Set one with: git config mycelium.check COMMAND",
   ]);
 }

@@ -13,11 +13,20 @@ export function addTo(program: Command): void {
   program
     .command("peek <agent-or-branch> [paths...]")
     .description("another agent's changes so far, uncommitted work included")
-    .option("--budget <tokens>", `the most that the diff may take; ${PEEK_TOKENS} by default`, toAmount)
+    .option(
+      "--budget <tokens>",
+      `the most that the diff may take; ${PEEK_TOKENS} by default`,
+      toAmount,
+    )
     .action(action(peek));
 }
 
-async function peek(cli: Cli, name: string, given: string[], { budget }: { budget?: number }): Promise<void> {
+async function peek(
+  cli: Cli,
+  name: string,
+  given: string[],
+  { budget }: { budget?: number },
+): Promise<void> {
   const site = siteOf(cli);
   const paths = given.map((one) => fromTop(worktreeOf(site.workplace), one));
   const view = await peekAt(site, name, paths, budget);
@@ -35,6 +44,7 @@ async function peek(cli: Cli, name: string, given: string[], { budget }: { budge
 
 function fromTop(top: string, given: string): string {
   const parts = path.relative(top, given).split(path.sep);
-  if (parts[0] === "..") throw new UsageError(`${given} is outside this worktree. Name it as it is in yours.`);
+  if (parts[0] === "..")
+    throw new UsageError(`${given} is outside this worktree. Name it as it is in yours.`);
   return parts.join("/") || ".";
 }

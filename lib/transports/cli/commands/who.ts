@@ -2,7 +2,8 @@ import type { Command } from "commander";
 import { UsageError } from "@/lib/agent-clients/errors";
 import { withProjectId } from "@/lib/agent-clients/state/project-id";
 import {
-  describeConflict, describePlace,
+  describeConflict,
+  describePlace,
   describeSignal,
   explainCollision,
   listPresences,
@@ -24,14 +25,17 @@ async function who(cli: Cli, { here }: { here?: boolean }): Promise<void> {
   const brain = here ? cli.workplace?.root : undefined;
   if (here && !brain) throw new UsageError("--here needs a git project. Run it inside one.");
 
-  const project_id = here && cli.workplace ? withProjectId(cli.env, cli.workplace).projectId : undefined;
+  const project_id =
+    here && cli.workplace ? withProjectId(cli.env, cli.workplace).projectId : undefined;
   const roster = await cli.client.call(listPresences, { brain, project_id });
   const { presences, collisions = [], conflicts = [], now_ms: now = Date.now() } = roster;
   cli.show({ ...roster, you: cli.handle }, [
     ...columns(presences.map((presence) => toRow(presence, now))),
     presences.length === 0 && "No agents visible right now.",
     ...collisions.map((collision) => `Collision: ${explainCollision(collision, presences)}`),
-    ...conflicts.map((one) => `Conflict, for ${duration(now - one.since_ms)}: ${describeConflict(one)}`),
+    ...conflicts.map(
+      (one) => `Conflict, for ${duration(now - one.since_ms)}: ${describeConflict(one)}`,
+    ),
     `You are ${cli.handle}. Only agents that have called the Hall lately appear here.`,
   ]);
 }

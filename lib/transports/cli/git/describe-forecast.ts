@@ -11,7 +11,13 @@ export function describeWorktrees({ worktrees, base, here }: ForecastView): stri
       return [
         `${path === here ? "*" : "-"} ${branchName(branch ?? path)}${branch ? "" : " (detached)"}`,
         agents.join(", "),
-        [branch !== null && branch === base && "the base", files.length > 0 && count(files.length, "file"), state].filter(Boolean).join(", ") || "no changes",
+        [
+          branch !== null && branch === base && "the base",
+          files.length > 0 && count(files.length, "file"),
+          state,
+        ]
+          .filter(Boolean)
+          .join(", ") || "no changes",
       ];
     }),
   );
@@ -29,11 +35,16 @@ export function describeConflicts(view: ForecastView): string[] {
       }));
       return describeConflict({ ...conflict, sides }, Math.max(0, ownSideOf(view, conflict)));
     });
-  return [...local, ...view.other_clones.map((conflict) => `In two clones: ${describeConflict(conflict)}`)];
+  return [
+    ...local,
+    ...view.other_clones.map((conflict) => `In two clones: ${describeConflict(conflict)}`),
+  ];
 }
 
 /** Which side of a conflict the caller's worktree is, or -1. */
 export function ownSideOf({ here, worktrees }: ForecastView, conflict: Conflict): number {
   const branch = worktrees.find(({ path }) => path === here)?.branch;
-  return conflict.branches.findIndex((name, index) => name === branch || (here !== null && conflict.worktrees[index] === here));
+  return conflict.branches.findIndex(
+    (name, index) => name === branch || (here !== null && conflict.worktrees[index] === here),
+  );
 }

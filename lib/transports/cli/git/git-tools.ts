@@ -11,26 +11,39 @@ import type { Environment } from "@/lib/platform/config/paths";
 import { HallError } from "@/lib/platform/errors/hall-error";
 import { singleLine } from "@/lib/platform/operations/fields";
 import { createClient } from "@/lib/transports/client/client";
-import { defineTool, type Tool, type ToolContext, type ToolResult } from "@/lib/transports/tools/tool";
+import {
+  defineTool,
+  type Tool,
+  type ToolContext,
+  type ToolResult,
+} from "@/lib/transports/tools/tool";
 import { describeConflicts, describeWorktrees } from "./describe-forecast";
 import { describeRest, peekAt } from "./peek-at";
 import { runForecast } from "./run-forecast";
 import { askHall, findWorktreeOf, openSite, orFailure, type Site, toSite } from "./site";
 
 /** The worktree in which an agent last worked, which need not be where its MCP server was started. */
-export async function findAgentSite(env: Environment, { handle, workplace }: NamedIdentity, room?: string): Promise<Site> {
+export async function findAgentSite(
+  env: Environment,
+  { handle, workplace }: NamedIdentity,
+  room?: string,
+): Promise<Site> {
   const baseUrl = await findHallUrl(env);
   const hall = createClient({ baseUrl, token: findToken(env, baseUrl) });
   const started = toSite({ env, workplace, hall, room: room ?? findDefaultRoom(env, workplace) });
 
   const known = await askHall(started);
-  const worktree = known instanceof Error ? undefined : findWorktreeOf(handle, known, await openSite(started));
+  const worktree =
+    known instanceof Error ? undefined : findWorktreeOf(handle, known, await openSite(started));
   return worktree ? toSite({ ...started, workplace: findWorkplace(worktree.path) }) : started;
 }
 
 /** Adds the tools that need a checkout, and so are offered only over stdio. */
 export function withGitTools(tools: readonly Tool[], findSite: () => Promise<Site>): Tool[] {
-  const inCheckout = async (context: ToolContext, work: (site: Site) => Promise<ToolResult>): Promise<ToolResult> => {
+  const inCheckout = async (
+    context: ToolContext,
+    work: (site: Site) => Promise<ToolResult>,
+  ): Promise<ToolResult> => {
     try {
       // The call is a sighting like any other, and brings the agent's notices.
       await orFailure(() => context.call(listPresences, { brain: context.client.workplace?.root }));

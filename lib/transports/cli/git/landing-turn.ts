@@ -23,7 +23,11 @@ export async function inLandingTurn<T>(
 
   const wait = async (): Promise<void> => {
     for (let waitingFor = "", timeoutS = 0; ; timeoutS = 2) {
-      const { ahead } = await site.hall.call(takeLandingTurn, { ...ticket, timeout_s: timeoutS }, { signal });
+      const { ahead } = await site.hall.call(
+        takeLandingTurn,
+        { ...ticket, timeout_s: timeoutS },
+        { signal },
+      );
       if (ahead.length === 0) return;
       if (!waitingFor) onStep(`Waiting for ${(waitingFor = listOf(ahead))} to land.`);
     }
@@ -43,6 +47,8 @@ export async function inLandingTurn<T>(
   } finally {
     over.abort();
     await renewing;
-    await orFailure((limit) => site.hall.call(endLandingTurn, { id: ticket.id }, { signal: limit }));
+    await orFailure((limit) =>
+      site.hall.call(endLandingTurn, { id: ticket.id }, { signal: limit }),
+    );
   }
 }

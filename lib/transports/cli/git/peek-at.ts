@@ -15,7 +15,12 @@ export const PEEK_TOKENS = 2000;
 const BYTES_PER_TOKEN = 4;
 
 /** @param paths From the top of the worktree. */
-export async function peekAt(site: Site, name: string, paths: readonly string[], tokens = PEEK_TOKENS): Promise<PeekView> {
+export async function peekAt(
+  site: Site,
+  name: string,
+  paths: readonly string[],
+  tokens = PEEK_TOKENS,
+): Promise<PeekView> {
   const repository = await openSite(site);
   const side = await findSide(site, repository, name);
   const options = { paths, maxBytes: Math.floor(tokens * BYTES_PER_TOKEN) };
@@ -26,7 +31,11 @@ export async function peekAt(site: Site, name: string, paths: readonly string[],
 }
 
 /** The worktree of an agent or a branch, or the commit of a branch that has none. */
-export async function findSide(site: Site, repository: Repository, name: string): Promise<Worktree | string> {
+export async function findSide(
+  site: Site,
+  repository: Repository,
+  name: string,
+): Promise<Worktree | string> {
   const { worktrees, branches, base } = repository;
   const known = await askHall(site);
   const side =
@@ -38,7 +47,9 @@ export async function findSide(site: Site, repository: Repository, name: string)
   if (side) return side;
 
   const reason = known instanceof Error ? ` ${known.message} So agents are not known by name.` : "";
-  const isElsewhere = !(known instanceof Error) && known.clones.some((clone) => clone.worktrees.some(({ agents }) => agents.includes(name)));
+  const isElsewhere =
+    !(known instanceof Error) &&
+    known.clones.some((clone) => clone.worktrees.some(({ agents }) => agents.includes(name)));
   throw new CliError(
     isElsewhere
       ? `${name} works in another clone, which git cannot read from here. Ask them in the room.`

@@ -22,17 +22,25 @@ export async function chooseProjectRoom({ env, workplace, unnamedClient }: Cli):
   const bound = workplace ? findBoundRoom(env, workplace) : roomBinding(env).read().room;
   if (bound) return bound;
 
-  const { root, projectId } = workplace ? withProjectId(env, workplace) : { root: realpathSync("."), projectId: undefined };
+  const { root, projectId } = workplace
+    ? withProjectId(env, workplace)
+    : { root: realpathSync("."), projectId: undefined };
   const commonDir = workplace && findCheckout(worktreeOf(workplace))?.commonDir;
   const folder = placeName(root);
-  const owner = (commonDir && findRemote(commonDir)?.split("/").at(-2)) || placeName(root.slice(0, root.lastIndexOf(folder)) || path.sep);
+  const owner =
+    (commonDir && findRemote(commonDir)?.split("/").at(-2)) ||
+    placeName(root.slice(0, root.lastIndexOf(folder)) || path.sep);
   const name = toRoomName(folder.replace(/\.git$/, ""));
   const unique = `${name}-${(projectId ?? digest([os.hostname(), root])).slice(-6)}`;
 
   const taken = new Set(listBoundRooms(env).map(foldFileName));
-  const free = [name, `${toRoomName(owner)}-${name}`].filter((one) => !taken.has(foldFileName(one)));
+  const free = [name, `${toRoomName(owner)}-${name}`].filter(
+    (one) => !taken.has(foldFileName(one)),
+  );
   const input = { root, host: os.hostname(), project_id: projectId, names: [...free, unique] };
-  const answer = await orFailure((signal) => unnamedClient.call(nameProjectRoom, input, { signal }));
+  const answer = await orFailure((signal) =>
+    unnamedClient.call(nameProjectRoom, input, { signal }),
+  );
   return answer instanceof Error ? (free[0] ?? unique) : answer.room;
 }
 

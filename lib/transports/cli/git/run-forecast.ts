@@ -1,6 +1,12 @@
 import { compareWithBase } from "@/lib/git/changes";
 import { findLanded } from "@/lib/git/find-landed";
-import { type Conflict, type Forecast, forecast, withoutLines, type WorktreeState } from "@/lib/git/forecast";
+import {
+  type Conflict,
+  type Forecast,
+  forecast,
+  withoutLines,
+  type WorktreeState,
+} from "@/lib/git/forecast";
 import type { Repository } from "@/lib/git/repository";
 import { withScratch } from "@/lib/git/scratch";
 import { type Projects, REPORT_LIMITS, reportForecast } from "@/lib/modules/presence/contract";
@@ -36,7 +42,11 @@ export async function runForecast(site: Site, asking = askHall(site)): Promise<F
 
     const { base, pushedBase } = repository;
     const [commits, unpushed] = await Promise.all([
-      findLanded(repository, scratch, known.unlanded.map(({ commit }) => commit)),
+      findLanded(
+        repository,
+        scratch,
+        known.unlanded.map(({ commit }) => commit),
+      ),
       compareWithBase(scratch, base?.commit, pushedBase),
     ]);
     const report: Report = {
@@ -47,25 +57,36 @@ export async function runForecast(site: Site, asking = askHall(site)): Promise<F
       unpushed: toPaths(unpushed.own.map(({ path }) => path)),
       commits,
     };
-    return [result, await orFailure((signal) => site.hall.call(reportForecast, report, { signal }))] as const;
+    return [
+      result,
+      await orFailure((signal) => site.hall.call(reportForecast, report, { signal })),
+    ] as const;
   });
 
   const { root, host } = addressOf(site);
   const { clones = [], conflicts = [] } = answer instanceof Error ? {} : answer;
-  const own = clones.find((clone) => clone.host === host && clone.root === root.replaceAll("\\", "/"));
+  const own = clones.find(
+    (clone) => clone.host === host && clone.root === root.replaceAll("\\", "/"),
+  );
   const isOwn = (side: { host: string; worktree: string | null }): boolean =>
-    side.host === host && Boolean(own?.worktrees.some(({ path }) => path === side.worktree || !side.worktree));
+    side.host === host &&
+    Boolean(own?.worktrees.some(({ path }) => path === side.worktree || !side.worktree));
 
   return {
     base: found.base,
     here: repository.here?.path ?? null,
     worktrees: found.worktrees.map((worktree) => ({
       ...toView(worktree),
-      agents: own?.worktrees.find(({ path }) => path === worktree.path.replaceAll("\\", "/"))?.agents ?? [],
+      agents:
+        own?.worktrees.find(({ path }) => path === worktree.path.replaceAll("\\", "/"))?.agents ??
+        [],
     })),
     conflicts: found.conflicts,
     other_clones: conflicts.filter(({ sides }) => sides.filter(isOwn).length === 1),
-    warnings: [...found.warnings, ...(answer instanceof Error ? [`Not reported. ${answer.message}`] : [])],
+    warnings: [
+      ...found.warnings,
+      ...(answer instanceof Error ? [`Not reported. ${answer.message}`] : []),
+    ],
   };
 }
 
@@ -79,7 +100,10 @@ function toView({ underWay, ...worktree }: WorktreeState): WorktreeView {
   return { ...worktree, under_way: underWay };
 }
 
-function toReport({ base, worktrees, conflicts }: Forecast, withLines: boolean): Pick<Report, "base" | "worktrees" | "conflicts"> {
+function toReport(
+  { base, worktrees, conflicts }: Forecast,
+  withLines: boolean,
+): Pick<Report, "base" | "worktrees" | "conflicts"> {
   const keepsLines = withLines && JSON.stringify(conflicts).length <= MAX_BYTES_OF_LINES;
   return {
     base,
@@ -104,5 +128,8 @@ function toPaths(paths: readonly string[]): string[] {
 
 /** A file may have any name, and one that the Hall refused would cost the whole report. */
 function toLine(path: string): string {
-  return path.slice(-1024).replace(/[\p{Cc}\p{Zl}\p{Zp}]|^\s+$/gu, "\uFFFD").toWellFormed();
+  return path
+    .slice(-1024)
+    .replace(/[\p{Cc}\p{Zl}\p{Zp}]|^\s+$/gu, "\uFFFD")
+    .toWellFormed();
 }

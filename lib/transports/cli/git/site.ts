@@ -26,13 +26,20 @@ export function siteOf({ env, workplace, roomIfAny, unnamedClient }: Cli): Site 
   return toSite({ env, workplace, room: roomIfAny, hall: unnamedClient });
 }
 
-export function toSite({ workplace, ...rest }: Omit<Site, "workplace"> & { workplace?: Workplace }): Site {
+export function toSite({
+  workplace,
+  ...rest
+}: Omit<Site, "workplace"> & { workplace?: Workplace }): Site {
   if (!workplace) throw new UsageError("This is not a git project. Run it inside one.");
   return { ...rest, workplace: withProjectId(rest.env, workplace) };
 }
 
 /** How the Hall's routes name the site's clone. */
-export function addressOf({ workplace }: Site): { root: string; host: string; project_id?: string } {
+export function addressOf({ workplace }: Site): {
+  root: string;
+  host: string;
+  project_id?: string;
+} {
   return { root: workplace.root, host: os.hostname(), project_id: workplace.projectId };
 }
 
@@ -72,7 +79,9 @@ export function findWorktreeOf(
   { whereabouts }: Projects,
   { worktrees, base }: Repository,
 ): Repository["here"] {
-  const place = whereabouts.find(({ agent_id, host }) => agent_id === agent && (!host || host === os.hostname()));
+  const place = whereabouts.find(
+    ({ agent_id, host }) => agent_id === agent && (!host || host === os.hostname()),
+  );
   const [seen, edited] = [place?.worktree, place?.edited_in].map((folder) =>
     worktrees.find(({ path }) => path.replaceAll("\\", "/") === folder),
   );

@@ -1,4 +1,4 @@
-import { endLandingTurn,takeLandingTurn } from "@/lib/modules/presence/contract";
+import { endLandingTurn, takeLandingTurn } from "@/lib/modules/presence/contract";
 import { route } from "@/lib/transports/http/route";
 
 export const PUT = route(takeLandingTurn);
