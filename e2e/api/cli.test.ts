@@ -102,7 +102,7 @@ describe("plan and events", () => {
     await shell.ok("mycelium plan task done sprint:1 sprint:2 && mycelium plan task undo sprint:2");
 
     const open = await shell.ok("mycelium plan tasks");
-    expect(open).toContain("[ Third quarter ]\nsprint\n  [ ] sprint:2  tag it\n  [ ] sprint:3");
+    expect(open).toMatch(/\[ Third quarter \]\nsprint\n {2}\[ \] t-\w+ {2}tag it\n.*draft API/);
     expect(open).not.toContain("cut a branch");
     expect(await shell.ok("mycelium plan show sprint")).toContain("- [x] cut a branch\n");
   });

@@ -1,4 +1,11 @@
-export { describeOpenTasks, describeStanding, isListed } from "./describe";
+export {
+  describeJournalEntry,
+  describeOpenTasks,
+  describeStanding,
+  inWorkingOrder,
+  isListed,
+  withoutOwnClaim,
+} from "./describe";
 export {
   addTask,
   blockTask,

@@ -1,4 +1,5 @@
-import type { Task } from "./plan";
+import { BY_HAND } from "@/lib/modules/memory/contract";
+import type { JournalEntry, Task } from "./plan";
 import { byUrgency, isReadyFor } from "./ready";
 
 /** A step is shown with its parent, unless it is somebody's work by itself. */
@@ -24,12 +25,38 @@ export function describeStanding(task: Task): string {
     .join(", ");
 }
 
-/** A line for each, with those that the reader could take first, in the order that `next` gives. */
+/** Those that the reader could take come first, the most urgent at the top. */
+export function inWorkingOrder(open: readonly Task[], handle: string | undefined): Task[] {
+  const ready = byUrgency(open.filter((task) => isReadyFor(task, handle)));
+  return [...ready, ...open.filter((task) => !isReadyFor(task, handle))];
+}
+
 export function describeOpenTasks(open: readonly Task[], handle: string | undefined): string[] {
-  const listed = open.filter(isListed);
-  const ready = byUrgency(listed.filter((task) => isReadyFor(task, handle)));
-  return [...ready, ...listed.filter((task) => !isReadyFor(task, handle))].map((task) => {
+  return inWorkingOrder(open.filter(isListed), handle).map((task) => {
     const standing = describeStanding(task);
     return `[${task.uid}] ${standing && `(${standing}) `}${task.title}`;
+  });
+}
+
+/** Such as `ana handed it to bob: the tests pass`. */
+export function describeJournalEntry({ kind, actor, holder, to, note }: JournalEntry): string {
+  const whose = holder && holder !== actor ? `${holder}'s claim` : "it";
+  const who = actor === BY_HAND ? "An edit on disk" : actor;
+  const deeds: Partial<Record<JournalEntry["kind"], string>> = {
+    lapsed: `${holder}'s claim lapsed`,
+    released: `${who} released ${whose}`,
+    handed_over: `${who} handed ${whose} to ${to}`,
+    edited: `${who} changed its details`,
+    reworded: `${who} reworded it from`,
+    noted: `${who}`,
+  };
+  return (deeds[kind] ?? `${who} ${kind} it`) + (note ? `: ${note}` : "");
+}
+
+/** A task's creation, and the claim that the reader has just made, tell it nothing. */
+export function withoutOwnClaim(journal: readonly JournalEntry[], reader: string): JournalEntry[] {
+  return journal.filter(({ kind, actor }, index) => {
+    const isOwnClaim = kind === "claimed" && actor === reader && index === journal.length - 1;
+    return kind !== "added" && !isOwnClaim;
   });
 }

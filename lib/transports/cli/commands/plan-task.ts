@@ -1,158 +1,145 @@
-import type { Command, CommandOptions } from "commander";
-import { CliError, UsageError } from "@/lib/agent-clients/errors";
-import { printable, printAside } from "@/lib/agent-clients/print";
+import { type Command, Option } from "commander";
+import { UsageError } from "@/lib/agent-clients/errors";
+import { printAside } from "@/lib/agent-clients/print";
 import {
   addTask,
-  claimNextTask,
-  claimTask,
-  getPlan,
-  releaseTask,
-  type Task,
-  toggleTask,
+  blockTask,
+  dropTask,
+  editTask,
+  noteTask,
+  PRIORITIES,
+  type Priority,
+  unblockTask,
 } from "@/lib/modules/plan/contract";
-import { quote } from "@/lib/platform/text/format";
-import { oneLine } from "@/lib/platform/text/one-line";
 import { action, type Cli } from "../cli";
-import { toAmount } from "../input/flags";
+import { commaList, repeated } from "../input/flags";
 import { textOrInput } from "../input/read-text";
-import { describeTask } from "../views/describe-plan";
+import { describeSome, describeTask } from "../views/describe-plan";
+import { addWorkCommands, NOTE, show, showClaim } from "./plan-work";
 
-interface TaskOptions {
-  readonly expect?: string;
-  readonly ttl?: number;
-  readonly force?: boolean;
+interface Content {
+  /** False for `--no-after`. */
+  readonly after?: string[] | false;
+  readonly priority?: Priority;
+  readonly details?: string;
+  readonly step?: string[];
 }
-
-const EXPECT = ["--expect <text>", "refuse if the task at that id no longer reads so"] as const;
-const TTL = ["--ttl <seconds>", "how long the claim outlasts your last call"] as const;
-const LONGEST_TEXT_IN_HINT = 200;
 
 export function addTaskCommands(plan: Command): void {
   const task = plan.command("task").description("add, claim and finish tasks");
-  task
-    .command("add [text]")
-    .description("add a task; @handle in it keeps it for that agent")
+  withContent(task.command("add [text]"))
+    .description("add a task; @handle at its end keeps it for that agent")
     .option("-f, --file <slug>", "the plan file; tasks by default")
+    .option("--claim", "also claim it")
     .action(action(add));
+  task
+    .command("show <id>")
+    .description("all that is needed to resume a task: details, steps and journal")
+    .action(action(show));
+  withContent(task.command("edit <id> [text]"))
+    .description("change a task; what is not given stays")
+    .option("--text <text>", "its new text, if not given as an argument")
+    .option("--also-after <id>", "one more task for it to wait on", commaList)
+    .option("--no-after", "let it wait on nothing")
+    .option("--owner <name>", 'keep it for that agent; "" for nobody')
+    .action(action(edit));
   addWorkCommands(task, { hidden: false });
+  task.command("note <id> [text]").description("add to a task's journal").action(action(note));
+  task.command("block <id> [reason]").description("keep a task from next").action(action(block));
+  task
+    .command("unblock <id>")
+    .description("let it be handed out again")
+    .option(...NOTE)
+    .action(action(unblock));
+  task
+    .command("drop <id>")
+    .description("mark a task as not to be done, which frees those that waited on it")
+    .option(...NOTE)
+    .action(action(drop));
+
   // Agents often leave out "task".
   addWorkCommands(plan, { hidden: true });
 }
 
-function addWorkCommands(task: Command, listing: CommandOptions): void {
-  for (const [name, done] of [["done", true] as const, ["undo", false] as const]) {
-    task
-      .command(`${name} [ids...]`, listing)
-      .description(`${done ? "tick" : "untick"} tasks; at a terminal, no ids offers a list`)
-      .option(...EXPECT)
-      .action(action((cli, ids: string[], options: TaskOptions) => mark(cli, ids, done, options)));
-  }
-  task
-    .command("claim <id>", listing)
-    .description("claim a task, so that no other agent takes it")
-    .option(...EXPECT)
-    .option(...TTL, toAmount)
-    .action(action(claim));
-  task
-    .command("release <id>", listing)
-    .description("give up a claim")
-    .option("--force", "release it whoever holds it")
-    .action(action(release));
-  task
-    .command("next", listing)
-    .description("claim the first open task that is yours or nobody's")
-    .option(...TTL, toAmount)
-    .action(action(next));
+function withContent(command: Command): Command {
+  return command
+    .option(
+      "--after <id>",
+      "a task that it waits on; may be repeated",
+      (id, earlier?: string[] | false) => commaList(id, earlier || []),
+    )
+    .addOption(new Option("--priority <level>", "normal by default").choices(PRIORITIES))
+    .option("--details <text>", "markdown to write under it; - reads standard input")
+    .option("--step <text>", "a box to add under it; may be repeated", repeated);
+}
+
+async function readContent({ after, priority, details, step }: Content) {
+  return {
+    after: after === false ? [] : after,
+    priority,
+    details: details === undefined ? undefined : await textOrInput(details, "details"),
+    steps: step,
+  };
 }
 
 async function add(
   cli: Cli,
   given: string | undefined,
-  { file }: { file?: string },
+  { file, claim, ...content }: Content & { file?: string; claim?: boolean },
 ): Promise<void> {
   const { room, handle } = cli;
   const text = await textOrInput(given, "task");
-  const task = await cli.client.call(addTask, { room, text, slug: file, handle });
-  cli.show(task, `Added ${describeTask(task)}`);
+  const input = { room, handle, text, slug: file, claim, ...(await readContent(content)) };
+  const task = await cli.client.call(addTask, input);
+  // The caller has just written the details.
+  if (claim) await showClaim(cli, task, { ...task, details: "" });
+  else cli.show(task, `Added ${describeTask(task)}`);
 }
 
-async function mark(cli: Cli, ids: string[], done: boolean, options: TaskOptions): Promise<void> {
-  const { room, handle } = cli;
-  const marked: Task[] = [];
-  const chosen = await choose(cli, ids, done, options);
-  for (const { id, text } of chosen) {
-    const input = { room, id, done, handle, expect_text: text };
-    const task = await cli.client.call(toggleTask, input);
-    if (task.warning) printAside(`warning: ${task.warning}`);
-    marked.push(task);
-  }
-  const hint = done && marked.length > 0 && cli.next("plan task next");
-  cli.show(marked, [...marked.map(describeTask), hint]);
-}
-
-/** Several ids are looked up first, so that a mistyped one does not leave half of them changed. */
-async function choose(
+async function edit(
   cli: Cli,
-  ids: readonly string[],
-  done: boolean,
-  { expect }: TaskOptions,
-): Promise<{ id: string; text?: string }[]> {
-  if (ids.length === 1) return ids.map((id) => ({ id, text: expect }));
-  if (expect !== undefined) throw new UsageError("--expect goes with exactly one id.");
-  const listing = cli.command(done ? "plan tasks" : "plan tasks --all");
-  if (ids.length === 0 && !(process.stdin.isTTY && process.stderr.isTTY)) {
-    throw new UsageError(`Name the tasks by id, such as tasks:3. See them with: ${listing}`);
+  id: string,
+  given: string | undefined,
+  {
+    text = given,
+    owner,
+    alsoAfter,
+    ...content
+  }: Content & { text?: string; owner?: string; alsoAfter?: string[] },
+): Promise<void> {
+  const changes = { text, owner, add_after: alsoAfter, ...(await readContent(content)) };
+  if (Object.values(changes).every((value) => value === undefined)) {
+    throw new UsageError(
+      "Say what to change: a new text, --details, --step, --priority, --after or --owner.",
+    );
   }
-
-  const { tasks } = await cli.client.call(getPlan, { room: cli.room });
-  if (ids.length === 0) {
-    const candidates = tasks.filter((task) => task.done !== done);
-    if (candidates.length === 0) throw new CliError(`No task is ${done ? "open" : "done"}.`);
-    return chooseTasks(done ? "Which are done?" : "Which are open again?", candidates);
-  }
-  return ids.map((id) => {
-    const task = tasks.find((candidate) => candidate.id === id);
-    if (task) return task;
-    throw new CliError(`There is no task ${id}, so none was changed. See them with: ${listing}`);
-  });
+  const task = await cli.client.call(editTask, { ...about(cli, id), ...changes });
+  cli.show(task, `Changed ${describeTask(task)}`);
 }
 
-async function claim(cli: Cli, id: string, { expect, ttl }: TaskOptions): Promise<void> {
-  const input = { room: cli.room, id, handle: cli.handle, expect_text: expect, ttl_seconds: ttl };
-  showClaim(cli, await cli.client.call(claimTask, input));
+async function note(cli: Cli, id: string, given: string | undefined): Promise<void> {
+  const text = await textOrInput(given, "note");
+  const task = await cli.client.call(noteTask, { ...about(cli, id), text });
+  cli.show(task, `Noted on ${task.uid}.`);
 }
 
-async function next(cli: Cli, { ttl }: TaskOptions): Promise<void> {
-  const input = { room: cli.room, handle: cli.handle, ttl_seconds: ttl };
-  const task = await cli.client.call(claimNextTask, input);
-  if (task) showClaim(cli, task);
-  else cli.show(null, `No open task is free for ${cli.handle}. ${cli.next("catchup")}`);
+async function block(cli: Cli, id: string, given: string | undefined): Promise<void> {
+  const reason = await textOrInput(given, "reason");
+  const task = await cli.client.call(blockTask, { ...about(cli, id), reason });
+  cli.show(task, describeTask(task));
 }
 
-async function release(cli: Cli, id: string, { force }: TaskOptions): Promise<void> {
-  const handle = force ? undefined : cli.handle;
-  const task = await cli.client.call(releaseTask, { room: cli.room, id, handle });
-  cli.show(task, `Released ${describeTask(task)}`);
+async function unblock(cli: Cli, id: string, { note }: { note?: string }): Promise<void> {
+  const task = await cli.client.call(unblockTask, { ...about(cli, id), note });
+  cli.show(task, describeTask(task));
 }
 
-/** An id is a line number, which may have moved by the time that the work is done. */
-function showClaim(cli: Cli, task: Task): void {
-  const guard = task.text.length <= LONGEST_TEXT_IN_HINT ? ` --expect ${quote(task.text)}` : "";
-  const finish = cli.command(`plan task done ${quote(task.id)}${guard}`);
-  cli.show(task, [describeTask(task), `When it is done: ${finish}`]);
+async function drop(cli: Cli, id: string, { note }: { note?: string }): Promise<void> {
+  const task = await cli.client.call(dropTask, { ...about(cli, id), note });
+  if (task.warning) printAside(`warning: ${task.warning}`);
+  cli.show(task, [describeTask(task), describeSome("No longer waiting on it", task.ready)]);
 }
 
-/** Asks the person at the terminal. Ctrl-C chooses none. */
-async function chooseTasks(message: string, tasks: readonly Task[]): Promise<Task[]> {
-  const { default: checkbox } = await import("@inquirer/checkbox");
-  const choices = tasks.map((task) => ({
-    name: printable(oneLine(`${task.id} ${task.text}`)),
-    value: task,
-  }));
-  try {
-    return await checkbox({ message, choices, pageSize: 15 }, { output: process.stderr });
-  } catch (error) {
-    if (error instanceof Error && error.name === "ExitPromptError") return [];
-    throw error;
-  }
+function about({ room, handle }: Cli, id: string): { room: string; handle: string; id: string } {
+  return { room, handle, id };
 }

@@ -1,10 +1,21 @@
 import type { Command } from "commander";
 import { deleteMemory, getMemory, writeMemories } from "@/lib/modules/memory/contract";
-import { getPlan, planKey, setPlanTitle } from "@/lib/modules/plan/contract";
+import {
+  getPlan,
+  isOpen,
+  listReadyTasks,
+  planKey,
+  setPlanTitle,
+} from "@/lib/modules/plan/contract";
 import { columns, quote } from "@/lib/platform/text/format";
 import { action, type Cli } from "../cli";
 import { textOrInput } from "../input/read-text";
-import { describeTask, titleChip } from "../views/describe-plan";
+import {
+  describeNoneReady,
+  describeTask,
+  describeWarnings,
+  titleChip,
+} from "../views/describe-plan";
 import { addTaskCommands } from "./plan-task";
 
 export function addTo(program: Command): void {
@@ -21,6 +32,7 @@ export function addTo(program: Command): void {
     .command("tasks")
     .description("list the open tasks, by file")
     .option("-a, --all", "include those that are done")
+    .option("--ready", "only what you could take now, in the order that next gives it")
     .action(action(tasks));
   addTaskCommands(plan);
 }
@@ -44,6 +56,7 @@ async function list(cli: Cli): Promise<void> {
   cli.show(plan, [
     titleChip(plan),
     ...columns(rows),
+    ...describeWarnings(plan.warnings),
     rows.length === 0 && `No plan files. ${cli.next("plan task add TEXT")}`,
   ]);
 }
@@ -67,18 +80,35 @@ async function remove(cli: Cli, slug: string): Promise<void> {
   cli.show({ deleted: key }, `Deleted ${key}.`);
 }
 
-async function tasks(cli: Cli, { all }: { all?: boolean }): Promise<void> {
+async function tasks(cli: Cli, { all, ready }: { all?: boolean; ready?: boolean }): Promise<void> {
+  if (ready) return readyTasks(cli);
   const { files, ...plan } = await cli.client.call(getPlan, { room: cli.room });
-  const listed = plan.tasks.filter((task) => all || !task.done);
+  const listed = plan.tasks.filter((task) => all || isOpen(task));
   const groups = files.flatMap(({ slug }) => {
     const own = listed.filter((task) => task.slug === slug);
-    return own.length > 0 ? [quote(slug), ...own.map((task) => `  ${describeTask(task)}`)] : [];
+    const lines = own.map((task) => `${task.parent ? "    " : "  "}${describeTask(task)}`);
+    return own.length > 0 ? [quote(slug), ...lines] : [];
   });
   const next = plan.open_count > 0 ? "plan task next" : "plan task add TEXT";
   cli.show({ ...plan, tasks: listed }, [
     titleChip(plan),
     ...groups,
+    ...describeWarnings(plan.warnings),
     `${plan.open_count} open, ${plan.done_count} done. ${cli.next(next)}`,
+  ]);
+}
+
+async function readyTasks(cli: Cli): Promise<void> {
+  const { room, identity } = cli;
+  // A person asks what anyone could take.
+  const handle = identity.isPerson ? undefined : cli.handle;
+  const ready = await cli.client.call(listReadyTasks, { room, handle, limit: 1000 });
+  cli.show({ room, ...ready }, [
+    ...ready.tasks.map(describeTask),
+    ...(ready.total > 0
+      ? [`${ready.total} ready. ${cli.next("plan task next")}`]
+      : describeNoneReady(ready, handle ?? "anyone")),
+    ...describeWarnings(ready.warnings),
   ]);
 }
 
