@@ -61,7 +61,7 @@ export async function readHeldTasks(
   return (agentId) => {
     const claim = claims.find(({ handle }) => handle === agentId);
     const title = missions.find((mission) => mission.agentId === agentId)?.task ?? claim?.text;
-    return title === undefined ? undefined : { uid: claim?.id, title };
+    return title === undefined ? undefined : { uid: claim?.uid, title };
   };
 }
 
