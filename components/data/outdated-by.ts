@@ -1,7 +1,7 @@
 import { type ChangeItem, getHealth, type StreamItem } from "@/lib/host/contract";
 import { getGraph, queryGraph } from "@/lib/modules/graph/contract";
 import { getModelUsage } from "@/lib/modules/llm/contract";
-import { browseMemories, getMemory, listMemories } from "@/lib/modules/memory/contract";
+import { browseMemories, diffMemory, getMemory, listDeleted, listMemoryHistory, listMemories, resolveLinks } from "@/lib/modules/memory/contract";
 import { eventOf, listMessages, type Message } from "@/lib/modules/messages/contract";
 import {
   getAllianceCode,
@@ -31,13 +31,18 @@ import type { OperationKey } from "./operation-query";
 
 export type Outdated = (key: OperationKey) => boolean;
 
-const MEMORY = [getMemory, listMemories, browseMemories, searchMemories, getHealth];
+const HISTORY = [listMemoryHistory, diffMemory, listDeleted];
+const NOTES = [getMemory, listMemories, browseMemories, resolveLinks];
+const MEMORY = [...NOTES, ...HISTORY, searchMemories, getHealth];
 const SESSIONS = [listSessions, getSession, getTable, getOwnSeat, getMe, getInvite];
 
 const BY_CHANGE: Record<ChangeItem["type"], readonly Operation[] | "all"> = {
   room_created: "all",
   room_deleted: "all",
   memory_changed: [...MEMORY, getOverview],
+  memory_overwritten: [],
+  memory_superseded: [],
+  history_purged: [...HISTORY, getMemory],
   index_progress: MEMORY,
   plan_changed: [getPlan, listPlanChanges, getMe, getOverview],
   session_changed: [...SESSIONS, getOverview],

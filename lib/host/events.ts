@@ -2,7 +2,7 @@ import * as z from "zod";
 import { graphChanged } from "@/lib/modules/graph/contract";
 import { inboxChanged } from "@/lib/modules/inbox/contract";
 import { modelUsed } from "@/lib/modules/llm/contract";
-import { indexProgress, memoryChanged } from "@/lib/modules/memory/contract";
+import { historyPurged, indexProgress, memoryChanged, memoryOverwritten, memorySuperseded } from "@/lib/modules/memory/contract";
 import { messageSchema } from "@/lib/modules/messages/contract";
 import { allianceChanged, anchorChanged } from "@/lib/modules/node/contract";
 import { planChanged } from "@/lib/modules/plan/contract";
@@ -25,6 +25,9 @@ const changeItemSchema = z.discriminatedUnion("type", [
   roomDeleted.schema,
   modelUsed.schema,
   memoryChanged.schema,
+  memoryOverwritten.schema,
+  memorySuperseded.schema,
+  historyPurged.schema,
   indexProgress.schema,
   graphChanged.schema,
   planChanged.schema,

@@ -50,7 +50,7 @@ const FOR_THE_OWNER = names(`
   get_config apply_config create_token list_tokens revoke_token delete_room probe_model
   decide_negotiation drop_seat advance_table close_table back_up_hall restore_hall
   add_alliance remove_alliance get_alliance_code rotate_alliance_code remove_node anchor_decision
-  forget_clone`);
+  forget_clone purge_memory_history`);
 
 /** These name no room, so another room's token may call them, and must be shown nothing of it. */
 const ACROSS_ROOMS = names(`

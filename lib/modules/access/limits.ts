@@ -8,6 +8,7 @@ import type { AccessContext } from "./service";
 export const MOST_OPEN_CALLS = 100;
 
 const OPEN_CALLS_RETRY_MS = 5000;
+const PASS_S = 7 * 24 * 60 * 60;
 
 /**
  * Keeps one token, or one guest, from taking the server from the rest. Each server counts for
@@ -59,16 +60,21 @@ export interface TryLimit {
   readonly secret: string;
   readonly wrongTries: number;
   readonly windowS: number;
+  /**
+   * For a secret that many share, and that is too long to be guessed: a name for its present value.
+   * A network that has given that value is let in with it, however many wrong tries others there make.
+   */
+  readonly sharedValue?: string;
 }
 
 /**
  * Runs `check`, which resolves to undefined for a wrong guess, unless the caller's network has
- * used up its wrong guesses: then even a right one gets 429. The count is in the database, so it
+ * used up its wrong guesses: then even a right one gets 429, but see `sharedValue`. The count is in the database, so it
  * holds across restarts and servers. Call it outside a transaction, and keep `check` short.
  */
 export function limitTries<Found>(
   context: AccessContext,
-  { secret, wrongTries, windowS }: TryLimit,
+  { secret, wrongTries, windowS, sharedValue }: TryLimit,
   { address }: Pick<Caller, "address">,
   check: () => Promise<Found | undefined>,
 ): Promise<Found | undefined> {
@@ -85,12 +91,18 @@ export function limitTries<Found>(
   // One at a time, or guesses sent together would all be checked before the first was counted.
   return context.db.withLock(`tries:${secret}:${network}`, async () => {
     const used = await limiter.get(network);
-    if (used && used.consumedPoints >= wrongTries) {
+    const isSpent = used !== null && used.consumedPoints >= wrongTries;
+    const pass = sharedValue && `${network} ${sharedValue}`;
+    const hasPassed = pass && (await limiter.get(pass)) !== null;
+
+    const found = !isSpent || hasPassed ? await check() : undefined;
+    if (found === undefined && isSpent) {
       const cause = `A wrong ${secret} has come from your address too often.`;
       throw tooFast(cause, "too_many_tries", used.msBeforeNext);
     }
-    const found = await check();
+
     if (found === undefined) await limiter.penalty(network);
+    else if (pass && !hasPassed) await limiter.set(pass, 0, PASS_S);
     return found;
   });
 }

@@ -271,6 +271,11 @@ describe("wrong guesses", () => {
   });
 });
 
+test.each(["owner", "@Owner", "File System", "human", "cognitive-engine"])(
+  "no token can be named %s",
+  async (handle) => expect(await owner().outcome(createToken, { handle })).toBe("422 invalid"),
+);
+
 describe("the owner's token", () => {
   const file = () => ownerTokenFile(app.folder.dir);
 

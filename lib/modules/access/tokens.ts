@@ -12,14 +12,25 @@ import { MEDIATOR_HANDLE } from "./names";
 import type { TokenView } from "./operations";
 import type { AccessContext } from "./service";
 
+/** A member under one of these could pass for the Hall or its owner, and read what is meant for them. */
+const RESERVED = new Map([
+  [MEDIATOR_HANDLE, "the mediator's name"],
+  ["owner", "the name of the Hall's owner"],
+  ["human", "a name of the Hall's owner"],
+  ["filesystem", "the name that edits by hand are given"],
+  ["anonymous", "the name that unsigned changes are given"],
+]);
+
 const OF_MEMBERS = { handle: { not: null }, revokedAt: null };
 
 export async function createToken(
   context: AccessContext,
   { handle, rooms }: ParsedInputOf<typeof operations.createToken>,
 ): Promise<OutputOf<typeof operations.createToken>> {
-  if (handle.toLowerCase() === MEDIATOR_HANDLE.toLowerCase()) {
-    throw new HallError("invalid", `handle: ${handle} is the mediator's name. Pick another.`);
+  const reserved = findName(handle.replace(/^@+/, ""), [...RESERVED.keys()]);
+  if (reserved) {
+    const detail = `handle: ${handle} is ${RESERVED.get(reserved)}. Pick another.`;
+    throw new HallError("invalid", detail, { fields: ["handle"] });
   }
   const token = makeToken(handle);
   const names = [...new Set(rooms?.map((room) => room.normalize()))];

@@ -168,7 +168,7 @@ async function latest(
   await context.memory.awaitFirstScan(room);
   const source = rowsUnder(room, prefix);
   return context.db.cached([source], `latest ${limit} of ${source}`, async () => {
-    const where = Prisma.sql`room_id = ${room.id} AND starts_with(key, ${prefix})`;
+    const where = Prisma.sql`room_id = ${room.id} AND starts_with(key, ${prefix}) AND superseded_by IS NULL`;
     const notes = await context.db.query<Opening & { total: number }>(Prisma.sql`
       SELECT key, title, left(body, ${GIST_READS}) AS body,
              (SELECT count(*)::int FROM memories WHERE ${where}) AS total

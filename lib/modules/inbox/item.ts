@@ -17,6 +17,8 @@ export const itemKindSchema = z.enum([
   "task_ready",
   "task_open",
   "task_changed",
+  "task_outdated",
+  "note_replaced",
   "join",
   "turn",
   "collision",

@@ -1,10 +1,19 @@
-export { folderOf, keyField, keyOfFile, nameOf } from "./key";
+export { decodeTarget, findLinks, followPath } from "./format/links";
+export {
+  type DeletedMemory,
+  diffMemory,
+  type HistoryEntry,
+  listDeleted,
+  listMemoryHistory,
+  moveMemory,
+  purgeHistory,
+  restoreMemory,
+} from "./history/operations";
+export { findKeyFault, folderOf, keyField, keyOfFile, nameOf } from "./key";
 export {
   authorOf,
   BY_HAND,
-  indexProgress,
-  memoryChanged,
-  memorySchema,
+  describeSuccessor, historyPurged, indexProgress, memoryChanged, memoryOverwritten, memorySchema, memorySummarySchema, memorySuperseded,
   type MemorySummary,
   type MemoryView,
 } from "./memory";
@@ -16,7 +25,7 @@ export {
   type MemoryItem,
   type MemoryTree,
   prefixField,
-  reindexRoom,
+  reindexRoom, resolveLinks,
   tagsField,
   writeMemories,
 } from "./operations";

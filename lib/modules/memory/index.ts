@@ -1,5 +1,6 @@
 export { isProblem, type NoteFile, readNoteFile } from "./format/note-file";
-export { joinFrontmatter, type Note, parseNote } from "./format/note";
+export { joinFrontmatter, readHeader } from "./format/frontmatter";
+export { foldTag, type Note, parseNote } from "./format/note";
 export { memoryHandlers } from "./handlers";
 export type { CommitHook, CommitPart } from "./hooks";
 export { findMemories, findMemory } from "./read-memories";
@@ -17,4 +18,4 @@ export {
   syncFolder,
   withMemoryFiles,
 } from "./store/sync-files";
-export { composeRevision, reviseMemory, writeMemories } from "./write-memories";
+export { composeRevision, reviseMemory, supersedeMemory, writeMemories } from "./write-memories";

@@ -19,7 +19,9 @@ export const memorySummarySchema = z.object({
   warning: z
     .string()
     .optional()
-    .describe("What is wrong with the file's frontmatter, or odd about a new key."),
+    .describe("What is wrong with the file, odd about a new key, or was replaced unread."),
+  superseded: z.literal(true).optional().describe("It no longer holds."),
+  superseded_by: z.string().optional().describe("The key, else the name, of what replaced it."),
 });
 
 export const memorySchema = memorySummarySchema.extend({
@@ -37,12 +39,44 @@ export function authorOf(input: { handle?: string | null }, caller: Caller): str
   return input.handle ?? caller.handle ?? "anonymous";
 }
 
+/** For wherever a superseded note is shown; undefined for one that holds. */
+export function describeSuccessor({
+  superseded,
+  superseded_by,
+}: Pick<MemorySummary, "superseded" | "superseded_by">): string | undefined {
+  if (!superseded) return undefined;
+  return superseded_by ? `superseded by ${superseded_by}` : "superseded";
+}
+
 export const memoryChanged = defineEvent("memory_changed", {
   room_name: z.string(),
   key: z.string(),
   version: z.int(),
   updated_by: z.string(),
   deleted: z.literal(true).optional(),
+  moved_to: z.string().optional(),
+});
+
+/** `by` replaced what `author` wrote as `version`, without having read it. */
+export const memoryOverwritten = defineEvent("memory_overwritten", {
+  room_name: z.string(),
+  key: z.string(),
+  version: z.int(),
+  author: z.string(),
+  by: z.string(),
+});
+
+/** A note that held until now no longer does. */
+export const memorySuperseded = defineEvent("memory_superseded", {
+  room_name: z.string(),
+  key: z.string(),
+  superseded_by: z.string().nullable(),
+  by: z.string(),
+});
+
+export const historyPurged = defineEvent("history_purged", {
+  room_name: z.string(),
+  key: z.string(),
 });
 
 export const indexProgress = defineEvent("index_progress", {

@@ -18,7 +18,9 @@ export const prefixField = z
 
 export const tagsField = z.array(singleLine(100)).max(64);
 
-const baseFields = {
+export const versionField = z.int().min(1).max(2_000_000_000);
+
+export const baseFields = {
   base_version: z
     .int()
     .min(0)
@@ -36,9 +38,14 @@ const itemSchema = z.object({
   value: withinBytes(
     z.union([z.string(), z.record(z.string(), z.unknown())], "must be text or a JSON object"),
     LIMITS.memoryBytes,
-  ).describe("Markdown text, or a JSON object."),
+  ).describe("Markdown text, with or without frontmatter, or a JSON object."),
   created_by: handleField.describe("Who is writing."),
   tags: tagsField.nullish().describe("Replaces the tags; without it they are kept."),
+  supersedes: z
+    .array(keyField)
+    .max(20)
+    .nullish()
+    .describe("The keys of notes that this one replaces. Each is marked as superseded."),
   ...baseFields,
 });
 
@@ -73,7 +80,11 @@ export const getMemory = defineOperation({
   description: "Read one memory by its key.",
   method: "GET",
   path: "/api/rooms/{room}/memory/{key*}",
-  input: z.object({ room: roomField, key: keyField }),
+  input: z.object({
+    room: roomField,
+    key: keyField,
+    version: versionField.optional().describe("An earlier version, from its history."),
+  }),
   output: memorySchema,
   access: "member",
   mutates: false,
@@ -81,7 +92,7 @@ export const getMemory = defineOperation({
 
 export const deleteMemory = defineOperation({
   name: "delete_memory",
-  description: "Delete a memory and its file.",
+  description: "Delete a memory and its file. Its history keeps it.",
   method: "DELETE",
   path: "/api/rooms/{room}/memory/{key*}",
   input: z.object({
@@ -124,6 +135,21 @@ export const browseMemories = defineOperation({
     ...pageFields(200, 1000),
   }),
   output: memoryTreeSchema,
+  access: "member",
+  mutates: false,
+});
+
+export const resolveLinks = defineOperation({
+  name: "resolve_links",
+  description: "Find the notes that links lead to: by path, name, alias, title or record number.",
+  method: "POST",
+  path: "/api/rooms/{room}/memory-links",
+  input: z.object({
+    room: roomField,
+    from: z.string().max(500).default("").describe("The key of the note that holds the links."),
+    targets: z.array(z.string().max(1500)).max(500).describe("Each without its `#section`."),
+  }),
+  output: z.array(z.object({ target: z.string(), key: z.string().nullable() })),
   access: "member",
   mutates: false,
 });

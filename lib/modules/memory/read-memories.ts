@@ -1,12 +1,14 @@
 import type { Room } from "@/lib/modules/rooms";
 import { Prisma } from "@/lib/platform/db/generated/client";
 import { HallError } from "@/lib/platform/errors/hall-error";
+import { namesSoughtBy, resolveLink } from "./format/links";
 import { type Problem, readStamp } from "./format/note-file";
 import { joinPath } from "./key";
 import type { MemoryView } from "./memory";
 import type { MemoryTree } from "./operations";
 import type { MemoryContext } from "./service";
 import { presentMemory, presentSummary, selectByKey, selectMemories } from "./store/memory-rows";
+import { findTombstones } from "./store/past-versions";
 import { syncFiles, withMemoryFiles } from "./store/sync-files";
 
 export interface MemoryQuery {
@@ -45,16 +47,55 @@ export async function requireMemory(
   key: string,
 ): Promise<MemoryView> {
   const { memory, problem } = await lookUp(context, room, key);
-  if (!memory) throw memoryNotFound(room, key, problem);
+  if (!memory) throw await memoryNotFound(context, room, key, problem);
   return memory;
 }
 
-export function memoryNotFound(room: Room, key: string, problem?: Problem): HallError {
-  const advice = /\.md$/i.test(key)
-    ? 'A key is the path without ".md".'
-    : "List or search the room's memory to find its key.";
-  const cause = problem ? `The file ${problem.file} ${problem.message}.` : advice;
-  return new HallError("not_found", `There is no memory "${key}" in "${room.name}". ${cause}`);
+export async function memoryNotFound(
+  { db }: MemoryContext,
+  room: Room,
+  key: string,
+  problem?: Problem,
+): Promise<HallError> {
+  const refuse = (cause: string, fields = {}): HallError =>
+    new HallError("not_found", `There is no memory "${key}" in "${room.name}". ${cause}`, fields);
+  if (problem) return refuse(`The file ${problem.file} ${problem.message}.`);
+
+  const tombstone = (await findTombstones(db, room, [key])).get(key);
+  if (tombstone?.movedTo) {
+    return refuse(`It was moved to "${tombstone.movedTo}".`, { moved_to: tombstone.movedTo });
+  }
+
+  const where = { roomId: room.id, key, deletedBy: { not: null } };
+  const deleted =
+    tombstone &&
+    (await db.prisma.memoryVersion.findFirst({
+      where,
+      select: { deletedBy: true, version: true },
+      orderBy: { serial: "desc" },
+    }));
+  if (deleted) {
+    const { deletedBy, version } = deleted;
+    const cause = `It was deleted by ${deletedBy} at version ${version}, which can be restored.`;
+    return refuse(cause, { deleted_version: version });
+  }
+
+  if (/\.md$/i.test(key)) return refuse('A key is the path without ".md".');
+  return refuse("List or search the room's memory to find its key.");
+}
+
+/** The key that each link leads to, or null. */
+export async function resolveLinks(
+  { db }: MemoryContext,
+  room: Room,
+  from: string,
+  targets: readonly string[],
+): Promise<{ target: string; key: string | null }[]> {
+  const notes = await db.prisma.memory.findMany({
+    where: { roomId: room.id, names: { hasSome: targets.flatMap(namesSoughtBy) } },
+    select: { key: true, names: true },
+  });
+  return targets.map((target) => ({ target, key: resolveLink(target, from, notes) ?? null }));
 }
 
 /** Prisma hands `startsWith` to LIKE as it is, wildcards and all. */

@@ -1,16 +1,18 @@
 import { findRooms, type Room, type RoomsContext } from "@/lib/modules/rooms";
+import { LRUCache } from "lru-cache";
 import type { Context } from "@/lib/platform/context";
 import { errorMessage } from "@/lib/platform/errors/system-error";
 import { BackgroundJob, type Service, waitAtMost } from "@/lib/platform/jobs/background-job";
 import type { CommitHook } from "./hooks";
 import { isHidden } from "./key";
+import { expireDeleted } from "./store/past-versions";
 import { FolderWatcher } from "./watch/folder-watcher";
 import { RoomFollower } from "./watch/room-follower";
 
 const SETTLE_MS = 150;
 /** Long enough to index a room of the usual size. A larger one is read as it fills. */
 const FIRST_SCAN_WAIT_MS = 3000;
-const TOMBSTONE_LIFETIME_MS = 30 * 24 * 60 * 60 * 1000;
+const MAX_READS_KEPT = 20_000;
 
 export interface MemoryContext extends Context {
   readonly memory: MemoryService;
@@ -24,6 +26,10 @@ export function openMemory(uses: RoomsContext): MemoryContext {
 class MemoryService implements Service {
   readonly context: MemoryContext;
   readonly hooks: CommitHook[] = [];
+  /** Run before a room is exported, to put into its files what only the index knows. */
+  readonly beforeExport: ((room: Room, author: string) => Promise<void>)[] = [];
+  /** Who has read which text. To lose one costs no more than a needless warning. */
+  private readonly reads = new LRUCache<string, true>({ max: MAX_READS_KEPT });
   private readonly followers = new Map<string, RoomFollower>();
   /** Rooms whose folders may have been replaced, which leaves their watches on the old ones. */
   private readonly touched = new Set<string>();
@@ -68,6 +74,14 @@ class MemoryService implements Service {
     await Promise.all([...this.followers.values()].map((follower) => follower.stop()));
   }
 
+  noteRead(handle: string, hash: string): void {
+    this.reads.set(`${hash} ${handle}`, true);
+  }
+
+  hasRead(handle: string, hash: string): boolean {
+    return this.reads.has(`${hash} ${handle}`);
+  }
+
   follow(room: Room): RoomFollower {
     const follower = this.followers.get(room.id) ?? new RoomFollower(this.context, room);
     this.followers.set(room.id, follower);
@@ -103,8 +117,6 @@ class MemoryService implements Service {
     this.rescans.runAfter(this.context.settings.memory.rescan_s * 1000);
     await this.roomChanges.run();
     for (const follower of this.followers.values()) follower.rescan();
-    await this.context.db.prisma.tombstone.deleteMany({
-      where: { removedAt: { lt: new Date(Date.now() - TOMBSTONE_LIFETIME_MS) } },
-    });
+    await expireDeleted(this.context);
   }
 }

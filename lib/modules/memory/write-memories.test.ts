@@ -85,7 +85,7 @@ describe("writing", () => {
   test.each([
     "",
     "\n\n  indented\n\n",
-    "---\nversion: 99\ncreated_by: someone\n---\nBody",
+    "---\nJust a rule above.\n---\nBody",
     '{"looks": "like JSON"}',
   ])("the text %j comes back exactly", async (text) => {
     const room = await app.newRoom();

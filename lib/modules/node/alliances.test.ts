@@ -114,8 +114,19 @@ describe("alliances", () => {
     expect((await elsewhere.unlock()).unlocked).toBe(true);
   });
 
-  test("one that has ended is listed, and takes no one", async () => {
-    const jam = await newAlliance({ ends_at: "2020-01-01T00:00:00+03:00" });
+  test("a builder who has unlocked is not locked out by others' guesses at the same address", async () => {
+    const jam = await newAlliance();
+    await jam.unlock();
+    for (let n = 0; n < 10; n++) await jam.unlock(`guess-${n}`).catch(() => undefined);
+
+    await expect(jam.unlock("guess")).rejects.toMatchObject({ status: 429 });
+    expect((await jam.unlock()).unlocked).toBe(true);
+  });
+
+  test("none can end in the past; one that has ended is listed, and takes no one", async () => {
+    await expect(newAlliance({ ends_at: "2020-01-01T00:00:00+03:00" })).rejects.toThrow("future");
+    const jam = await newAlliance({ ends_at: "2999-01-01T00:00:00+03:00" });
+    await app.hall.db.prisma.alliance.update({ where: { id: jam.id }, data: { endsAt: new Date(0) } });
 
     expect((await app.call(listAlliances, {})).alliances.at(-1)).toMatchObject({ live: false });
     await expect(jam.unlock()).rejects.toMatchObject(refusal("alliance_ended"));

@@ -1,3 +1,4 @@
+import { foldTag } from "@/lib/modules/memory";
 import type { Database } from "@/lib/platform/db/database";
 import { Prisma } from "@/lib/platform/db/generated/client";
 import type { Query } from "./query";
@@ -166,6 +167,6 @@ function inScope({ roomId, prefix, tags }: Scope): Prisma.Sql {
     SELECT serial FROM memories
     WHERE room_id = ${roomId}::uuid
       AND starts_with(key, ${prefix ?? ""})
-      AND tags @> ${tags ?? []}::text[]
+      AND tag_filters @> ${(tags ?? []).map(foldTag)}::text[]
   )) IS TRUE`;
 }

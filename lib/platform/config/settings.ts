@@ -50,7 +50,13 @@ export const settingsSchema = z.strictObject({
       hub_url: httpUrl.default("https://huggingface.co"),
     })
     .prefault({}),
-  memory: z.strictObject({ rescan_s: seconds.default(60) }).prefault({}),
+  memory: z
+    .strictObject({
+      rescan_s: seconds.default(60),
+      history_versions: z.int().min(1).max(1_000_000).default(200),
+      deleted_days: z.int().min(1).max(36_500).default(365),
+    })
+    .prefault({}),
   plan: z.strictObject({ claim_ttl_s: seconds.default(1800) }).prefault({}),
   negotiation: z
     .strictObject({

@@ -3,7 +3,8 @@ import { describe, expect, test } from "vitest";
 import { parse } from "yaml";
 import { decodeText, encodeText } from "@/lib/platform/text/encoding";
 import { SAVED_AS } from "../testing/room-files";
-import { joinFrontmatter, parseNote, splitFrontmatter } from "./note";
+import { joinFrontmatter, splitFrontmatter } from "./frontmatter";
+import { parseNote } from "./note";
 import { changeYaml } from "./yaml-block";
 
 const SEEDED = { seed: 4, numRuns: 300 };
@@ -87,7 +88,7 @@ describe("frontmatter", () => {
     "---\ntitle: never closed",
     "Intro\n---\ntitle: late\n---",
   ])("%j is all body", (text) => {
-    expect(parseNote(text)).toMatchObject({ body: text, yaml: undefined });
+    expect(parseNote(text)).toMatchObject({ body: text, header: "" });
   });
 
   test.each(["---\ntitle: T\n---", "---  \ntitle: T\n---\t\n", "\n---\ntitle: T\n...\n"])(

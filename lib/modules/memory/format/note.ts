@@ -1,20 +1,28 @@
-import { formatBytes } from "@/lib/platform/config/limits";
 import { sha256 } from "@/lib/platform/crypto/secrets";
-import { type Fields, readYaml } from "./yaml-block";
+import { splitFrontmatter, spellingsOf, valuesOf } from "./frontmatter";
+import { withoutCode, withoutFences } from "./links";
+import { readStatus, type Status } from "./status";
+import type { Fields } from "./yaml-block";
 
 /** What a markdown file says, whatever the index remembers of it. */
-export interface Note {
+export interface Note extends Status {
   /** Of the whole text, so it ignores the encoding and the line ends but not the frontmatter. */
   readonly hash: string;
-  readonly yaml?: string;
+  /** The frontmatter as typed, with its fences; empty where there is none. */
+  readonly header: string;
   /** Without its final newline, so that a file that lacks one reads the same. */
   readonly body: string;
   readonly title?: string;
   readonly tags: readonly string[];
+  /** Obsidian's `#tags` in the body, and Hugo's categories. A filter finds them as it does `tags`. */
+  readonly otherTags: readonly string[];
+  readonly aliases: readonly string[];
   /** The words of the frontmatter that the Hall does not keep itself. */
   readonly description: string;
   /** The body is an object's JSON. */
   readonly isObject: boolean;
+  /** The body holds the markers of a merge that nobody has resolved. */
+  readonly hasConflict: boolean;
   readonly version?: number;
   readonly createdBy?: string;
   readonly updatedBy?: string;
@@ -23,51 +31,70 @@ export interface Note {
   readonly fault?: string;
 }
 
-const OWN_FIELDS = new Set([
-  "key",
-  "created_by",
-  "version",
-  "created_at",
-  "updated_at",
-  "updated_by",
-  "tags",
-  "value_type",
-]);
+/** Where the Hall counts versions in a note whose `version` is its author's. */
+export const SPARE_VERSION_FIELD = "hall_version";
+
+/** Those that say when and by whom a note was last written, and nothing of its content. */
+const STAMP_FIELDS = ["created_by", "created_at", "updated_at", "updated_by", SPARE_VERSION_FIELD];
+const OWN_FIELDS = new Set([...STAMP_FIELDS, "key", "version", "title", "tags", "value_type"]);
 
 const MAX_LABEL_LENGTH = 300;
+const MAX_LABELS = 200;
 const ATX_HEADING = /^\s*#{1,6}[ \t]+([^\n]+)/;
 const SETEXT_HEADING = /^\s*([^\n]+)\n {0,3}=+[ \t]*(?:\n|$)/;
+const INLINE_TAG = /(?<=^|\s)#([\p{L}\p{M}\p{N}_/-]{1,100})/gu;
+const CONFLICT_MARKERS = [/^<{7}(?: |$)/m, /^>{7}(?: |$)/m];
 
 /** `text` has `\n` line ends. */
 export function parseNote(text: string): Note {
-  const { yaml, fields, body, fault } = splitFrontmatter(text);
+  const { header, fields, body, fault } = splitFrontmatter(text);
+  const isObject = fields.get("value_type") === "json";
   return {
     hash: sha256(withoutFinalNewline(text)),
-    yaml,
+    header,
     body: withoutFinalNewline(body),
-    title: labelOf(fields, "title") ?? openingHeading(body),
+    title: labelOf(fields, spellingsOf(fields, "title")[0] ?? "title") ?? openingHeading(body),
     tags: tagsOf(fields),
+    otherTags: toLabels([...valuesOf(fields, "categories"), ...(isObject ? [] : inlineTags(body))]),
+    aliases: toLabels(listOf(fields, "aliases", "alias")),
     description: [...fields]
-      .flatMap(([name, value]) => (OWN_FIELDS.has(name) || name === "title" ? [] : value))
+      .flatMap(([name, value]) => (OWN_FIELDS.has(name) && !isForeign(name, value) ? [] : value))
       .join("\n"),
-    isObject: fields.get("value_type") === "json",
-    version: versionOf(fields),
+    isObject,
+    hasConflict: hasConflict(text),
+    version: versionOf(fields, SPARE_VERSION_FIELD) ?? versionOf(fields, "version"),
     createdBy: labelOf(fields, "created_by"),
     updatedBy: labelOf(fields, "updated_by"),
     createdAt: dateOf(fields, "created_at"),
     updatedAt: dateOf(fields, "updated_at"),
     fault,
+    ...readStatus(fields, body),
   };
+}
+
+/** A ticket's key or a release's number, which is worth finding the note by. */
+function isForeign(name: string, value: string | readonly string[]): boolean {
+  if (name === "key") return /^[A-Z]+-\d+$/.test(String(value));
+  return name === "version" && !/^\d+$/.test(String(value));
 }
 
 export function withoutFinalNewline(text: string): string {
   return text.endsWith("\n") ? text.slice(0, -1) : text;
 }
 
+/** The whole text of a note's file. */
+export function textOf({ header, body }: { header: string | null; body: string }): string {
+  return (header ?? "") + (body === "" ? "" : `${body}\n`);
+}
+
 /** YAML's escapes can spell any character, even those that the database refuses. */
 function toLabel(text: string): string | undefined {
   const oneLine = text.slice(0, MAX_LABEL_LENGTH).replace(/[\p{Cc}\p{Zl}\p{Zp}]+/gu, " ");
   return oneLine.toWellFormed().trim() || undefined;
+}
+
+function toLabels(texts: readonly string[]): string[] {
+  return [...new Set(texts.flatMap((text) => toLabel(text) ?? []))].slice(0, MAX_LABELS);
 }
 
 function labelOf(fields: Fields, name: string): string | undefined {
@@ -81,59 +108,56 @@ function openingHeading(body: string): string | undefined {
   return heading && toLabel(heading.replace(/\s#+\s*$/, ""));
 }
 
-function tagsOf(fields: Fields): string[] {
-  const value = fields.get("tags") ?? [];
-  const tags = typeof value === "string" ? value.replace(/^\[|\]$/g, "").split(",") : value;
-  return [...new Set(tags.flatMap((tag) => toLabel(tag) ?? []))];
+/** A list, or text with commas between its items. */
+function listOf(fields: Fields, ...names: string[]): string[] {
+  return spellingsOf(fields, ...names).flatMap((name) => {
+    const value = fields.get(name) ?? [];
+    return typeof value === "string" ? value.replace(/^\[|\]$/g, "").split(/,| (?=#)/) : value;
+  });
+}
+
+export function tagsOf(fields: Fields): string[] {
+  return toLabels(listOf(fields, "tags", "tag").map((tag) => tag.replace(/^\s*#(?=\p{L})/u, "")));
+}
+
+function inlineTags(body: string): string[] {
+  if (!/#[^\s#]/.test(body)) return [];
+  const tags = Array.from(withoutCode(body).matchAll(INLINE_TAG), ([, tag = ""]) => tag);
+  return tags.filter((tag) => /\D/.test(tag));
+}
+
+/** As Obsidian compares tags. */
+export function foldTag(tag: string): string {
+  return tag.normalize().toLowerCase().replace(/^#|\/$/g, "");
+}
+
+/** Every filter that finds a note with these tags: `a/b` is also found by `a`. */
+export function filtersFor(tags: readonly string[]): string[] {
+  const filters = tags.flatMap((tag) =>
+    foldTag(tag)
+      .split("/")
+      .map((_, depth, parts) => parts.slice(0, depth + 1).join("/")),
+  );
+  return [...new Set(filters)];
+}
+
+/** Markers in a code fence are an example of a conflict, and not one. */
+function hasConflict(text: string): boolean {
+  if (!text.includes("<<<<<<<")) return false;
+  const prose = withoutFences(text);
+  return CONFLICT_MARKERS.every((marker) => marker.test(prose));
 }
 
 /** Nine digits leave a 32-bit column room to count on. */
-function versionOf(fields: Fields): number | undefined {
-  const text = labelOf(fields, "version") ?? "";
+export function versionOf(fields: Fields, name: string): number | undefined {
+  const text = labelOf(fields, name) ?? "";
   return /^\d{1,9}$/.test(text) ? Number(text) || undefined : undefined;
 }
 
 /** A time without a zone is UTC, as in YAML. */
-function dateOf(fields: Fields, name: string): Date | undefined {
+export function dateOf(fields: Fields, name: string): Date | undefined {
   const iso = /^([1-8]\d{3}-\d\d-\d\d)(?:[T ](\d\d:\d\d[\d:.]*) ?(Z|[+-]\d\d:?\d\d)?)?$/i;
   const [, day, time = "00:00", zone = "Z"] = iso.exec(labelOf(fields, name) ?? "") ?? [];
   const date = new Date(`${day}T${time}${zone}`);
   return Number.isNaN(date.getTime()) ? undefined : date;
-}
-
-export interface Parts {
-  /** The lines between the `---` fences; absent where the file has no frontmatter. */
-  readonly yaml?: string;
-  readonly fields: Fields;
-  readonly body: string;
-  /** What is wrong with the frontmatter, or with a block that was meant to be one. */
-  readonly fault?: string;
-}
-
-const MAX_FRONTMATTER_BYTES = 64 * 1024;
-const OPENING_FENCE = /^\s*---[ \t]*\n/;
-const CLOSING_FENCE = /(?<=^|\n)(?:---|\.\.\.)[ \t]*(?:\n|$)/;
-const FIELD_LINE = /^[\w-]+:\s/;
-
-/** `text` has `\n` line ends. A block that is not a mapping is part of the body. */
-export function splitFrontmatter(text: string): Parts {
-  const bodyOnly: Parts = { fields: new Map(), body: text };
-  const opening = OPENING_FENCE.exec(text);
-  if (!opening) return bodyOnly;
-
-  const rest = text.slice(opening[0].length);
-  const closing = CLOSING_FENCE.exec(rest);
-  if (!closing || closing.index > MAX_FRONTMATTER_BYTES) {
-    const fault = `No closing --- within ${formatBytes(MAX_FRONTMATTER_BYTES)}`;
-    return FIELD_LINE.test(rest) ? { ...bodyOnly, fault } : bodyOnly;
-  }
-
-  const yaml = rest.slice(0, closing.index);
-  const { fields, fault } = readYaml(yaml);
-  if (!fields) return { ...bodyOnly, fault };
-  return { yaml, fields, body: rest.slice(closing.index + closing[0].length), fault };
-}
-
-export function joinFrontmatter(yaml: string, body: string): string {
-  return `---\n${yaml}---\n${body}`;
 }

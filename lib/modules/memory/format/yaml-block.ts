@@ -62,6 +62,24 @@ export function changeYaml(yaml: string, changes: FieldChanges): string {
   return [...kept, ...added].join("");
 }
 
+/** `under` with each field of `over` in the place of its own, and the rest of `over` after it. */
+export function overlayYaml(under: string, over: string): string {
+  const given = splitEntries(inBlockStyle(over));
+  const kept = splitEntries(inBlockStyle(under)).map((entry) => {
+    const at = given.findIndex(({ name, text }) =>
+      name === undefined ? text === entry.text : name === entry.name,
+    );
+    return at === -1 ? entry : (given.splice(at, 1)[0] ?? entry);
+  });
+  return [...kept, ...given].map(({ text }) => text).join("");
+}
+
+/** Each top-level field's lines as they were typed, by its name. */
+export function entriesOf(yaml: string): Map<string, string> {
+  const entries = splitEntries(inBlockStyle(yaml));
+  return new Map(entries.flatMap(({ name, text }) => (name === undefined ? [] : [[name, text]])));
+}
+
 function parse(yaml: string): Document {
   return parseDocument(yaml, { schema: "failsafe", prettyErrors: false, logLevel: "silent" });
 }
@@ -84,10 +102,17 @@ function fieldsOf({ contents }: Document): Map<string, string | string[]> {
   const fields = new Map<string, string | string[]>();
   for (const { key, value } of isMap(contents) ? contents.items : []) {
     const [name] = textOf(key);
-    const read = isSeq(value) ? value.items.flatMap(textOf) : textOf(value)[0];
+    const read = isSeq(value) ? value.items.flatMap(itemsOf) : textOf(value)[0];
     if (name !== undefined && read !== undefined) fields.set(name, read);
   }
   return fields;
+}
+
+/** To YAML, a `[[wikilink]]` without quotes is a list in a list. */
+function itemsOf(node: unknown): string[] {
+  if (!isSeq(node)) return textOf(node);
+  const inner = node.items.flatMap((item) => (isSeq(item) ? item.items : item)).flatMap(textOf);
+  return inner.length > 0 ? [`[[${inner.join(", ")}]]`] : [];
 }
 
 function textOf(node: unknown): string[] {

@@ -2,12 +2,14 @@ import type { Room } from "@/lib/modules/rooms";
 import { HallError } from "@/lib/platform/errors/hall-error";
 import { errorCode } from "@/lib/platform/errors/system-error";
 import { DEFAULT_FORMAT, encodeText, withUnixLineEnds } from "@/lib/platform/text/encoding";
-import { joinFrontmatter } from "../format/note";
+import { type Parts, readHeader } from "../format/frontmatter";
+import { textOf } from "../format/note";
 import { isProblem, readNoteFile, TOO_LARGE } from "../format/note-file";
-import { changeYaml } from "../format/yaml-block";
+import { stampHeader } from "../format/stamp-header";
 import type { MemoryContext } from "../service";
 import { KeyLocator } from "./key-locator";
 import type { MemoryRow } from "./memory-rows";
+import { findTombstones } from "./past-versions";
 import { type MemoryChange, recordChanges } from "./record-changes";
 import { replaceFiles } from "./replace-files";
 import { type Current, syncFiles } from "./sync-files";
@@ -17,9 +19,13 @@ export interface Destination {
   readonly key: string;
   readonly file: string;
   readonly current?: Current;
+  /** Where it holds nothing: the version at which its last note was deleted. */
+  readonly lastVersion?: number;
 }
 
-export interface Save extends Destination {
+export interface Save
+  extends Destination,
+    Pick<MemoryChange, "remark" | "isUnread" | "movedFrom"> {
   readonly bytes: Buffer;
   readonly author: string;
 }
@@ -50,7 +56,13 @@ export async function openDestinations<Item extends { readonly key: string }>(
     const detail = `${problem.file} exists and ${problem.message}. Nothing was written over it.`;
     throw new HallError("conflict", detail, { code: "unreadable_file" });
   }
-  return placed.map((destination) => ({ ...destination, current: current.get(destination.key) }));
+  const free = placed.filter(({ key }) => !current.has(key)).map(({ key }) => key);
+  const tombstones = await findTombstones(context.db, room, free);
+  return placed.map((destination) => ({
+    ...destination,
+    current: current.get(destination.key),
+    lastVersion: tombstones.get(destination.key)?.version,
+  }));
 }
 
 /** Writes the files and indexes them, all or none. Needs the room's lock. */
@@ -64,7 +76,7 @@ export async function saveFiles(
     recordChanges(
       context,
       room,
-      saves.map((save) => readBack(room, save)),
+      saves.flatMap((save) => [...leftBehind(save), readBack(room, save)]),
     );
   return explainingStorageErrors(room, replaceFiles(room.dir, replacements, record));
 }
@@ -80,8 +92,13 @@ export async function explainingStorageErrors<T>(room: Room, writing: Promise<T>
   }
 }
 
+function leftBehind({ key, movedFrom, author }: Save): MemoryChange[] {
+  return movedFrom ? [{ key: movedFrom.key, previous: movedFrom, author, movedTo: key }] : [];
+}
+
 /** The index is only ever made from the disk, so a write reads as it will after a rebuild. */
-function readBack(room: Room, { key, file, current, author }: Save): MemoryChange {
+function readBack(room: Room, save: Save): MemoryChange {
+  const { key, file, current, author, remark, lastVersion, isUnread, movedFrom } = save;
   const source = readNoteFile(room.dir, file);
   if (source === undefined) {
     throw new HallError("conflict", `${file} was removed as it was written. Try again.`);
@@ -90,7 +107,7 @@ function readBack(room: Room, { key, file, current, author }: Save): MemoryChang
     const kind = source.message === TOO_LARGE ? "too_large" : "invalid";
     throw new HallError(kind, `With this change, ${file} ${source.message}. Nothing was written.`);
   }
-  return { key, previous: current?.row, source, author };
+  return { key, previous: current?.row, source, author, remark, lastVersion, isUnread, movedFrom };
 }
 
 export interface Content {
@@ -100,22 +117,35 @@ export interface Content {
   readonly isObject: boolean;
   /** Absent to keep the file's own. */
   readonly tags?: readonly string[] | null;
+  /** The frontmatter to start from, in place of the file's own. */
+  readonly header?: Parts;
+  readonly createdBy?: string;
+  /** The key that `header` was written under. */
+  readonly formerKey?: string;
 }
 
 /** The next version's bytes, in the file's own encoding and with its other frontmatter. */
-export function composeFile({ key, current }: Destination, content: Content, now: Date): Buffer {
+export function composeFile(destination: Destination, content: Content, now: Date): Buffer {
+  const { key, current, lastVersion = 0 } = destination;
   const { body, author, isObject, tags } = content;
-  const yaml = changeYaml(current?.source.note.yaml ?? "", {
+  const own = readHeader(current?.source.note.header ?? "");
+  const parts = content.header ?? own;
+  const creator = own.fields.get("created_by");
+  const keepsCreator = creator && String(creator) === String(parts.fields.get("created_by"));
+  const header = stampHeader(parts, {
     key,
-    created_by: current?.row.createdBy ?? author,
-    version: (current?.row.version ?? 0) + 1,
-    // An unchanged value keeps the spelling that it was given.
-    ...(current?.source.note.createdAt ? {} : { created_at: current?.row.createdAt ?? now }),
-    updated_at: now,
-    updated_by: author,
-    ...(tags ? { tags: tags.length > 0 ? [...new Set(tags)] : undefined } : {}),
-    value_type: isObject ? "json" : undefined,
+    formerKey: content.formerKey,
+    version: (current?.row.version ?? lastVersion) + 1,
+    createdBy: keepsCreator ? undefined : (content.createdBy ?? current?.row.createdBy ?? author),
+    createdAt: current?.row.createdAt ?? now,
+    author,
+    now,
+    isObject,
+    tags,
   });
-  const text = joinFrontmatter(yaml, body === "" ? "" : `${withUnixLineEnds(body)}\n`);
+  return encodeFile(destination, textOf({ header, body: withUnixLineEnds(body) }));
+}
+
+export function encodeFile({ current }: Pick<Destination, "current">, text: string): Buffer {
   return encodeText(text, current?.source.format ?? DEFAULT_FORMAT);
 }

@@ -14,7 +14,7 @@ import { IgnoreRules, skippedProblem } from "../watch/ignore-rules";
 import { KeyLocator } from "./key-locator";
 import { listFolder } from "./list-folder";
 import { type MemoryRow, rowsUnder, selectByKey, selectMemories } from "./memory-rows";
-import { type MemoryChange, recordChanges } from "./record-changes";
+import { isRereading, type MemoryChange, recordChanges } from "./record-changes";
 import { undoUnfinishedBatch } from "./replace-files";
 
 export interface Target {
@@ -78,7 +78,8 @@ export async function syncFiles(
     if (source) sources.set(key, source);
 
     const previous = rows.get(key);
-    if (source?.note.hash !== previous?.hash) changes.push({ key, previous, source });
+    const change = { key, previous, source };
+    if (source?.note.hash !== previous?.hash || isRereading(change)) changes.push(change);
     else if (source && previous) rows.set(key, await restamp(context, room, previous, source));
   }
   for (const row of await recordChanges(context, room, changes)) rows.set(row.key, row);

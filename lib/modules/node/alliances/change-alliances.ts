@@ -1,6 +1,7 @@
 import { limitTries, type TryLimit } from "@/lib/modules/access";
 import type { Queries } from "@/lib/platform/db/database";
 import type { Alliance } from "@/lib/platform/db/generated/client";
+import { sha256 } from "@/lib/platform/crypto/secrets";
 import { HallError } from "@/lib/platform/errors/hall-error";
 import type { Caller } from "@/lib/platform/operations/caller";
 import type { NodeContext } from "../handlers";
@@ -10,7 +11,11 @@ import { isSameCode, newCode } from "./code";
 import { findAlliances, isLive, requireAlliance, toRow } from "./find-alliance";
 
 export function createAlliance(context: NodeContext, fields: NewAlliance): Promise<Alliance> {
-  const { id } = fields;
+  const { id, ends_at } = fields;
+  if (ends_at !== undefined && Date.parse(ends_at) <= Date.now()) {
+    const detail = "ends_at: must be in the future, or nobody could join.";
+    throw new HallError("invalid", detail, { fields: ["ends_at"] });
+  }
   return withAlliances(context, async () => {
     const alliances = await findAlliances(context);
     if (alliances.some((alliance) => alliance.id === id)) {
@@ -81,7 +86,8 @@ export async function checkIn(
   const alliance = await requireAlliance(context, id);
   if (!isLive(alliance)) throw endedAlliance(alliance.name);
 
-  const admitted = await limitTries(context, TRIES, caller, async () =>
+  const limit = { ...TRIES, sharedValue: sha256(alliance.code).slice(0, 16) };
+  const admitted = await limitTries(context, limit, caller, async () =>
     isSameCode(code, alliance.code) ? alliance : undefined,
   );
   if (admitted) return admitted;

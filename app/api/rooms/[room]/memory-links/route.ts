@@ -1,0 +1,4 @@
+import { resolveLinks } from "@/lib/modules/memory/contract";
+import { route } from "@/lib/transports/http/route";
+
+export const POST = route(resolveLinks);
