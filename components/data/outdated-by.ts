@@ -1,7 +1,15 @@
 import { type ChangeItem, getHealth, type StreamItem } from "@/lib/host/contract";
 import { getGraph, queryGraph } from "@/lib/modules/graph/contract";
 import { getModelUsage } from "@/lib/modules/llm/contract";
-import { browseMemories, diffMemory, getMemory, listDeleted, listMemoryHistory, listMemories, resolveLinks } from "@/lib/modules/memory/contract";
+import {
+  browseMemories,
+  diffMemory,
+  getMemory,
+  listDeleted,
+  listMemoryHistory,
+  listMemories,
+  resolveLinks,
+} from "@/lib/modules/memory/contract";
 import { eventOf, listMessages, type Message } from "@/lib/modules/messages/contract";
 import {
   getAllianceCode,

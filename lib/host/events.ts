@@ -2,7 +2,13 @@ import * as z from "zod";
 import { graphChanged } from "@/lib/modules/graph/contract";
 import { inboxChanged } from "@/lib/modules/inbox/contract";
 import { modelUsed } from "@/lib/modules/llm/contract";
-import { historyPurged, indexProgress, memoryChanged, memoryOverwritten, memorySuperseded } from "@/lib/modules/memory/contract";
+import {
+  historyPurged,
+  indexProgress,
+  memoryChanged,
+  memoryOverwritten,
+  memorySuperseded,
+} from "@/lib/modules/memory/contract";
 import { messageSchema } from "@/lib/modules/messages/contract";
 import { allianceChanged, anchorChanged } from "@/lib/modules/node/contract";
 import { planChanged } from "@/lib/modules/plan/contract";

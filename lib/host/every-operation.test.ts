@@ -55,7 +55,8 @@ const FOR_THE_OWNER = names(`
 /** These name no room, so another room's token may call them, and must be shown nothing of it. */
 const ACROSS_ROOMS = names(`
   list_rooms get_overview list_sessions list_asks list_presences handshake report_edits
-stream_agent stream_hall take_inbox peek_inbox list_projects report_forecast name_project_room`);
+  stream_agent stream_hall take_inbox peek_inbox list_projects report_forecast name_project_room
+  search_hall`);
 
 const ABOUT_NO_ROOM = names(`
   get_openapi open_mission close_mission get_stellar lookup_account dismiss_items

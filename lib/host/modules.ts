@@ -5,7 +5,7 @@ import { type GraphContext, openGraph } from "@/lib/modules/graph";
 import { type InboxContext, openInbox } from "@/lib/modules/inbox";
 import { type LlmContext, openLlm } from "@/lib/modules/llm";
 import { type MemoryContext, openMemory } from "@/lib/modules/memory";
-import { type MessagesContext, openMessages } from "@/lib/modules/messages";
+import { type MessagesContext, openMessages, searchMessages } from "@/lib/modules/messages";
 import type { NodeContext } from "@/lib/modules/node";
 import type { OverviewContext } from "@/lib/modules/overview";
 import { openPlan, type PlanContext } from "@/lib/modules/plan";
@@ -54,6 +54,8 @@ export function openModules(
   const overview = inbox;
   const backup = { ...base, whileClosed };
   const node = sessions;
+
+  search.search.sources.set("messages", (room, wanted) => searchMessages(messages, room, wanted));
 
   return {
     contexts: {

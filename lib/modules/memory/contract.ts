@@ -13,7 +13,14 @@ export { findKeyFault, folderOf, keyField, keyOfFile, nameOf } from "./key";
 export {
   authorOf,
   BY_HAND,
-  describeSuccessor, historyPurged, indexProgress, memoryChanged, memoryOverwritten, memorySchema, memorySummarySchema, memorySuperseded,
+  describeSuccessor,
+  historyPurged,
+  indexProgress,
+  memoryChanged,
+  memoryOverwritten,
+  memorySchema,
+  memorySummarySchema,
+  memorySuperseded,
   type MemorySummary,
   type MemoryView,
 } from "./memory";
@@ -25,7 +32,9 @@ export {
   type MemoryItem,
   type MemoryTree,
   prefixField,
-  reindexRoom, resolveLinks,
+  reindexRoom,
+  resolveLinks,
   tagsField,
   writeMemories,
 } from "./operations";
+export { exportRoom, type ImportReport, importRoom, isShared } from "./sharing/operations";

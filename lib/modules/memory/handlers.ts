@@ -10,12 +10,17 @@ import * as operations from "./operations";
 import type { ReindexReport } from "./operations";
 import { browseMemories, findMemories, requireMemory, resolveLinks } from "./read-memories";
 import type { MemoryContext } from "./service";
+import { planExport } from "./sharing/export-room";
+import { mergeImport } from "./sharing/import-room";
+import { exportRoom, importRoom } from "./sharing/operations";
 import { deleteMemory, writeMemories } from "./write-memories";
 
 export const memoryHandlers: Handlers<MemoryContext> = [
-  implement(operations.writeMemories, async (context, { room, items }) =>
-    writeMemories(context, await requireRoom(context, room), items),
-  ),
+  implement(operations.writeMemories, async (context, { room, items }, { door }) => {
+    // An agent in a member's tab writes under that member's name.
+    const remark = door === "webmcp" ? "by an agent in the browser" : undefined;
+    return writeMemories(context, await requireRoom(context, room), items, remark);
+  }),
   implement(operations.listMemories, async (context, { room, ...query }) =>
     findMemories(context, await requireRoom(context, room), query),
   ),
@@ -53,6 +58,12 @@ export const memoryHandlers: Handlers<MemoryContext> = [
   ),
   implement(history.purgeHistory, async (context, input) =>
     eraseHistory(context, await requireRoom(context, input.room), input),
+  ),
+  implement(exportRoom, async (context, input, caller) =>
+    planExport(context, await requireRoom(context, input.room), input, authorOf(input, caller)),
+  ),
+  implement(importRoom, async (context, input, caller) =>
+    mergeImport(context, await requireRoom(context, input.room), input, authorOf(input, caller)),
   ),
   implement(operations.reindexRoom, async (context, { room }) =>
     reindex(context, await requireRoom(context, room)),

@@ -21,7 +21,14 @@ import { type MemoryRow, presentMemory, toBody } from "./store/memory-rows";
 import { recordChanges } from "./store/record-changes";
 import { removeFile } from "./store/replace-files";
 import {
-  composeFile, type Content, type Destination, encodeFile, explainingStorageErrors, openDestinations, type Save, saveFiles,
+  composeFile,
+  type Content,
+  type Destination,
+  encodeFile,
+  explainingStorageErrors,
+  openDestinations,
+  type Save,
+  saveFiles,
 } from "./store/save-files";
 import { syncFiles, withMemoryFiles } from "./store/sync-files";
 
@@ -29,6 +36,7 @@ export async function writeMemories(
   context: MemoryContext,
   room: Room,
   items: readonly MemoryItem[],
+  remark?: string,
 ): Promise<MemoryView[]> {
   const retired = items.flatMap(({ key: successor, created_by: author, supersedes }) =>
     [...new Set(supersedes)].map((key) => ({ key, successor, author })),
@@ -41,7 +49,8 @@ export async function writeMemories(
       checkBase(item, item.current?.row);
       const content = contentOf(item);
       const isUnread = replacesUnread(context, item, content);
-      return { ...item, author: item.created_by, isUnread, bytes: composeFile(item, content, now) };
+      const bytes = composeFile(item, content, now);
+      return { ...item, author: item.created_by, isUnread, remark, bytes };
     });
     const marked = await markAsSuperseded(context, room, retired, now);
 
@@ -133,7 +142,10 @@ export async function supersedeMemory(
 }
 
 function withSuccessor(header: Parts, successor: string | undefined): Parts {
-  const earlier = spellingsOf(header.fields, ...REPLACED_BY_FIELDS).map((name) => [name, undefined]);
+  const earlier = spellingsOf(header.fields, ...REPLACED_BY_FIELDS).map((name) => [
+    name,
+    undefined,
+  ]);
   const changes = { ...Object.fromEntries(earlier), superseded_by: successor };
   return readHeader(changeHeader(header, changes));
 }
@@ -236,7 +248,10 @@ export interface Base {
   readonly base_hash?: string | null;
 }
 
-export function checkBase({ key, base_version, base_hash }: Base, row: MemoryRow | undefined): void {
+export function checkBase(
+  { key, base_version, base_hash }: Base,
+  row: MemoryRow | undefined,
+): void {
   const version = row?.version ?? 0;
   const hash = row?.hash ?? "";
   if ((base_version ?? version) === version && (base_hash ?? hash) === hash) return;

@@ -126,7 +126,10 @@ describe("alliances", () => {
   test("none can end in the past; one that has ended is listed, and takes no one", async () => {
     await expect(newAlliance({ ends_at: "2020-01-01T00:00:00+03:00" })).rejects.toThrow("future");
     const jam = await newAlliance({ ends_at: "2999-01-01T00:00:00+03:00" });
-    await app.hall.db.prisma.alliance.update({ where: { id: jam.id }, data: { endsAt: new Date(0) } });
+    await app.hall.db.prisma.alliance.update({
+      where: { id: jam.id },
+      data: { endsAt: new Date(0) },
+    });
 
     expect((await app.call(listAlliances, {})).alliances.at(-1)).toMatchObject({ live: false });
     await expect(jam.unlock()).rejects.toMatchObject(refusal("alliance_ended"));

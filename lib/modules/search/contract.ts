@@ -1,1 +1,11 @@
-export { searchMemories, type SearchMode, searchModeSchema, type SearchResult } from "./operations";
+export {
+  type Found,
+  foundNote,
+  searchHall,
+  type SearchKind,
+  searchKindSchema,
+  searchMemories,
+  type SearchMode,
+  searchModeSchema,
+  type SearchResult,
+} from "./operations";

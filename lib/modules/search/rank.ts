@@ -9,9 +9,11 @@ export interface KeywordHit {
   readonly serial: number;
   readonly score: number;
   readonly hasEveryTerm: boolean;
+  /** The share of the query's terms that it has, with the rare ones counting most. */
+  readonly coverage: number;
 }
 
-interface PostingList {
+export interface PostingList {
   readonly term: string;
   /** How many in the whole room have the term, in scope or not. */
   readonly notes: number;
@@ -46,26 +48,30 @@ export async function rankByKeyword(
     .slice(0, limit);
 }
 
-function scoreBm25(
+export function scoreBm25(
   lists: readonly PostingList[],
   { terms }: Query,
-  { size, averageLength }: Corpus,
+  { size, averageLength }: Pick<Corpus, "size" | "averageLength">,
 ): KeywordHit[] {
-  const sums = new Map<number, { score: number; matched: number }>();
+  const sums = new Map<number, { score: number; matched: number; weight: number }>();
+  let wholeWeight = 0;
   for (const { term, notes, postings } of lists) {
     const rarity = Math.log(1 + (Math.max(size, notes) - notes + 0.5) / (notes + 0.5));
     const weight = rarity * (terms.get(term) ?? 0);
+    wholeWeight += weight;
     for (const [serial, frequency, length] of postings ?? []) {
-      const sum = sums.get(serial) ?? { score: 0, matched: 0 };
+      const sum = sums.get(serial) ?? { score: 0, matched: 0, weight: 0 };
       sum.score += (weight * frequency) / (frequency + K1 * (1 - B + (B * length) / averageLength));
       sum.matched += 1;
+      sum.weight += weight;
       sums.set(serial, sum);
     }
   }
-  return Array.from(sums, ([serial, { score, matched }]) => ({
+  return Array.from(sums, ([serial, { score, matched, weight }]) => ({
     serial,
     score,
     hasEveryTerm: matched === terms.size,
+    coverage: weight / wholeWeight,
   }));
 }
 
@@ -82,8 +88,7 @@ async function findPhrase(
     .replace(/[!-/:-@[-`{-~]/g, "\\$&");
   const pattern = `${/^\w/.test(phrase) ? "\\m" : ""}${escaped}${/\w$/.test(phrase) ? "\\M" : ""}`;
   return db.query<KeywordHit>(Prisma.sql`
-    SELECT serial, true AS "hasEveryTerm", 1::float8 AS score
-    FROM memories
+    SELECT serial, true AS "hasEveryTerm", 1::float8 AS score, 1::float8 AS coverage FROM memories
     WHERE room_id = ${scope.roomId}::uuid AND ${inScope(scope)} AND body ~* ${pattern}
     ORDER BY updated_at DESC, serial DESC
     LIMIT ${limit}`);
@@ -160,7 +165,7 @@ export interface Scope {
 }
 
 /** A condition on the `serial` column of rows that are already limited to the room. */
-function inScope({ roomId, prefix, tags }: Scope): Prisma.Sql {
+export function inScope({ roomId, prefix, tags }: Scope): Prisma.Sql {
   if (!prefix && !tags?.length) return Prisma.sql`true`;
   // IS TRUE keeps this a hashed set; as a join it may be planned as a loop over both sides.
   return Prisma.sql`(serial IN (

@@ -2,12 +2,14 @@ import { presentMemory, selectMemories } from "@/lib/modules/memory";
 import type { Room } from "@/lib/modules/rooms";
 import { Prisma } from "@/lib/platform/db/generated/client";
 import type { OutputOf, ParsedInputOf } from "@/lib/platform/operations/define";
+import { fuse, type Ranked } from "./fuse";
 import type { searchMemories, SearchMode, SearchResult } from "./operations";
 import { MAX_PASSAGE_LENGTH } from "./passages";
 import { parseQuery, type Query } from "./query";
 import { comparePassages, type KeywordHit, rankByKeyword, rankByMeaning } from "./rank";
 import { type Corpus, readCorpus, type SearchContext } from "./service";
 import { makeSnippet } from "./snippet";
+import { applyStanding } from "./standing";
 
 type Request = Omit<ParsedInputOf<typeof searchMemories>, "room">;
 
@@ -24,6 +26,7 @@ export async function searchRoom(
   context: SearchContext,
   room: Room,
   request: Request,
+  { isCompared = false } = {},
 ): Promise<OutputOf<typeof searchMemories>> {
   const { limit, min_similarity: floor } = request;
   const { db } = context;
@@ -37,7 +40,7 @@ export async function searchRoom(
   const embedding =
     wantsMeaning || context.embeddings.isLoaded ? context.embeddings.embed(query.text) : undefined;
   const findHits = (): Promise<KeywordHit[]> =>
-    rankByKeyword(db, scope, query, corpus, wantsMeaning || floor ? KEYWORD_CANDIDATES : limit);
+    rankByKeyword(db, scope, query, corpus, wantsMeaning || floor ? KEYWORD_CANDIDATES : 2 * limit);
 
   let hits = request.mode === "semantic" ? undefined : await findHits();
   const vector = await embedding;
@@ -47,13 +50,34 @@ export async function searchRoom(
   const serials = hits.map(({ serial }) => serial);
   const others = mode === "keyword" ? 0 : limit;
   const similarities = vector && (await rankByMeaning(db, scope, vector, serials, others));
-  const ranked = fuse(mode, query.isLiteral, hits, similarities ?? new Map())
+  const fused = fuse(
+    { mode, isLiteral: query.isLiteral, isCompared },
+    hits,
+    similarities ?? new Map(),
+  );
+  const standing = await applyStanding(db, scope, fused);
+  const added =
+    standing.length > fused.length && vector
+      ? await rankByMeaning(
+          db,
+          scope,
+          vector,
+          standing.map(({ serial }) => serial),
+          0,
+        )
+      : undefined;
+  const ranked = standing
+    .map((one) => ({ ...one, similarity: one.similarity ?? added?.get(one.serial) ?? null }))
     .filter(({ similarity }) => similarity === null || similarity >= (floor ?? -1))
     .slice(0, limit);
 
   const results = await presentResults(context, room, ranked, { query, mode, vector });
   const notice = wantsMeaning ? explainShortfall(context, mode, corpus) : undefined;
-  return { results, total: results.length, mode, ...(notice ? { notice } : {}) };
+  return { results, total: results.length, mode, ...sumUp(results), ...(notice ? { notice } : {}) };
+}
+
+export function sumUp(results: readonly { weak?: true }[]): { weak?: true } {
+  return results.length > 0 && results.every(({ weak }) => weak) ? { weak: true } : {};
 }
 
 async function presentResults(
@@ -69,11 +93,12 @@ async function presentResults(
   const similarities =
     vector && mode !== "keyword" ? await comparePassages(db, vector, long) : new Map();
 
-  return ranked.flatMap(({ serial, score, similarity }) => {
+  return ranked.flatMap(({ serial, score, similarity, isWeak }) => {
     const row = rows.find((candidate) => candidate.serial === serial);
     if (!row) return [];
     const snippet = makeSnippet(row, query, mode, similarities);
-    return { memory: presentMemory(room, row), similarity, score, ...snippet };
+    const weak = isWeak ? { weak: true as const } : {};
+    return { memory: presentMemory(room, row), similarity, score, ...snippet, ...weak };
   });
 }
 
@@ -88,49 +113,4 @@ function explainShortfall(
   }
   if (waiting === 0) return undefined;
   return `${waiting} of this room's memories are still being embedded, and until then are found only by keyword.`;
-}
-
-export interface Ranked {
-  readonly serial: number;
-  readonly score: number;
-  readonly similarity: number | null;
-}
-
-const KEYWORD_SHARE: Readonly<Record<SearchMode, number>> = {
-  keyword: 1,
-  hybrid: 0.4,
-  semantic: 0,
-};
-
-/** `keyword` is between 0 and 1. */
-export function blend(mode: SearchMode, keyword: number, similarity: number): number {
-  return KEYWORD_SHARE[mode] * keyword + (1 - KEYWORD_SHARE[mode]) * similarity;
-}
-
-/** Best first. BM25 has no scale of its own, so it counts as a share of the query's best. */
-function fuse(
-  mode: SearchMode,
-  isLiteral: boolean,
-  hits: readonly KeywordHit[],
-  similarities: ReadonlyMap<number, number>,
-): Ranked[] {
-  const hitBySerial = new Map(hits.map((hit) => [hit.serial, hit]));
-  const bestScore = Math.max(Number.MIN_VALUE, ...hits.map(({ score }) => score));
-  const bestSimilarity = Math.max(0, ...similarities.values());
-  const putsExactFirst = isLiteral && hits.some(({ hasEveryTerm }) => hasEveryTerm);
-  const serials = new Set([
-    ...hitBySerial.keys(),
-    ...(mode === "keyword" ? [] : similarities.keys()),
-  ]);
-
-  const ranked = [...serials].map((serial) => {
-    const hit = hitBySerial.get(serial);
-    const keyword = (hit?.score ?? 0) / bestScore;
-    const similarity = similarities.get(serial) ?? null;
-    // A note that is still waiting for its vector is ranked on its words alone.
-    const score = blend(mode, keyword, similarity ?? keyword * bestSimilarity);
-    const exactness = hit?.hasEveryTerm ? 1 : 0;
-    return { serial, similarity, score: putsExactFirst ? (exactness + score) / 2 : score };
-  });
-  return ranked.sort((a, b) => b.score - a.score || b.serial - a.serial);
 }

@@ -145,6 +145,28 @@ describe("a search", () => {
     },
   );
 
+  test("says when nothing matches well", async () => {
+    expect(await search(room, "banana smoothie recipe")).toMatchObject({ weak: true });
+
+    const { weak, results } = await search(room, "relational database");
+    expect([weak, results[0].weak, results.at(-1).weak]).toEqual([undefined, undefined, true]);
+  });
+
+  test("puts the Hall's records below the decision that they record", async () => {
+    const own = await app.newRoom();
+    await write(app, own, "decisions/storage-0a1b2c3d", "# Storage\n\nPostgres was chosen.");
+    await write(
+      app,
+      own,
+      "log/episodes/0a1b2c3d",
+      "What database? The database is postgres. Walrus.",
+    );
+    await write(app, own, "l9/rule_update/storage", { topic: "database" });
+
+    expect((await keysOf(own, "what database"))[0]).toBe("decisions/storage-0a1b2c3d");
+    expect(await keysOf(own, "walrus", { mode: "keyword" })).toEqual(["log/episodes/0a1b2c3d"]);
+  });
+
   test("keeps to its room, and forgets what is replaced or deleted", async () => {
     const own = await app.newRoom();
     await write(app, own, "a", "Penguins live on ice.");

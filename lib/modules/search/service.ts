@@ -7,7 +7,9 @@ import type { Database } from "@/lib/platform/db/database";
 import { Prisma } from "@/lib/platform/db/generated/client";
 import { BackgroundJob, type Service, waitAtMost } from "@/lib/platform/jobs/background-job";
 import { embedRound } from "./embed-round";
+import type { SearchKind } from "./operations";
 import { indexWords } from "./postings";
+import type { SearchSource } from "./rank-items";
 
 export interface SearchStatus extends ModelStatus {
   /** Files that are yet to be read, and memories that are yet to be embedded. */
@@ -32,6 +34,8 @@ export function openSearch(uses: EmbeddingsContext & MemoryContext): SearchConte
 /** Indexes every memory's words with its commit, and gives it its vectors in the background. */
 class SearchService implements Service {
   readonly context: SearchContext;
+  /** What later modules hold that can be searched besides notes. */
+  readonly sources = new Map<SearchKind, SearchSource>();
   private readonly rounds: BackgroundJob;
   /** A room that a search is waiting for, which goes ahead of the others. */
   private wantedRoomId: string | undefined;

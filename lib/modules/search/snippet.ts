@@ -2,7 +2,7 @@ import { withoutMarks } from "@/lib/platform/text/one-line";
 import type { SearchMode, SearchResult } from "./operations";
 import { hashPassage, type Passable, splitPassages, toCharacterStart } from "./passages";
 import type { Query } from "./query";
-import { blend } from "./search-room";
+import { blend } from "./fuse";
 import { type Token, tokenize } from "./tokenize";
 
 type Snippet = Pick<SearchResult, "snippet" | "highlights">;

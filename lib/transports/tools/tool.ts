@@ -28,6 +28,8 @@ export interface ToolClient {
   readonly session?: string;
   readonly handle?: string;
   readonly workplace?: Workplace;
+  /** Where the agent goes by a person's name: the hashes of the notes that it wrote itself. */
+  readonly ownWrites?: Pick<Set<string>, "has" | "add">;
 }
 
 /** Opens a door for one tool call. The notices that it hears go out with the call's result. */

@@ -18,6 +18,8 @@ const seats: SeatStore = {
   },
 };
 
+const ownWrites = new Set<string>();
+
 /** The door for the agent that drives this tab. Its name and seats last across a reload. */
 export function openTabClient(
   place: Place,
@@ -29,6 +31,7 @@ export function openTabClient(
     ...place,
     handle: place.handle ?? tabHandle(),
     seats,
+    ownWrites: place.handle === undefined ? undefined : ownWrites,
     call: (operation, input, identity) => client.call(operation, input, { identity, signal }),
   };
 }

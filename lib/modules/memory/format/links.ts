@@ -105,7 +105,10 @@ export function resolveLink(
     .sort((a, b) => distance(folder, a.key) - distance(folder, b.key) || (a.key < b.key ? -1 : 1));
 
   const typed = target.replace(/\.md$/i, "");
-  const paths = [...(typed.startsWith("/") ? [] : [followPath(folder, typed)]), followPath("", typed)];
+  const paths = [
+    ...(typed.startsWith("/") ? [] : [followPath(folder, typed)]),
+    followPath("", typed),
+  ];
   const isNumber = whole.replace(RECORD_NUMBER, "") === "";
   const rules: ((note: Linkable) => boolean)[] = [
     ...paths.flatMap((path) => [
@@ -117,6 +120,16 @@ export function resolveLink(
     ({ names }) => isNumber && names.includes(numberOf(whole)),
   ];
   return rules.map((rule) => candidates.find(rule)).find(Boolean)?.key;
+}
+
+/** A status names another note by its key, else as a link does. */
+export function resolveName(
+  name: string,
+  fromKey: string,
+  notes: readonly Linkable[],
+): string | undefined {
+  const others = notes.filter(({ key }) => key !== fromKey);
+  return others.find(({ key }) => key === name)?.key ?? resolveLink(name, fromKey, others);
 }
 
 /** The path from one note's folder to another note. */

@@ -128,7 +128,10 @@ function inlineTags(body: string): string[] {
 
 /** As Obsidian compares tags. */
 export function foldTag(tag: string): string {
-  return tag.normalize().toLowerCase().replace(/^#|\/$/g, "");
+  return tag
+    .normalize()
+    .toLowerCase()
+    .replace(/^#|\/$/g, "");
 }
 
 /** Every filter that finds a note with these tags: `a/b` is also found by `a`. */

@@ -51,8 +51,10 @@ export function unstampHeader(header: string, key: string): string {
   const parts = readHeader(header);
   if (!parts.fields.has("updated_by")) return header;
 
+  // The spare field stays, as it is what says that `version` is the author's.
+  const field = versionField(parts.fields, key);
   return changeHeader(parts, {
-    [versionField(parts.fields, key)]: undefined,
+    [field]: field === SPARE_VERSION_FIELD ? 0 : undefined,
     ...(isOwnTime(parts.fields) ? { updated_at: undefined } : {}),
     updated_by: undefined,
   });
@@ -63,8 +65,9 @@ export function contentHeader(header: string, key: string): string {
   const parts = readHeader(unstampHeader(header, key));
   if (!parts.fields.has("created_by")) return parts.header;
 
-  const own = { key: undefined, created_by: undefined, created_at: undefined };
-  const rest = changeHeader(parts, own);
+  const own = ["created_by", "created_at", SPARE_VERSION_FIELD];
+  if (parts.fields.get("key") === key) own.push("key");
+  const rest = changeHeader(parts, Object.fromEntries(own.map((name) => [name, undefined])));
   return rest === "---\n---\n" ? "" : rest;
 }
 

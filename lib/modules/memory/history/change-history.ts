@@ -3,6 +3,7 @@ import { HallError } from "@/lib/platform/errors/hall-error";
 import type { OutputOf, ParsedInputOf } from "@/lib/platform/operations/define";
 import { readHeader } from "../format/frontmatter";
 import { textOf } from "../format/note";
+import { keyOfFile } from "../key";
 import { historyPurged } from "../memory";
 import { memoryNotFound } from "../read-memories";
 import type { MemoryContext } from "../service";
@@ -43,7 +44,8 @@ export function restoreVersion(
 
     const remark = `restored version ${old.version}`;
     const save = { ...destination, author, remark, bytes: composeAgain(destination, old, author) };
-    const [row = old] = old.version === current?.version ? [] : await saveFiles(context, room, [save]);
+    const [row = old] =
+      old.version === current?.version ? [] : await saveFiles(context, room, [save]);
     return { ...presentMemory(room, row), restored_version: old.version };
   });
 }
@@ -54,8 +56,12 @@ function composeAgain(destination: Destination, old: Shown, author: string): Buf
 
   const { body, isObject, createdBy, tags } = old;
   const rest = old.header === null ? { tags } : { header: readHeader(old.header) };
-  const formerKey = old.file.slice(0, -".md".length);
-  return composeFile(destination, { body, isObject, author, createdBy, formerKey, ...rest }, new Date());
+  const formerKey = keyOfFile(old.file);
+  return composeFile(
+    destination,
+    { body, isObject, author, createdBy, formerKey, ...rest },
+    new Date(),
+  );
 }
 
 /** The key's tombstone stays, so that no version number is ever given twice. */

@@ -1,12 +1,14 @@
 import {
   findLinks,
+  followPath,
   type Linkable,
   type NoteLink,
   relativePath,
   resolveLink,
+  resolveName,
 } from "../format/links";
 import type { Status } from "../format/status";
-import { nameOf } from "../key";
+import { folderOf, nameOf } from "../key";
 
 export interface Move {
   readonly from: string;
@@ -22,18 +24,20 @@ export interface Move {
  */
 export function mendLinks(text: string, key: string, status: Status, move: Move): string {
   const moved = (old: string): string => (old === move.from ? move.to : old);
-  const leadsTo = (target: string): string | undefined => resolveLink(target, moved(key), move.after);
-  const findLost = (target: string): string | undefined => {
-    const old = resolveLink(target, key, move.before);
-    return old === undefined || leadsTo(target) === moved(old) ? undefined : moved(old);
+  const findLost = (target: string, resolve: typeof resolveLink): string | undefined => {
+    const old = resolve(target, key, move.before);
+    if (old === undefined) return undefined;
+    return resolve(target, moved(key), move.after) === moved(old) ? undefined : moved(old);
   };
 
   const links = findLinks(text);
   const linked = links.reduceRight((mended, link) => {
-    const lost = findLost(link.target);
+    const lostPath = link.style === "markdown" ? findLost(link.target, resolvePath) : undefined;
+    const lost = lostPath ?? findLost(link.target, resolveLink);
     if (lost === undefined) return mended;
 
-    const target = retarget(link, moved(key), lost, leadsTo(nameOf(lost)) === lost);
+    const isNameEnough = resolveLink(nameOf(lost), moved(key), move.after) === lost;
+    const target = retarget(link, moved(key), lost, isNameEnough);
     const isBracketed = text[link.start - 1] === "<";
     const typed = link.style === "markdown" && !isBracketed ? escapePath(target) : target;
     return mended.slice(0, link.start) + typed + mended.slice(link.end);
@@ -44,13 +48,31 @@ export function mendLinks(text: string, key: string, status: Status, move: Move)
   return named
     .filter((name) => name !== "" && !links.some(({ target }) => target === name))
     .reduce((mended, name) => {
-      const lost = findLost(name);
+      const lost = findLost(name, resolveName);
       return lost === undefined ? mended : renameInStatus(mended, name, lost);
     }, linked);
 }
 
+/** As an editor or a git host follows a link, which is stricter than the Hall. */
+function resolvePath(
+  target: string,
+  fromKey: string,
+  notes: readonly Linkable[],
+): string | undefined {
+  const path = followPath(
+    target.startsWith("/") ? "" : folderOf(fromKey),
+    target.replace(/\.md$/i, ""),
+  );
+  return notes.find(({ key }) => key === path)?.key;
+}
+
 /** In the style of the old target: a bare name, a path from the top or a relative one. */
-function retarget({ style, target }: NoteLink, fromKey: string, key: string, isNameEnough: boolean): string {
+function retarget(
+  { style, target }: NoteLink,
+  fromKey: string,
+  key: string,
+  isNameEnough: boolean,
+): string {
   const extension = /\.md$/i.test(target) ? ".md" : "";
   if (target.startsWith("/")) return `/${key}${extension}`;
   if (style === "markdown") return relativePath(fromKey, key) + extension;

@@ -78,7 +78,13 @@ async function move(
   const after = before.map((note) => (note.key === from ? renamed : note));
   const change = { from, to, before, after };
 
-  const mended = await mendOthers(context, room, change, [...old.row.names, ...renamed.names], author);
+  const mended = await mendOthers(
+    context,
+    room,
+    change,
+    [...old.row.names, ...renamed.names],
+    author,
+  );
   const moved = {
     ...destination,
     author,
@@ -92,7 +98,12 @@ async function move(
 }
 
 /** Only frontmatter that the Hall has written is brought up to date. */
-function composeMoved(old: Current, { lastVersion = 0 }: Destination, move: Move, author: string): Buffer {
+function composeMoved(
+  old: Current,
+  { lastVersion = 0 }: Destination,
+  move: Move,
+  author: string,
+): Buffer {
   const { row, source } = old;
   const text = mendLinks(textOf(source.note), move.from, source.note, move);
   const parts = splitFrontmatter(text);
@@ -118,7 +129,9 @@ async function mendOthers(
   names: readonly string[],
   author: string,
 ): Promise<Save[]> {
-  const words = names.map((name) => name.match(/[a-z\d]+/g)?.toSorted((a, b) => b.length - a.length)[0] ?? "");
+  const words = names.map(
+    (name) => name.match(/[a-z\d]+/g)?.toSorted((a, b) => b.length - a.length)[0] ?? "",
+  );
   const linkers = await context.db.query<{ key: string; file: string }>(Prisma.sql`
     SELECT key, file FROM memories
     WHERE room_id = ${room.id}::uuid AND key <> ${move.from}
@@ -134,6 +147,13 @@ async function mendOthers(
     if (text === textOf(note)) return [];
 
     const remark = `link to ${move.to} mended`;
-    return { key, file, current: linker, author, remark, bytes: encodeFile({ current: linker }, text) };
+    return {
+      key,
+      file,
+      current: linker,
+      author,
+      remark,
+      bytes: encodeFile({ current: linker }, text),
+    };
   });
 }

@@ -6,6 +6,7 @@ import type { OutputOf, ParsedInputOf } from "@/lib/platform/operations/define";
 import { excerpt } from "@/lib/platform/text/format";
 import { textOf } from "../format/note";
 import { contentHeader } from "../format/stamp-header";
+import { keyOfFile } from "../key";
 import type { MemoryView } from "../memory";
 import { findMemory, memoryNotFound } from "../read-memories";
 import type { MemoryContext } from "../service";
@@ -131,19 +132,38 @@ export async function compareVersions(
 
 function toPatch(from: Shown | undefined, to: Shown): string {
   const [before = "", after = ""] = [from, to].map(
-    (row) => row && textOf({ header: contentHeader(row.header ?? "", row.key), body: row.body }),
+    (row) =>
+      row &&
+      textOf({
+        header: contentHeader(row.header ?? "", keyOfFile(row.file) ?? row.key),
+        body: row.body,
+      }),
   );
   if (before === after) return "";
 
   const oldFileName = from ? `version ${from.version} by ${from.updatedBy}` : "nothing";
   const newFileName = `version ${to.version} by ${to.updatedBy}`;
   const options = { timeout: DIFF_LIMIT_MS, context: 3, headerOptions: FILE_HEADERS_ONLY };
-  const patch = createTwoFilesPatch(oldFileName, newFileName, before, after, undefined, undefined, options);
+  const patch = createTwoFilesPatch(
+    oldFileName,
+    newFileName,
+    before,
+    after,
+    undefined,
+    undefined,
+    options,
+  );
   if (patch !== undefined) return patch;
 
   const [removed = [], added = []] = [before, after].map((text) => text.split("\n").slice(0, -1));
   const lines = [...removed.map((line) => `-${line}`), ...added.map((line) => `+${line}`)];
-  const hunk = { oldStart: 1, oldLines: removed.length, newStart: 1, newLines: added.length, lines };
+  const hunk = {
+    oldStart: 1,
+    oldLines: removed.length,
+    newStart: 1,
+    newLines: added.length,
+    lines,
+  };
   const headers = { oldFileName, newFileName, oldHeader: undefined, newHeader: undefined };
   return formatPatch({ ...headers, hunks: [hunk] }, FILE_HEADERS_ONLY);
 }

@@ -51,7 +51,11 @@ export async function recordChanges(
 
   const revisions = changes.filter((change): change is Revision => change.source !== undefined);
   const found = revisions.filter(({ previous, author }) => !previous && author === undefined);
-  const tombstones = await findTombstones(context.db, room, found.map(({ key }) => key));
+  const tombstones = await findTombstones(
+    context.db,
+    room,
+    found.map(({ key }) => key),
+  );
   const rows = revisions.map((revision) => ({
     ...toRow(room, revision, tombstones.get(revision.key)),
     termCount: termCounts.get(revision.key) ?? 0,
@@ -59,7 +63,8 @@ export async function recordChanges(
 
   const succession = await followSuccession(context, room, changes, rows);
   const outgoing = changes.flatMap(({ key, previous, source, movedFrom, movedTo, author }) => {
-    if (movedTo !== undefined || !(previous ?? movedFrom) || isRereading({ previous, source })) return [];
+    if (movedTo !== undefined || !(previous ?? movedFrom) || isRereading({ previous, source }))
+      return [];
     return { key, deletedBy: source ? undefined : (author ?? BY_HAND) };
   });
   const steps: Steps = Object.assign(

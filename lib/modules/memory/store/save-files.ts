@@ -23,9 +23,7 @@ export interface Destination {
   readonly lastVersion?: number;
 }
 
-export interface Save
-  extends Destination,
-    Pick<MemoryChange, "remark" | "isUnread" | "movedFrom"> {
+export interface Save extends Destination, Pick<MemoryChange, "remark" | "isUnread" | "movedFrom"> {
   readonly bytes: Buffer;
   readonly author: string;
 }

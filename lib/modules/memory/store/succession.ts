@@ -2,7 +2,7 @@ import type { Room } from "@/lib/modules/rooms";
 import type { Database } from "@/lib/platform/db/database";
 import { Prisma } from "@/lib/platform/db/generated/client";
 import { asJson } from "@/lib/platform/db/steps";
-import { namesSoughtBy, resolveLink } from "../format/links";
+import { namesSoughtBy, resolveName } from "../format/links";
 import type { MemoryRow } from "./memory-rows";
 
 export type Ranked = Pick<MemoryRow, "key" | "names" | "replacedBy" | "replaces" | "supersededBy">;
@@ -25,7 +25,9 @@ export async function findNewSuccessors(
   removed: readonly string[],
 ): Promise<Map<string, { before: string | null; after: string | null }>> {
   const select = (condition: Prisma.Sql): Promise<Ranked[]> =>
-    db.query(Prisma.sql`SELECT ${COLUMNS} FROM memories WHERE room_id = ${room.id} AND ${condition}`);
+    db.query(
+      Prisma.sql`SELECT ${COLUMNS} FROM memories WHERE room_id = ${room.id} AND ${condition}`,
+    );
 
   const stated = [...(await select(Prisma.sql`has_status`)), ...rows].flatMap((note) =>
     note.replacedBy === null ? note.replaces : [note.replacedBy, ...note.replaces],
@@ -53,13 +55,13 @@ export function findSuccessors(notes: readonly Ranked[]): Successors {
   const successors = new Map<string, string>();
   for (const { key, replacedBy } of notes) {
     if (replacedBy === null) continue;
-    const successor = resolveLink(replacedBy, key, notes) ?? replacedBy;
+    const successor = resolveName(replacedBy, key, notes) ?? replacedBy;
     if (successor !== key) successors.set(key, successor);
   }
 
   for (const { key, replaces } of notes.toSorted((a, b) => (a.key < b.key ? 1 : -1))) {
     for (const name of replaces) {
-      const old = resolveLink(name, key, notes);
+      const old = resolveName(name, key, notes);
       const isFree = old !== undefined && !successors.get(old);
       if (isFree && !leadsTo(successors, key, old)) successors.set(old, key);
     }

@@ -6,7 +6,7 @@ import { formatBytes } from "@/lib/platform/config/limits";
 import { stampOf } from "@/lib/platform/files/file-identity";
 import { decodeText } from "@/lib/platform/text/encoding";
 import { type NoteFile, type Problem, unreadable } from "../format/note-file";
-import { readYaml } from "../format/yaml-block";
+import { readHeader } from "../format/frontmatter";
 import { keyOfFile } from "../key";
 
 export const IGNORE_FILE = ".myceliumignore";
@@ -72,7 +72,7 @@ function readRules(file: string, size: number): IgnoreRules {
 
 /** The Hall puts a note's key in its frontmatter. A note that was moved or copied has another's. */
 export function isWrittenByHall({ file, note }: NoteFile): boolean {
-  const key = note.version === undefined ? undefined : readYaml(note.yaml ?? "").fields?.get("key");
+  const key = note.version === undefined ? undefined : readHeader(note.header).fields.get("key");
   return typeof key === "string" && key.normalize() === keyOfFile(file)?.normalize();
 }
 

@@ -59,6 +59,11 @@ export class RoomFollower {
     return [...this.passes].reduce((sum, { remaining }) => sum + remaining, this.changed.size);
   }
 
+  /** Resolves once the index has all that is on the disk now. */
+  async catchUp(): Promise<void> {
+    await this.pass(() => this.scan(""));
+  }
+
   rescan(): void {
     void this.scans.run();
   }

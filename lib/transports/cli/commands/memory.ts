@@ -1,26 +1,24 @@
-import { type Command, Option } from "commander";
+import type { Command } from "commander";
 import { UsageError } from "@/lib/agent-clients/errors";
 import { printable, printAside } from "@/lib/agent-clients/print";
 import { getHealth } from "@/lib/host/contract";
 import {
   deleteMemory,
+  describeSuccessor,
   getMemory,
   listMemories,
   reindexRoom,
   writeMemories,
 } from "@/lib/modules/memory/contract";
-import {
-  searchMemories,
-  type SearchMode,
-  searchModeSchema,
-  type SearchResult,
-} from "@/lib/modules/search/contract";
+
 import { ago, columns, count, excerpt, quote } from "@/lib/platform/text/format";
 import { action, type Cli } from "../cli";
-import { commaList, toNumber } from "../input/flags";
+import { commaList, repeated, toNumber, toVersion } from "../input/flags";
 import { parseJsonObject } from "../input/read-mapping";
 import { readText, textOrInput } from "../input/read-text";
 import { describeSearch } from "../views/describe-search";
+import { addHistory } from "./memory-history";
+import { addSearch } from "./memory-search";
 
 interface Base {
   readonly baseVersion?: number;
@@ -31,6 +29,7 @@ interface SetOptions extends Base {
   readonly file?: string;
   readonly tags?: string[];
   readonly object?: boolean;
+  readonly supersedes?: string[];
 }
 
 export function addTo(program: Command): void {
@@ -40,10 +39,12 @@ export function addTo(program: Command): void {
     .option("-f, --file <path>", "take the value from a file")
     .option("-t, --tags <tag,tag>", "replace its tags", commaList)
     .option("--object", "the value is a JSON object")
+    .option("--supersedes <key>", "mark that note as replaced by this one; repeatable", repeated)
     .action(action(set));
   memory
     .command("get <key>")
     .description("print a note; --json adds its version and hash")
+    .option("--version <n>", "an earlier version", toVersion)
     .action(action(get));
   memory
     .command("ls [prefix]")
@@ -57,6 +58,7 @@ export function addTo(program: Command): void {
     .alias("delete")
     .description("delete a note and its file")
     .action(action(remove));
+  addHistory(memory);
   memory.command("reindex").description("read the room's files again").action(action(reindex));
 }
 
@@ -70,7 +72,7 @@ async function set(
   cli: Cli,
   key: string,
   value: string | undefined,
-  { file, tags, object, baseVersion, baseHash }: SetOptions,
+  { file, tags, object, supersedes, baseVersion, baseHash }: SetOptions,
 ): Promise<void> {
   if (file && value !== undefined) throw new UsageError("Give a value or --file, not both.");
   const { room } = cli;
@@ -80,17 +82,24 @@ async function set(
     value: object ? parseJsonObject(text, "The value") : text,
     created_by: cli.handle,
     tags,
+    supersedes,
     base_version: baseVersion,
     base_hash: baseHash,
   };
   const [memory] = await cli.client.call(writeMemories, { room, items: [item] });
   if (memory?.warning) printAside(`warning: ${memory.warning}`);
-  if (memory) cli.show(memory, `Saved ${memory.key} (version ${memory.version}) in ${room}.`);
+  if (!memory) return;
+  cli.show(memory, [
+    `Saved ${memory.key} (version ${memory.version}) in ${room}.`,
+    supersedes && `It supersedes ${supersedes.join(", ")}.`,
+    memory.superseded && `It is still ${describeSuccessor(memory)}.`,
+  ]);
 }
 
-async function get(cli: Cli, key: string): Promise<void> {
-  const memory = await cli.client.call(getMemory, { room: cli.room, key });
+async function get(cli: Cli, key: string, { version }: { version?: number }): Promise<void> {
+  const memory = await cli.client.call(getMemory, { room: cli.room, key, version });
   if (memory.warning) printAside(`warning: ${memory.warning}`);
+  if (memory.superseded) printAside(`warning: ${key} is ${describeSuccessor(memory)}.`);
   cli.show(memory, memory.content_text);
 }
 
@@ -105,7 +114,9 @@ async function list(
     `v${memory.version}`,
     memory.updated_by,
     ago(memory.updated_at),
-    excerpt(memory.title ?? memory.content_text),
+    memory.superseded
+      ? `[${describeSuccessor(memory)}]`
+      : excerpt(memory.title ?? memory.content_text),
   ]);
   const where = prefix ? `under ${prefix}` : "here";
   cli.show(memories, [
@@ -118,52 +129,10 @@ async function list(
 async function remove(cli: Cli, key: string, { baseVersion, baseHash }: Base): Promise<void> {
   const base = { base_version: baseVersion, base_hash: baseHash };
   await cli.client.call(deleteMemory, { room: cli.room, key, handle: cli.handle, ...base });
-  cli.show({ deleted: key }, `Deleted ${key}.`);
-}
-
-interface SearchOptions {
-  readonly limit: number;
-  readonly prefix?: string;
-  readonly tags?: string[];
-  readonly minSimilarity?: number;
-  readonly mode?: SearchMode;
-}
-
-function addSearch(memory: Command): void {
-  memory
-    .command("search <query...>")
-    .description("find notes by meaning and by keyword")
-    .option("-n, --limit <n>", "how many", toNumber, 5)
-    .option("--prefix <prefix>", "only keys that start with this, such as decisions/")
-    .option("-t, --tags <tag,tag>", "only notes with all of these tags", commaList)
-    .option("--min-similarity <cosine>", "drop results with less", toNumber)
-    .addOption(new Option("--mode <mode>", "how to rank").choices(searchModeSchema.options))
-    .action(action(search));
-}
-
-async function search(cli: Cli, words: string[], options: SearchOptions): Promise<void> {
-  const found = await cli.client.call(searchMemories, {
-    room: cli.room,
-    query: words.join(" "),
-    limit: options.limit,
-    prefix: options.prefix,
-    tags_filter: options.tags,
-    min_similarity: options.minSimilarity,
-    mode: options.mode,
-  });
-  if (found.notice) printAside(`notice: ${found.notice}`);
-
-  const best = found.results[0];
-  cli.show(found, [
-    ...found.results.flatMap(describeResult),
-    best
-      ? cli.next(`memory get ${quote(best.memory.key)}`)
-      : `Nothing found. Try other words, or: ${cli.command("memory ls")}`,
-  ]);
-}
-
-function describeResult({ memory, score, snippet }: SearchResult): string[] {
-  return [`${memory.key}  (${score.toFixed(2)})`, `  ${excerpt(snippet, 240)}`];
+  cli.show(
+    { deleted: key },
+    `Deleted ${key}. To undo: ${cli.command(`memory restore ${quote(key)}`)}`,
+  );
 }
 
 const HEALTH_EVERY_MS = 500;

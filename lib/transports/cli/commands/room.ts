@@ -20,6 +20,11 @@ interface MessageFlags {
   readonly after?: number;
 }
 
+/** Its text decoding is slow to load, and the other commands have no use for it. */
+function loadSharing(): Promise<typeof import("../sharing/share-room")> {
+  return import("../sharing/share-room");
+}
+
 export function addTo(program: Command): void {
   const room = program.command("room").description("make and choose rooms, and talk in them");
   room
@@ -38,6 +43,14 @@ export function addTo(program: Command): void {
     .description("delete a room; its folder moves to the trash")
     .option("-y, --yes", "do not ask first")
     .action(action(remove));
+  room
+    .command("export [dir]")
+    .description("write the notes and plan to .mycelium/ in this project, to be committed")
+    .action(action(async (cli, dir?: string) => (await loadSharing()).exportToFolder(cli, dir)));
+  room
+    .command("import [dir]")
+    .description("merge an exported folder into the room; no text of either side is lost")
+    .action(action(async (cli, dir?: string) => (await loadSharing()).importFromFolder(cli, dir)));
   room
     .command("send [text]")
     .description("post a message; without text, standard input")

@@ -13,6 +13,11 @@ export function toNumber(text: string): number {
   return number;
 }
 
+/** A note's version, with or without the `v` that lists show. */
+export function toVersion(text: string): number {
+  return toNumber(text.replace(/^v/i, ""));
+}
+
 export function toAmount(text: string): number {
   const number = toNumber(text);
   if (number < 0) throw new InvalidArgumentError("It must not be negative.");

@@ -1,0 +1,4 @@
+import { exportRoom } from "@/lib/modules/memory/contract";
+import { route } from "@/lib/transports/http/route";
+
+export const POST = route(exportRoom);
