@@ -1,39 +1,42 @@
+import path from "node:path";
 import { parseArgs } from "node:util";
 import * as z from "zod";
 import { errorMessage } from "@/lib/platform/errors/system-error";
 import { parseInput } from "@/lib/platform/operations/parse-input";
-import { makeDataFolder, POSTGRES_URL } from "@/lib/testing/data-folder";
+import { makeDataFolder, MODEL_DIR, POSTGRES_URL } from "@/lib/testing/data-folder";
 import { findPostgres, OwnPostgres } from "@/lib/testing/own-postgres";
 import { type Fault, FAULT_KINDS } from "./inspect";
-import { Trial } from "./trial";
+import { LoopDisk } from "./loop-disk";
+import { type Place, Trial } from "./trial";
 
 const REPORT_EVERY = 10;
 
 const optionsSchema = z.object({
   kills: z.coerce.number().int().min(1).default(100),
+  cuts: z.coerce.number().int().min(1).default(30),
+  fsync: z.stringbool().default(true),
   seed: z.coerce.number().int().default(1),
-  only: z.enum(["embedded", "postgres"]).optional(),
+  only: z.enum(["embedded", "postgres", "power"]).optional(),
   postgres: z.url({ protocol: /^postgres(ql)?$/ }).optional(),
 });
 
 type Options = z.infer<typeof optionsSchema>;
 
-async function run(name: string, url: string | null, { kills, seed }: Options): Promise<void> {
-  console.log(`${name}: ${kills} kills, seed ${seed}.`);
-  const folder = await makeDataFolder(url);
-  const trial = await Trial.start(folder, seed);
+/** Resolves to whether it found no fault. */
+async function play(place: Place, blow: string, rounds: number, options: Options): Promise<boolean> {
+  const env = { ...place.env, MYCELIUM_DATABASE_FSYNC: String(options.fsync) };
+  const trial = await Trial.start({ ...place, env }, options.seed);
   const faults: Fault[] = [];
   try {
-    for (let kill = 1; kill <= kills; kill++) {
+    for (let round = 1; round <= rounds; round++) {
       for (const fault of await trial.playRound()) {
-        console.log(`  After kill ${kill}, among ${fault.kind}: ${fault.detail}`);
+        console.log(`  After ${blow} ${round}, among ${fault.kind}: ${fault.detail}`);
         faults.push(fault);
       }
-      if (kill % REPORT_EVERY === 0) console.log(`  ${kill} kills, ${faults.length} faults`);
+      if (round % REPORT_EVERY === 0) console.log(`  ${round} ${blow}s, ${faults.length} faults`);
     }
   } finally {
     await trial.stop();
-    if (faults.length === 0) await folder.remove();
   }
 
   const { counts, total, cutShort } = trial.ledger;
@@ -44,9 +47,37 @@ async function run(name: string, url: string | null, { kills, seed }: Options): 
     "writes left unanswered": cutShort,
     ...Object.fromEntries(FAULT_KINDS.map((kind) => [kind, count(kind)])),
   });
-  if (faults.length === 0) return;
-  console.log(`The data is left in ${folder.dir}.`);
-  process.exitCode = 1;
+  if (faults.length > 0) process.exitCode = 1;
+  return faults.length === 0;
+}
+
+async function run(name: string, url: string | null, options: Options): Promise<void> {
+  console.log(`${name}: ${options.kills} kills, seed ${options.seed}.`);
+  const folder = await makeDataFolder(url);
+  if (await play(folder, "kill", options.kills, options)) await folder.remove();
+  else console.log(`The data is left in ${folder.dir}.`);
+}
+
+/** The Hall makes its own folder and database here, so a first start is on trial too. */
+async function runPowerCuts(options: Options): Promise<void> {
+  let disk: LoopDisk;
+  try {
+    disk = LoopDisk.create();
+  } catch (error) {
+    const cause = errorMessage(error).trim().split("\n").at(-1);
+    console.log(`Power cuts: SKIPPED, since they need Linux and root to mount an image (${cause}).`);
+    if (options.only) process.exitCode = 1;
+    return;
+  }
+
+  console.log(`Power cuts: ${options.cuts}, seed ${options.seed}, fsync ${options.fsync}.`);
+  const dir = path.join(disk.dir, "data");
+  const env = { MYCELIUM_DATA_DIR: dir, MYCELIUM_MODEL_DIR: MODEL_DIR };
+  try {
+    await play({ dir, env, whileDown: () => disk.cutPower() }, "cut", options.cuts, options);
+  } finally {
+    disk.remove();
+  }
 }
 
 async function runOnPostgres(options: Options): Promise<void> {
@@ -68,11 +99,13 @@ async function runOnPostgres(options: Options): Promise<void> {
 async function main(): Promise<void> {
   const text = { type: "string" } as const;
   const { values } = parseArgs({
-    options: { kills: text, seed: text, only: text, postgres: text },
+    options: { kills: text, cuts: text, fsync: text, seed: text, only: text, postgres: text },
   });
   const options = parseInput(optionsSchema, { ...values });
-  if (options.only !== "postgres") await run("The embedded database", null, options);
-  if (options.only !== "embedded") await runOnPostgres(options);
+  const isWanted = (part: Options["only"]): boolean => (options.only ?? part) === part;
+  if (isWanted("embedded")) await run("The embedded database", null, options);
+  if (isWanted("power")) await runPowerCuts(options);
+  if (isWanted("postgres")) await runOnPostgres(options);
 }
 
 await main().catch((error) => {

@@ -2,7 +2,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { Dice } from "@/bench/mediator/dice";
 import { createRoom } from "@/lib/modules/rooms/contract";
 import { errorMessage } from "@/lib/platform/errors/system-error";
-import type { DataFolder } from "@/lib/testing/data-folder";
+
 import { type Client, createClient, UnreachableError } from "@/lib/transports/client/client";
 import { launchServer } from "@/scripts/lib/launch-server.mjs";
 import { type Fault, inspect } from "./inspect";
@@ -23,6 +23,13 @@ const SETTINGS = {
   MYCELIUM_NEGOTIATION_JOIN_MAX_S: "86400",
 };
 
+export interface Place {
+  readonly dir: string;
+  readonly env: Parameters<typeof launchServer>[0];
+  /** Runs between the kill and the next start. */
+  readonly whileDown?: () => void;
+}
+
 /** One Hall on one data folder, which is written to, killed, started again and inspected. */
 export class Trial {
   readonly ledger = new Ledger();
@@ -30,14 +37,14 @@ export class Trial {
   private rounds = 0;
 
   private constructor(
-    readonly folder: DataFolder,
+    readonly folder: Place,
     private server: Server,
     seed: number,
   ) {
     this.dice = new Dice(seed);
   }
 
-  static async start(folder: DataFolder, seed: number): Promise<Trial> {
+  static async start(folder: Place, seed: number): Promise<Trial> {
     const trial = new Trial(folder, await launch(folder), seed);
     await trial.client.call(createRoom, { name: ROOM });
     return trial;
@@ -70,6 +77,7 @@ export class Trial {
     }
     const refusals = (await Promise.all(writing)).flat();
 
+    this.folder.whileDown?.();
     this.server = await launch(this.folder);
     return [...refusals, ...(await inspect(this.client, this.folder.dir, this.ledger))];
   }
@@ -95,6 +103,6 @@ export class Trial {
   }
 }
 
-function launch(folder: DataFolder): Promise<Server> {
+function launch(folder: Place): Promise<Server> {
   return launchServer({ ...folder.env, ...SETTINGS });
 }

@@ -47,6 +47,7 @@ const SESSIONS = [listSessions, getSession, getTable, getOwnSeat, getMe, getInvi
 const BY_CHANGE: Record<ChangeItem["type"], readonly Operation[] | "all"> = {
   room_created: "all",
   room_deleted: "all",
+  log_trimmed: "all",
   memory_changed: [...MEMORY, getOverview],
   memory_overwritten: [],
   memory_superseded: [],

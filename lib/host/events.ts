@@ -20,13 +20,14 @@ import {
 } from "@/lib/modules/presence/contract";
 import { roomCreated, roomDeleted } from "@/lib/modules/rooms/contract";
 import { sessionChanged, tableChanged, talkChanged } from "@/lib/modules/sessions/contract";
-import { defineEvent } from "@/lib/platform/events";
+import { defineEvent, logTrimmed } from "@/lib/platform/events";
 
 export const configApplied = defineEvent("config_applied", {});
 
 /** Every stream item that is not a message. */
 const changeItemSchema = z.discriminatedUnion("type", [
   configApplied.schema,
+  logTrimmed.schema,
   roomCreated.schema,
   roomDeleted.schema,
   modelUsed.schema,

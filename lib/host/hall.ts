@@ -57,7 +57,7 @@ export async function openHall(
   try {
     const db = url
       ? await openPostgres(url, migrations, logger)
-      : await openEmbedded(paths, migrations, logger);
+      : await openEmbedded(paths, migrations, logger, settings.database.fsync);
     const bus = new Bus(db, logger);
     const pacer = new Pacer(db.kind === "embedded");
     const downtime = new Downtime(bus, logger);

@@ -3,7 +3,7 @@ import { readMessageEntry } from "@/lib/modules/messages/contract";
 import { recordsInView } from "@/lib/modules/presence";
 import { presenceChanged } from "@/lib/modules/presence/contract";
 import { HIDDEN_FROM_GUESTS } from "@/lib/modules/sessions/contract";
-import type { LogEntry } from "@/lib/platform/events";
+import { type LogEntry, logTrimmed } from "@/lib/platform/events";
 import type { Caller } from "@/lib/platform/operations/caller";
 import { type Grant, reachesRoom } from "@/lib/platform/operations/grant";
 import type { Feed } from "@/lib/platform/operations/implement";
@@ -20,7 +20,7 @@ export function keepFeedInReach(hall: Hall, feed: Feed, caller: Caller): Feed {
         entry.room === null
           ? await isOfAgentInView(hall, entry, limited)
           : reachesRoom(limited, entry.room) || (await isAtOwnTable(hall, entry, caller));
-      if (isInReach) yield entry;
+      if (isInReach || entry.type === logTrimmed.type) yield entry;
     }
   }
   return { after: feed.after, entries: entries(grant) };

@@ -1,5 +1,5 @@
 import { type AccessContext, openAccess } from "@/lib/modules/access";
-import type { BackupContext, WhileClosed } from "@/lib/modules/backup";
+import { type BackupContext, SnapshotService, type WhileClosed } from "@/lib/modules/backup";
 import { openEmbeddings } from "@/lib/modules/embeddings";
 import { type GraphContext, openGraph } from "@/lib/modules/graph";
 import { type InboxContext, openInbox } from "@/lib/modules/inbox";
@@ -85,6 +85,7 @@ export function openModules(
       sessions.sessions,
       presence.presence,
       plan.claimRenewer,
+      new SnapshotService(base),
     ],
   };
 }

@@ -4,6 +4,7 @@ import { sweepProjects } from "@/lib/modules/presence";
 import { eraseVaults } from "@/lib/modules/sessions";
 import { BackgroundJob, type Service } from "@/lib/platform/jobs/background-job";
 import type { Hall } from "./hall";
+import { applyRetention } from "./retention";
 
 const SWEEP_EVERY_MS = 60_000;
 /** Without fresh statistics, the planner sorts a whole room to list the newest few of anything. */
@@ -54,5 +55,6 @@ export async function sweep(hall: Hall): Promise<void> {
   await sweepClaims(hall);
   await sweepInbox(hall);
   await sweepProjects(hall);
+  await applyRetention(hall);
   await hall.db.vacuum();
 }

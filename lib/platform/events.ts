@@ -59,6 +59,9 @@ export function defineEvent<Type extends string, Shape extends z.ZodRawShape>(
   };
 }
 
+/** Stands where older entries have been deleted. A reader who meets it should read its state anew. */
+export const logTrimmed = defineEvent("log_trimmed", {});
+
 /** Every field that is given must match. */
 export interface LogFilter {
   readonly room?: string;

@@ -11,7 +11,7 @@ import { ROOT } from "@/scripts/lib/run.mjs";
 export interface DataFolder {
   dir: string;
   /** The settings that point a Hall at this folder and its database. */
-  env: { MYCELIUM_DATA_DIR: string; MYCELIUM_MODEL_DIR: string; DATABASE_URL?: string };
+  env: { MYCELIUM_DATA_DIR: string; MYCELIUM_MODEL_DIR: string; MYCELIUM_DATABASE_FSYNC: string; DATABASE_URL?: string };
   /** Leaves the rooms, and an empty database. No Hall may be running on it. */
   deleteDatabase(): Promise<void>;
   remove(): Promise<void>;
@@ -31,7 +31,10 @@ export async function makeDataFolder(postgresUrl = POSTGRES_URL ?? null): Promis
   await database.create();
   return {
     dir,
-    env: { MYCELIUM_DATA_DIR: dir, MYCELIUM_MODEL_DIR: MODEL_DIR, DATABASE_URL: database.url },
+    env: { MYCELIUM_DATA_DIR: dir, MYCELIUM_MODEL_DIR: MODEL_DIR,
+      // Only a test of a power cut has a reason to wait for the disk.
+      MYCELIUM_DATABASE_FSYNC: process.env.MYCELIUM_DATABASE_FSYNC ?? "false",
+      DATABASE_URL: database.url },
     async deleteDatabase() {
       await database.drop();
       await database.create();
@@ -75,7 +78,7 @@ async function emptyDatabase(): Promise<string> {
 
   await mkdir(path.dirname(folder), { recursive: true });
   const own = `${folder}-${randomUUID()}`;
-  await (await openPglite(own, migrations)).close();
+  await (await openPglite(own, migrations, { fsync: false })).close();
   // Another test process may have finished first.
   await rename(own, folder).catch(() => rm(own, { recursive: true }));
   return folder;

@@ -9,6 +9,7 @@ import type { Token } from "@/lib/platform/db/generated/client";
 import { BackgroundJob, type Service } from "@/lib/platform/jobs/background-job";
 import type { Grant } from "@/lib/platform/operations/grant";
 import { CallLimits } from "./limits";
+import { noteLiveTokens } from "./live-tokens";
 
 const CHANNEL = "mycelium_revocations";
 /** For a login that expires, and for a revocation whose notice did not arrive. */
@@ -76,6 +77,7 @@ class AccessService implements Service {
     if (this.context.db.kind === "postgres") {
       await this.context.db.prisma.$executeRaw`SELECT pg_notify(${CHANNEL}, '')`;
     }
+    await noteLiveTokens(this.context);
     await this.settling;
   }
 

@@ -1,4 +1,5 @@
 export { finishRestore } from "./finish-restore";
 export { type BackupContext, backupHandlers, type WhileClosed } from "./handlers";
 export { contentsOf } from "./manifest";
-export { backUp, readManifest, restore } from "./offline";
+export { backUp, readManifest, recover, restore } from "./offline";
+export { SnapshotService } from "./snapshots";

@@ -23,6 +23,8 @@ const originSchema = z.object({
 
 const manifestSchema = originSchema.extend({
   created_at: z.iso.datetime(),
+  /** Set where it holds the database alone, for `mycelium recover`. */
+  is_snapshot: z.literal(true).optional(),
   /** The schema that the rows have. */
   migrations: z.array(z.object({ name: z.string(), checksum: z.string() })),
   tables: z.array(z.object({ name: z.string().regex(/^\w+$/), rows: z.int() })),

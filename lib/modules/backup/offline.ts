@@ -3,12 +3,14 @@ import { loadSettings } from "@/lib/platform/config/load-settings";
 import { makeFolders } from "@/lib/platform/config/make-folders";
 import { type Environment, resolvePaths } from "@/lib/platform/config/paths";
 import { chooseDatabase } from "@/lib/platform/db/choose-database";
+import { embeddedFolder } from "@/lib/platform/db/embedded";
 import { readMigrations } from "@/lib/platform/db/migrate";
 import { StartError } from "@/lib/platform/errors/hall-error";
 import { damaged, type Manifest, MANIFEST_FILE } from "./manifest";
 import type { Restored } from "./operations";
+import { type Recovered, recoverDatabase } from "./recover";
 import { replaceData } from "./replace-data";
-import { embeddedFolder, openStore, type Site, withWorkFolder } from "./store";
+import { openStore, type Site, withWorkFolder } from "./store";
 import { RoomsSwap } from "./swap-rooms";
 import { unpack } from "./unpack";
 import { writeBackup } from "./write-backup";
@@ -44,6 +46,21 @@ export async function restore(
     const manifest = await unpack(createReadStream(file), folder, site.migrations);
     return replaceData(site, { folder, manifest }, force);
   });
+}
+
+export async function recover(appDir: string, env: Environment, force: boolean): Promise<Recovered> {
+  const site = await findSite(appDir, env);
+  if (site.databaseUrl) {
+    throw new StartError(
+      "This Hall is on a PostgreSQL server, of which it keeps no snapshots. Nothing was changed. " +
+        "Use that server's own backups, or: mycelium restore FILE --force",
+    );
+  }
+  if (!existsSync(site.paths.rooms) && !existsSync(embeddedFolder(site.paths))) {
+    throw new StartError(`There is no Hall in ${site.paths.data}. Check MYCELIUM_DATA_DIR.`);
+  }
+  await makeFolders(site.paths);
+  return recoverDatabase(site, force);
 }
 
 async function findSite(appDir: string, env: Environment): Promise<Site> {

@@ -2,17 +2,19 @@ import { existsSync, readdirSync } from "node:fs";
 import { mkdir, rename, rm } from "node:fs/promises";
 import path from "node:path";
 import pg from "pg";
+import { DamagedDatabase } from "@/lib/platform/db/damage";
 import type { SqlSession } from "@/lib/platform/db/database";
+import { embeddedFolder } from "@/lib/platform/db/embedded";
 import { readHistory } from "@/lib/platform/db/migrate";
 import { SERVING_LOCK } from "@/lib/platform/db/postgres-link";
 import { HallError, StartError } from "@/lib/platform/errors/hall-error";
 import { errorCode } from "@/lib/platform/errors/system-error";
 import { toHallError } from "@/lib/platform/errors/to-hall-error";
 import { loadTables } from "./load-tables";
-import { contentsOf, type Manifest } from "./manifest";
+import { contentsOf, damaged, type Manifest } from "./manifest";
 import type { Restored } from "./operations";
-import { embeddedFolder, openStore, type Site, type Store } from "./store";
-import { isContent, keptFolder, RoomsSwap } from "./swap-rooms";
+import { openStore, type Site, type Store } from "./store";
+import { isContent, keptFolder, RoomsSwap, timeAsName } from "./swap-rooms";
 import { findTables } from "./tables";
 import { writeBackup } from "./write-backup";
 
@@ -26,7 +28,10 @@ export interface Unpacked {
 
 /** Replaces the rooms and the database of a Hall that is closed, both or neither. */
 export async function replaceData(site: Site, backup: Unpacked, force: boolean): Promise<Restored> {
-  const id = new Date().toISOString().replaceAll(":", "");
+  if (backup.manifest.is_snapshot) {
+    throw damaged('it is a snapshot, which holds no rooms and is for "mycelium recover"');
+  }
+  const id = timeAsName(new Date());
   const kept = keptFolder(site.paths, id);
 
   const opened = await openStore(site).catch((error: unknown) => {
@@ -78,6 +83,7 @@ async function replaceIn(
     }
     // If this fails, only the database knows the outcome, and the next start settles the swap.
     await sql.exec("COMMIT");
+    await store.sync();
     await swap.settle(id);
   } finally {
     // Closing rolls back whatever has not committed.
@@ -100,6 +106,7 @@ async function replaceDamaged(site: Site, backup: Unpacked, id: string): Promise
 }
 
 function isDamagedFolder({ databaseUrl, paths }: Site, error: unknown): boolean {
+  if (error instanceof DamagedDatabase) return true;
   const isExplained = error instanceof StartError || toHallError(error).kind === "storage";
   return !databaseUrl && !isExplained && existsSync(embeddedFolder(paths));
 }
@@ -130,7 +137,7 @@ async function hasRows(
   return false;
 }
 
-async function keep(from: string, to: string): Promise<void> {
+export async function keep(from: string, to: string): Promise<void> {
   await mkdir(path.dirname(to), { recursive: true });
   await rename(from, to);
 }

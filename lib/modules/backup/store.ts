@@ -1,10 +1,10 @@
-import { mkdir, rm } from "node:fs/promises";
+import { mkdir, readdir, rm } from "node:fs/promises";
 import path from "node:path";
 
 import type { Paths } from "@/lib/platform/config/paths";
 import type { Database, SqlSession } from "@/lib/platform/db/database";
-import { lockEmbedded } from "@/lib/platform/db/embedded";
-import { tryLockFolder } from "@/lib/platform/db/folder-lock";
+import { embeddedFolder, lockEmbedded } from "@/lib/platform/db/embedded";
+import { LOCK_FILE, tryLockFolder } from "@/lib/platform/db/folder-lock";
 import type { Migration } from "@/lib/platform/db/migrate";
 import { openUnmigrated, sessionOf as pgliteSession } from "@/lib/platform/db/pglite";
 import {
@@ -14,6 +14,7 @@ import {
   sessionOf as postgresSession,
 } from "@/lib/platform/db/postgres-connect";
 import { HallError } from "@/lib/platform/errors/hall-error";
+import { unlessMissing } from "@/lib/platform/errors/system-error";
 
 /** Where a Hall keeps its data, whether or not it is running. */
 export interface Site {
@@ -23,13 +24,11 @@ export interface Site {
 }
 
 /** One connection to a database, in whatever version of the schema it has. */
-export interface Store extends Pick<Database, "kind" | "withLock" | "close"> {
+export interface Store extends Pick<Database, "kind" | "withLock" | "sync" | "close"> {
   readonly sql: SqlSession;
 }
 
-export function embeddedFolder(paths: Paths): string {
-  return path.join(paths.state, "db");
-}
+
 
 /** It migrates nothing, so that it also serves a Hall whose migration fails. */
 export function openStore(site: Site): Promise<Store> {
@@ -37,12 +36,12 @@ export function openStore(site: Site): Promise<Store> {
 }
 
 /** The embedded database has one connection, which a running Hall has to share. */
-export function borrowStore({ kind, prisma, withLock }: Database): Store {
+export function borrowStore({ kind, prisma, withLock, sync }: Database): Store {
   const sql: SqlSession = {
     exec: async (statement) => void (await prisma.$executeRawUnsafe(statement)),
     query: (statement, parameters = []) => prisma.$queryRawUnsafe(statement, ...parameters),
   };
-  return { kind, sql, withLock, close: async () => {} };
+  return { kind, sql, withLock, sync, close: async () => {} };
 }
 
 async function openFolder({ paths, migrations }: Site): Promise<Store> {
@@ -56,6 +55,7 @@ async function openFolder({ paths, migrations }: Site): Promise<Store> {
     sql: pgliteSession(pglite),
     // No server can be running.
     withLock: (_name, work) => work(),
+    sync: () => pglite.sync(),
     close: () => pglite.close().finally(unlock),
   };
 }
@@ -76,8 +76,23 @@ async function openServer(url: string): Promise<Store> {
       await sql.query("SELECT pg_advisory_unlock(hashtextextended($1, 0))", [name]);
       return result;
     },
+    sync: async () => {},
     close: () => client.end(),
   };
+}
+
+function workFoldersIn(paths: Paths): string {
+  return path.join(paths.state, "backup-work");
+}
+
+/** Removes what a kill left of a backup or a restore, unless another process is at work there. */
+export async function clearWorkFolder(paths: Paths): Promise<void> {
+  const home = workFoldersIn(paths);
+  const left = (await unlessMissing(readdir(home)))?.filter((name) => name !== LOCK_FILE);
+  const unlock = left?.length && tryLockFolder(home);
+  if (!unlock) return;
+  const removals = left.map((name) => rm(path.join(home, name), { recursive: true, force: true }));
+  await Promise.all(removals).finally(unlock);
 }
 
 /** Lends an empty, private folder to one backup or restore at a time. */
@@ -85,7 +100,7 @@ export async function withWorkFolder<T>(
   paths: Paths,
   work: (folder: string) => Promise<T>,
 ): Promise<T> {
-  const home = path.join(paths.state, "backup-work");
+  const home = workFoldersIn(paths);
   await mkdir(home, { recursive: true, mode: 0o700 });
   const unlock = tryLockFolder(home);
   if (!unlock) {

@@ -14,6 +14,10 @@ export function isContent(name: string): boolean {
   return ![SWAP_FOLDER, "lost+found", ".DS_Store"].includes(name);
 }
 
+export function timeAsName(time: Date): string {
+  return time.toISOString().replaceAll(":", "");
+}
+
 export function keptFolder(paths: Paths, restoreId: string): string {
   return path.join(paths.state, "replaced", restoreId);
 }

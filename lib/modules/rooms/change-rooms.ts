@@ -5,6 +5,7 @@ import { HallError } from "@/lib/platform/errors/hall-error";
 import { errorCode } from "@/lib/platform/errors/system-error";
 import { foldFileName } from "@/lib/platform/files/file-identity";
 import { moveFolder } from "@/lib/platform/files/move-folder";
+import { syncFolders } from "@/lib/platform/files/write-atomic";
 import { folderOf, requireRoom, type Room, withRoomFiles, withRoomList } from "./find-room";
 import type { RoomsContext } from "./handlers";
 import { roomCreated, roomDeleted } from "./operations";
@@ -31,6 +32,7 @@ export function createRoom(
 
     const dir = folderOf(context, name);
     for (const namespace of NAMESPACES) await mkdir(path.join(dir, namespace), { recursive: true });
+    await syncFolders([dir, context.paths.rooms]);
 
     return context.bus.transact(async (tx) => {
       const row = await tx.db.room.upsert({
@@ -85,6 +87,7 @@ async function moveToTrash(context: RoomsContext, room: Room): Promise<void> {
     const time = new Date().toISOString().slice(0, 19).replaceAll(":", "");
     const target = path.join(await mkdtemp(path.join(context.paths.trash, `${time}-`)), room.name);
     await moveFolder(room.dir, target);
+    await syncFolders([path.dirname(target), context.paths.trash, context.paths.rooms]);
   } catch (error) {
     for (const resume of resumes) resume?.();
 

@@ -44,8 +44,11 @@ export class Bus {
     await this.delivery;
   }
 
-  /** Inside `work`, query through `tx.db` alone: the outer client would wait for ever on PGlite. */
-  async transact<T>(work: (tx: Transaction) => Promise<T>): Promise<T> {
+  /**
+   * Inside `work`, query through `tx.db` alone: the outer client would wait for ever on PGlite. It
+   * resolves once the change is on the disk, unless it is one that a power cut `mayLose`.
+   */
+  async transact<T>(work: (tx: Transaction) => Promise<T>, { mayLose = false } = {}): Promise<T> {
     const { prisma, kind } = this.database;
     const published: NewLogEntry[] = [];
     const { value, stored } = await prisma.$transaction(async (db) => {
@@ -57,7 +60,10 @@ export class Bus {
         stored: published.length > 0 ? await appendEntries(db, published, kind) : [],
       };
     });
-    this.deliverOwn(stored);
+    const delivered = this.deliverOwn(stored);
+    // A disk that has failed is reported to the next caller.
+    if (mayLose) delivered.catch(() => {});
+    else await delivered;
     return value;
   }
 
@@ -92,6 +98,7 @@ export class Bus {
 
   /** Resolves once this process's listeners have heard what it has committed so far. */
   async flush(): Promise<void> {
+    await this.database.sync();
     await this.delivery;
   }
 
@@ -99,8 +106,12 @@ export class Bus {
     return Object.fromEntries(this.derivations.flatMap((each) => Object.entries(each(entries))));
   }
 
-  /** What this process has just committed need not be read back, unless something came before it. */
-  private deliverOwn(entries: readonly LogEntry[]): void {
+  /**
+   * Nobody hears of a change that a power cut could still take back. What this process has just
+   * committed need not be read back, unless something came before it.
+   */
+  private async deliverOwn(entries: readonly LogEntry[]): Promise<void> {
+    await this.database.sync();
     for (const entry of entries) {
       if (entry.id === this.delivered + 1) this.deliver(entry);
       else if (entry.id > this.delivered) return this.catchUp();
@@ -124,6 +135,7 @@ export class Bus {
 
   private async deliverNewEntries(): Promise<void> {
     const { entries, hasMore } = await readEntries(this.database, {}, this.delivered);
+    await this.database.sync();
     for (const entry of entries) if (entry.id > this.delivered) this.deliver(entry);
     if (hasMore) this.catchUp();
   }

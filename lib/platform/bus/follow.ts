@@ -1,6 +1,6 @@
 import type { LogEntry, LogFilter } from "@/lib/platform/events";
 import type { Bus } from "./bus";
-import { readEntries, readHead } from "./log";
+import { readEntries, readHead, readTrimMark } from "./log";
 
 /** A reader further behind than this goes back to the database, and so costs no memory. */
 const MAX_WAITING_CHARACTERS = 256 * 1024;
@@ -44,8 +44,10 @@ export async function* follow(
   const takeStored = async (): Promise<LogEntry[]> => {
     isBehind = false;
     const { entries, hasMore } = await readEntries(bus.database, filter, cursor);
-    isBehind ||= hasMore;
-    return entries;
+    // Read second, so that a trim between the two is noticed.
+    const mark = await readTrimMark(bus.database, cursor);
+    isBehind ||= hasMore || mark !== undefined;
+    return mark ? [mark] : entries;
   };
 
   // A reader that has left may never resume this generator, so `finally` alone would not do.

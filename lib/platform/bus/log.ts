@@ -1,7 +1,7 @@
 import type { Database, Queries } from "@/lib/platform/db/database";
 import { Prisma } from "@/lib/platform/db/generated/client";
 import { asJson, asOneStatement, type Steps } from "@/lib/platform/db/steps";
-import type { LogEntry, LogFilter, NewLogEntry } from "@/lib/platform/events";
+import { type LogEntry, type LogFilter, logTrimmed, type NewLogEntry } from "@/lib/platform/events";
 
 export const LOG_CHANNEL = "mycelium_log";
 
@@ -60,6 +60,15 @@ async function append(
 export async function readHead(db: Queries): Promise<number> {
   const newest = await db.logEntry.findFirst({ orderBy: { id: "desc" }, select: { id: true } });
   return Number(newest?.id ?? 0);
+}
+
+/** The mark that trimming has left, if entries that followed `after` are gone. */
+export async function readTrimMark(db: Database, after: number): Promise<LogEntry | undefined> {
+  const [mark] = await db.query<LogEntry>(Prisma.sql`
+    SELECT id::float8, type, room, session_id AS "sessionId", audience, data FROM log_entries
+    WHERE room IS NULL AND type = ${logTrimmed.type} AND id > ${after}
+    ORDER BY id DESC LIMIT 1`);
+  return mark;
 }
 
 /** One page of the unexpired entries that follow `after`. */

@@ -3,7 +3,7 @@ import path from "node:path";
 import { parse, stringify, TomlError } from "smol-toml";
 import { StartError } from "@/lib/platform/errors/hall-error";
 import { errorCode, errorMessage } from "@/lib/platform/errors/system-error";
-import { writeAtomic } from "@/lib/platform/files/write-atomic";
+import { syncFolders, writeAtomic } from "@/lib/platform/files/write-atomic";
 import { dataDirOf, type Environment } from "./paths";
 
 export type Table = Record<string, unknown>;
@@ -31,6 +31,7 @@ function describeFault(error: unknown): string {
 export async function writeConfigFile(file: string, table: Table): Promise<void> {
   mkdirSync(path.dirname(file), { recursive: true });
   await writeAtomic(file, `${stringify(table).trimEnd()}\n`, { mode: 0o600 });
+  await syncFolders([path.dirname(file)]);
 }
 
 /**

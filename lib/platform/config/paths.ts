@@ -12,6 +12,7 @@ export interface Paths {
   /** The server's own state. */
   readonly state: string;
   readonly trash: string;
+  readonly snapshots: string;
   readonly models: string;
 }
 
@@ -28,6 +29,7 @@ export function resolvePaths(app: string, env: Environment, settings: Settings):
     rooms: path.join(data, "rooms"),
     state: path.join(data, "hall"),
     trash: path.join(data, "hall", "trash"),
+    snapshots: path.join(data, "hall", "snapshots"),
     models: models
       ? expand(models, callerDirOf(env))
       : path.join(cacheDirOf(env), "mycelium-hall", "models"),

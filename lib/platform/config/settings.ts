@@ -43,7 +43,14 @@ export const settingsSchema = z.strictObject({
     })
     .prefault({}),
   auth: z.strictObject({ calls_per_minute: z.int().min(0).default(1200) }).prefault({}),
-  database: z.strictObject({ url: databaseUrl.optional() }).prefault({}),
+  database: z.strictObject({ url: databaseUrl.optional(), fsync: flag.default(true) }).prefault({}),
+  retention: z
+    .strictObject({
+      message_days: z.number().min(0).max(36_500).default(0),
+      log_entries: z.int().min(1000).default(20_000),
+      snapshots: z.int().min(0).max(365).default(7),
+    })
+    .prefault({}),
   embeddings: z
     .strictObject({
       model_dir: text.optional(),

@@ -1,7 +1,7 @@
 import { randomBytes } from "node:crypto";
 import { mkdir } from "node:fs/promises";
 import path from "node:path";
-import { writeAtomic } from "@/lib/platform/files/write-atomic";
+import { syncFolders, writeAtomic } from "@/lib/platform/files/write-atomic";
 import { formatToken, ownerTokenFile } from "./token-format";
 
 export function makeToken(handle?: string): string {
@@ -14,5 +14,6 @@ export async function writeOwnerToken(dataDir: string): Promise<string> {
   const file = ownerTokenFile(dataDir);
   await mkdir(path.dirname(file), { recursive: true, mode: 0o700 });
   await writeAtomic(file, `${token}\n`, { mode: 0o600 });
+  await syncFolders([path.dirname(file)]);
   return token;
 }

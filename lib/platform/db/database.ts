@@ -30,6 +30,11 @@ export interface Database {
   /** To be called once a change to these parts of tables has committed. */
   invalidate(parts: readonly string[]): void;
   /**
+   * Resolves once all that has committed would survive a power cut. The bus and `invoke` wait for
+   * it, so other code needs it only before it does something outside that depends on a commit.
+   */
+  sync(): Promise<void>;
+  /**
    * Runs `work` while nobody else, on any server, holds the lock of that name. It is not
    * re-entrant. Take it outside a transaction, never inside one. `signal` ends a wait for another
    * server.

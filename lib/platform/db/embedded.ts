@@ -5,12 +5,16 @@ import { readServerRecord } from "@/lib/platform/config/server-record";
 import { PrismaClient } from "@/lib/platform/db/generated/client";
 import { StartError } from "@/lib/platform/errors/hall-error";
 import { errorMessage } from "@/lib/platform/errors/system-error";
+import { databaseDamaged } from "@/lib/platform/errors/to-hall-error";
 import type { Logger } from "@/lib/platform/log/logger";
+import { Checkpoints } from "./checkpoints";
+import { DamagedDatabase } from "./damage";
 import { type Database, type SqlSession, TRANSACTION_OPTIONS } from "./database";
 import { tryLockFolder } from "./folder-lock";
+import type { HaltingPglite } from "./halting-pglite";
 import type { Migration } from "./migrate";
 import { NamedMutex } from "./named-mutex";
-import { type HaltingPglite, openPglite, sessionOf } from "./pglite";
+import { type OpenOptions, openPglite, sessionOf } from "./pglite";
 import { pgliteAdapter } from "./pglite-adapter";
 import { requireSpace } from "./require-space";
 
@@ -18,11 +22,20 @@ export async function openEmbedded(
   paths: Paths,
   migrations: readonly Migration[],
   logger: Logger,
+  fsync = true,
 ): Promise<Database> {
   const unlock = await lockEmbedded(paths);
 
-  const keeper = new PgliteKeeper(path.join(paths.state, "db"), migrations, logger);
-  await keeper.open().catch((error) => {
+  const checkpoints = new Checkpoints(
+    async () => (await keeper.running()).exec("CHECKPOINT"),
+    (error) => logger.error("The database could not write a checkpoint.", error),
+  );
+  const keeper: PgliteKeeper = new PgliteKeeper(embeddedFolder(paths), migrations, logger, {
+    fsync,
+    onWalWrite: (segment) => checkpoints.noteWalWrite(segment),
+  });
+  await keeper.open().catch(async (error) => {
+    await checkpoints.stop();
     unlock();
     throw error;
   });
@@ -38,16 +51,22 @@ export async function openEmbedded(
     query: async ({ text, values }) => sessionOf(await keeper.running()).query(text, values),
     cached: async (sources, key, read) => (await keeper.running()).cached(sources, key, read),
     invalidate: (parts) => keeper.pglite?.invalidate(parts),
+    sync: async () => keeper.pglite?.sync(),
     withLock: (name, work) => mutex.run(name, work),
     // No other server can share this database, so there is nobody to hear from.
     listen: async () => {},
     vacuum: async () => vacuumDueTables(sessionOf(await keeper.running())),
     close: async () => {
+      await checkpoints.stop();
       await prisma.$disconnect();
       await keeper.close();
       unlock();
     },
   };
+}
+
+export function embeddedFolder(paths: Paths): string {
+  return path.join(paths.state, "db");
 }
 
 /** Two processes on one PGlite folder lose writes without any error. */
@@ -77,10 +96,11 @@ class PgliteKeeper {
     private readonly folder: string,
     private readonly migrations: readonly Migration[],
     private readonly logger: Logger,
+    private readonly options: OpenOptions,
   ) {}
 
   async open(): Promise<void> {
-    this.pglite = await openPglite(this.folder, this.migrations);
+    this.pglite = await openPglite(this.folder, this.migrations, this.options);
   }
 
   /** Throws the cause of a halt for as long as that lasts. */
@@ -115,6 +135,7 @@ class PgliteKeeper {
       this.logger.warn(`The database had halted (${cause}), and is running again.`);
     } catch (error) {
       this.failedAt = performance.now();
+      if (halted && error instanceof DamagedDatabase) halted.haltedBy = databaseDamaged();
       this.logger.error("The database has halted, and did not start again.", error);
     }
   }

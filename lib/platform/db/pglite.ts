@@ -1,81 +1,75 @@
 import { existsSync } from "node:fs";
 import { readFile, rename, rm } from "node:fs/promises";
 import path from "node:path";
-import type { ExecProtocolOptions, messages, PGlite } from "@electric-sql/pglite";
-import { vector } from "@electric-sql/pglite-pgvector";
-import type { HallError } from "@/lib/platform/errors/hall-error";
-import { unlessMissing } from "@/lib/platform/errors/system-error";
-import { databaseUnavailable, explainDatabaseError } from "@/lib/platform/errors/to-hall-error";
-import { writeAtomic } from "@/lib/platform/files/write-atomic";
+import type { PGlite } from "@electric-sql/pglite";
+import { StartError } from "@/lib/platform/errors/hall-error";
+import { errorMessage, unlessMissing } from "@/lib/platform/errors/system-error";
+import { toHallError } from "@/lib/platform/errors/to-hall-error";
+import { syncFolders, syncTree, writeAtomic } from "@/lib/platform/files/write-atomic";
+import { DamagedDatabase, describeStall, markInDoubt, readEveryTable, stallFileIn } from "./damage";
 import type { SqlSession } from "./database";
+import { type DiskListeners, DurableFs } from "./durable-fs";
+import { HaltingPglite } from "./halting-pglite";
 import { fromNewerVersion, migrate, type Migration } from "./migrate";
-import { PreparingPglite } from "./preparing-pglite";
 import { requireSpace } from "./require-space";
+import { MAX_STILL_BEATS, Watchdog } from "./watchdog";
 
-type Answer = messages.BackendMessage[];
-
-const ENDS_POSTGRES = new Set(["FATAL", "PANIC"]);
-
-/**
- * PostgreSQL aborts when it cannot write its log, as on a full disk. PGlite does not notice, and
- * its next query would spin for ever and take the whole process with it.
- */
-export class HaltingPglite extends PreparingPglite {
-  /** Once set, the instance is of no more use. */
-  declare haltedBy?: HallError;
-
-  override execProtocolStream(message: Uint8Array, options?: ExecProtocolOptions): Promise<Answer> {
-    return this.unlessHalted(() => super.execProtocolStream(message, options));
-  }
-
-  protected override exchange(...steps: Uint8Array[]): Promise<Answer> {
-    return this.unlessHalted(() => super.exchange(...steps));
-  }
-
-  override async close(): Promise<void> {
-    await (this.haltedBy ? this.fs?.closeFs() : super.close());
-  }
-
-  private async unlessHalted(send: () => Promise<Answer>): Promise<Answer> {
-    if (this.haltedBy) throw this.haltedBy;
-    try {
-      return await send();
-    } catch (error) {
-      const { severity = "FATAL" } = error as { severity?: string };
-      if (!ENDS_POSTGRES.has(severity)) throw error;
-      this.haltedBy = explainDatabaseError(error) ?? databaseUnavailable();
-      this.haltedBy.cause = error;
-      throw this.haltedBy;
-    }
-  }
+export interface OpenOptions extends Pick<DiskListeners, "onWalWrite"> {
+  /** True unless given. */
+  readonly fsync?: boolean;
 }
 
 /** Opens the database in `folder`, making and migrating it as needed. Nobody else may have it open. */
-export async function openPglite(
+export function openPglite(
   folder: string,
   migrations: readonly Migration[],
+  options: OpenOptions = {},
 ): Promise<HaltingPglite> {
-  const pglite = await openUnmigrated(folder, migrations);
-  try {
+  return open(folder, migrations, options, async (pglite) => {
     await migrate(sessionOf(pglite), migrations);
+    await pglite.sync();
     await noteFolderVersion(folder, migrations);
     await pglite.learnTables();
-  } catch (error) {
-    await pglite.close();
-    throw error;
-  }
-  return pglite;
+  });
 }
 
-export async function openUnmigrated(
+export function openUnmigrated(
   folder: string,
   known: readonly Migration[],
+  options: OpenOptions = {},
+): Promise<HaltingPglite> {
+  return open(folder, known, options, async () => {});
+}
+
+async function open(
+  folder: string,
+  known: readonly Migration[],
+  { fsync = true, onWalWrite }: OpenOptions,
+  prepare: (pglite: HaltingPglite) => Promise<void>,
 ): Promise<HaltingPglite> {
   if (existsSync(folder)) await checkFolderVersion(folder, known);
-  else await initialise(folder);
+  else await initialise(folder, fsync);
   // A kill or a full disk can leave it empty, and PostgreSQL then refuses to start.
   await rm(path.join(folder, "postmaster.pid"), { force: true });
-  return start(folder);
+  const wasInDoubt = await markInDoubt(folder);
+
+  const watchdog = new Watchdog(describeStall(folder, MAX_STILL_BEATS), stallFileIn(folder));
+  let pglite: HaltingPglite | undefined;
+  try {
+    pglite = await start(folder, fsync, { onWalWrite, onTransfer: () => watchdog.noteProgress() });
+    await readEveryTable(sessionOf(pglite), wasInDoubt).catch((error: unknown) => {
+      throw blameFiles(folder, error);
+    });
+    pglite.isInDoubt = false;
+    await prepare(pglite);
+    await rm(stallFileIn(folder), { force: true });
+    return pglite;
+  } catch (error) {
+    await pglite?.close();
+    throw error;
+  } finally {
+    await watchdog.stop();
+  }
 }
 
 export function sessionOf(pglite: PGlite): SqlSession {
@@ -87,35 +81,54 @@ export function sessionOf(pglite: PGlite): SqlSession {
 }
 
 /** Made aside and then renamed, so that a first start which is cut short leaves no half database. */
-async function initialise(folder: string): Promise<void> {
+async function initialise(folder: string, fsync: boolean): Promise<void> {
   const draft = `${folder}.draft`;
   const discardDraft = (): Promise<void> => rm(draft, { recursive: true, force: true });
   await discardDraft();
   try {
-    await (await start(draft)).close();
+    await (await start(draft, false)).close();
+    if (fsync) await syncTree(draft);
     await rename(draft, folder);
+    await syncFolders([path.dirname(folder)]);
   } finally {
     await discardDraft();
   }
 }
 
 /** PGlite says only that it failed, so the cause is sought on the disk and in PostgreSQL's log. */
-async function start(folder: string): Promise<HaltingPglite> {
+async function start(
+  folder: string,
+  fsync: boolean,
+  listeners?: DiskListeners,
+): Promise<HaltingPglite> {
   let lastWords = "";
-  const onStderr = (line: string): boolean => {
-    lastWords = /\b(?:FATAL|PANIC): +(.*)/.exec(line)?.[1] ?? lastWords;
-    return false;
+  const onLog = (line: string): void => {
+    lastWords ||= /\b(?:FATAL|PANIC): +(.*)/.exec(line)?.[1] ?? "";
   };
-  const pglite = new HaltingPglite(folder, { extensions: { vector }, onStderr });
+  const disk = new DurableFs(folder, listeners);
+  const pglite = new HaltingPglite(folder, disk, { fsync, onLog });
   // With nothing else to wait for, Node would wait for V8 to finish optimising the WebAssembly.
   const stayAwake = setInterval(() => {}, 60_000);
   try {
     await pglite.waitReady.finally(() => setImmediate(() => clearInterval(stayAwake)));
+    disk.noteStarted();
     return pglite;
   } catch (error) {
     await requireSpace(folder);
-    throw lastWords ? new Error(`The database in ${folder} did not open: ${lastWords}`) : error;
+    if (NOT_DAMAGE.test(lastWords)) {
+      throw new StartError(`The database in ${folder} did not open: ${lastWords}`);
+    }
+    throw lastWords ? new DamagedDatabase(folder, lastWords) : error;
   }
+}
+
+/** What stops a sound database too, and is mended without losing anything. */
+const NOT_DAMAGE = /permission|not permitted|read-only|no space|quota|out of memory|too many open/i;
+
+function blameFiles(folder: string, error: unknown): unknown {
+  const fault = errorMessage((error instanceof Error && error.cause) || error);
+  const isOfDisk = toHallError(error).kind === "storage" || NOT_DAMAGE.test(fault);
+  return isOfDisk ? error : new DamagedDatabase(folder, fault);
 }
 
 /** The PostgreSQL inside PGlite, which cannot open the folder of another major version. */
@@ -128,6 +141,10 @@ const HISTORY_FILE = "mycelium-migrations.txt";
 async function checkFolderVersion(folder: string, migrations: readonly Migration[]): Promise<void> {
   const major = Number(await read(folder, "PG_VERSION"));
   if (major > POSTGRES_MAJOR) throw fromNewerVersion(`PostgreSQL ${major}`);
+  // Without this file PGlite would make an empty database over what is there.
+  if (!major && existsSync(path.join(folder, "base"))) {
+    throw new DamagedDatabase(folder, "its PG_VERSION is missing or unreadable");
+  }
 
   const stranger = (await read(folder, HISTORY_FILE))
     .split("\n")

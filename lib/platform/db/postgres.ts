@@ -51,6 +51,8 @@ export async function openPostgres(
     query: async ({ text, values }) => (await queryPool.query(text, values)).rows,
     cached: (_sources, _key, read) => read(),
     invalidate: () => {},
+    // A server flushes a commit before it reports it.
+    sync: async () => {},
     withLock: (name, work, signal) => locks.hold(name, work, signal),
     listen: (channel, onSignal) => link.listen(channel, onSignal),
     // The server has its own autovacuum.

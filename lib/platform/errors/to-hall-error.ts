@@ -54,6 +54,18 @@ const READ_ONLY_SERVER = "25006";
 const FILE_FAULTS = new Set(["58030", "42501", "XX000"]);
 const FILE_FAULT_CAUSE = /^could not .* file .*: ([\w/ -]+)$/s;
 
+/** A damaged page, a damaged index, and a file that is gone. */
+const DAMAGE_CODES = new Set(["XX001", "XX002", "58P01"]);
+
+export function isDamage(error: unknown): boolean {
+  return DAMAGE_CODES.has(driverErrorOf(error).code);
+}
+
+export function databaseDamaged(): HallError {
+  const detail = "Part of the database is damaged. Run: mycelium down && mycelium recover";
+  return new HallError("internal", detail, { code: "database_damaged" });
+}
+
 export function databaseUnavailable(): HallError {
   const detail =
     "The Hall cannot reach its database just now, and reconnects by itself. Try again shortly; a change that was under way may have been made.";
@@ -69,6 +81,7 @@ function databaseUnwritable(cause: string): HallError {
 export function explainDatabaseError(error: unknown): HallError | undefined {
   const { code, message } = driverErrorOf(error);
   if (OUTAGE_CODES.has(code) || OUTAGE_MESSAGE.test(message)) return databaseUnavailable();
+  if (DAMAGE_CODES.has(code)) return databaseDamaged();
   if (code === DISK_FULL) return databaseUnwritable("Its disk is full; free some space.");
   if (code === READ_ONLY_SERVER) return databaseUnwritable("It is read-only; make it writable.");
 
@@ -92,7 +105,8 @@ function driverErrorOf(error: unknown): { code: string; message: string } {
 
 /** A disk or a database that fails the start is the owner's to mend, so it gets no stack. */
 export function explainStartFailure(dataDir: string, error: unknown): unknown {
-  const { kind, message } = toHallError(error);
+  const { kind, message, fields } = toHallError(error);
+  if (fields.code === "database_damaged") return new StartError(message);
   if (kind === "storage") return new StartError(`${dataDir} cannot be written. ${message}`);
   if (kind === "unavailable") return new StartError("The database was lost during the start.");
   return error;

@@ -1,6 +1,6 @@
 import { randomBytes } from "node:crypto";
 import fs, { fsync, closeSync, openSync } from "node:fs";
-import { realpath, rename } from "node:fs/promises";
+import { open, readdir, realpath, rename } from "node:fs/promises";
 import path from "node:path";
 import { promisify } from "node:util";
 import { errorCode } from "@/lib/platform/errors/system-error";
@@ -118,6 +118,10 @@ const flush = promisify(fsync);
 /** Windows, and some network and container file systems, cannot flush a folder. */
 const CANNOT_SYNC = new Set(["EISDIR", "EPERM", "EINVAL", "ENOTSUP"]);
 
+export function cannotSyncFolder(error: unknown): boolean {
+  return CANNOT_SYNC.has(errorCode(error) ?? "");
+}
+
 /** A new, renamed or removed file survives a power cut only once its folder is flushed. */
 export async function syncFolders(dirs: Iterable<string>): Promise<void> {
   for (const dir of dirs) {
@@ -125,7 +129,26 @@ export async function syncFolders(dirs: Iterable<string>): Promise<void> {
       const descriptor = openSync(dir, "r");
       await flush(descriptor).finally(() => closeSync(descriptor));
     } catch (error) {
-      if (!CANNOT_SYNC.has(errorCode(error) ?? "")) throw error;
+      if (!cannotSyncFolder(error)) throw error;
     }
   }
+}
+
+const FLUSHES_AT_ONCE = 32;
+
+/** Flushes a folder and all that is in it. */
+export async function syncTree(root: string): Promise<void> {
+  const entries = await readdir(root, { withFileTypes: true });
+  const paths = (wanted: fs.Dirent[]): string[] => wanted.map(({ name }) => path.join(root, name));
+
+  const files = paths(entries.filter((entry) => entry.isFile()));
+  while (files.length > 0) await Promise.all(files.splice(0, FLUSHES_AT_ONCE).map(syncFile));
+  for (const folder of paths(entries.filter((entry) => entry.isDirectory()))) await syncTree(folder);
+  await syncFolders([root]);
+}
+
+async function syncFile(file: string): Promise<void> {
+  // Windows flushes only a file that is open for writing.
+  const handle = await open(file, "r+");
+  await handle.sync().finally(() => handle.close());
 }

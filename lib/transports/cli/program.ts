@@ -31,6 +31,7 @@ const COMMANDS = new Map<string, Load>([
   ["config", () => import("./commands/config")],
   ["backup", () => import("./commands/backup")],
   ["restore", () => import("./commands/restore")],
+  ["recover", () => import("./commands/recover")],
   ["demo", () => import("./commands/demo")],
   ["mcp", () => import("./commands/mcp")],
   ["hook", () => import("./commands/hook")],

@@ -7,26 +7,31 @@ import type { Store } from "./store";
 const PAGES_AT_A_TIME = 4;
 
 /** Some tables as they were at one instant, to be read at leisure while the Hall goes on. */
-export class Snapshot {
+export class PinnedTables {
   private constructor(
     private readonly store: Store,
     private readonly tables: readonly string[],
   ) {}
 
-  static async take(store: Store, tables: readonly string[]): Promise<Snapshot> {
-    const snapshot = new Snapshot(store, tables);
+  static async pin(store: Store, tables: readonly string[]): Promise<PinnedTables> {
+    const pinned = new PinnedTables(store, tables);
     if (store.kind === "postgres") {
       await store.sql.exec("BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY");
       // The first query fixes what the transaction sees, and its locks keep the rows in their pages.
-      for (const table of tables) await store.sql.exec(`TABLE ${snapshot.sourceOf(table)} LIMIT 0`);
+      for (const table of tables) await store.sql.exec(`TABLE ${pinned.sourceOf(table)} LIMIT 0`);
     } else {
       // An open transaction would stop the Hall. Copying inside the database is far quicker than reading out.
       const copies = tables.map(
-        (table) => `CREATE TABLE ${snapshot.sourceOf(table)} AS TABLE "${table}";`,
+        (table) => `CREATE TABLE ${pinned.sourceOf(table)} AS TABLE "${table}";`,
       );
-      await store.sql.exec(`DO $$ BEGIN ${snapshot.dropCopies()} ${copies.join(" ")} END $$`);
+      await store.sql.exec(`DO $$ BEGIN ${pinned.dropCopies()} ${copies.join(" ")} END $$`);
     }
-    return snapshot;
+    return pinned;
+  }
+
+  /** On the embedded database only, where what is pinned is a copy. `$table` stands for it. */
+  changeCopy(table: string, statement: string): Promise<void> {
+    return this.store.sql.exec(statement.replace("$table", `pg_temp."copy_of_${table}"`));
   }
 
   /** Writes one JSON object to a line, and resolves to how many. */
