@@ -22,12 +22,15 @@ const inHall = (...parts) => path.join(app.folder.dir, "hall", ...parts);
 const post = (room, content) =>
   app.call(postMessage, { room: room.name, sender_handle: "planner", content });
 
+const BEHIND = ["pg_wal", "global/pg_control"];
+
 let room, kept, revoked, lastId, files;
 
 /** A Hall that went on for a while after its snapshot, and then stopped. */
 beforeAll(async () => {
   app.folder = await makeDataFolder(null);
   fs.mkdirSync(inHall("backup-work", "current"), { recursive: true });
+  for (const part of BEHIND) fs.cpSync(inHall("db", part), inHall("old", part), { recursive: true });
   await app.open();
   const { prisma } = app.hall.db;
 
@@ -81,6 +84,11 @@ function damage(harm) {
   harm((file) => inHall("db", file));
 }
 
+function loseEndOfWal(at) {
+  fs.cpSync(inHall("old"), at(""), { recursive: true });
+  fs.writeFileSync(at("postmaster.pid"), "");
+}
+
 function scribble(file, at) {
   fs.writeFileSync(file, fs.readFileSync(file).fill("?", at, at + 100));
 }
@@ -104,6 +112,7 @@ test.each([
   ["no WAL", (at) => fs.rmSync(at("pg_wal"), { recursive: true }), "pg_wal"],
   ["an emptied table", (at) => fs.truncateSync(at(files.table)), "could not read"],
   ["a lost index", (at) => fs.rmSync(at(files.index)), "could not open"],
+  ["an older WAL", loseEndOfWal, "ahead of"],
   ["a torn page", (at) => scribble(at(files.table), 8000), "invalid page"],
 ])("a database with %s ends the start with the cause and one command", async (_, harm, cause) => {
   damage(harm);
@@ -176,10 +185,10 @@ test("snapshots are bounded in size, but for the newest", () => {
   expect(findSurplus(ofSizes(900, 1), 7)).toEqual(ofSizes(1));
 });
 
-test("an opening that spins is ended, with its last words", async () => {
+test("a database that spins is ended, with its last words", async () => {
   const contents = `
     import { Watchdog } from "./lib/platform/db/watchdog";
-    new Watchdog("It stalled.", process.argv[1], 5).noteProgress();
+    new Watchdog("It stalled.", process.argv[1], 5).watch(3);
     for (;;);`;
   const options = { stdin: { contents, resolveDir: ROOT }, platform: "node", bundle: true };
   const [{ text }] = buildSync({ ...options, write: false }).outputFiles;

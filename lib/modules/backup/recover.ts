@@ -72,7 +72,7 @@ export async function recoverDatabase(site: Site, force: boolean): Promise<Recov
 async function findFault({ paths, migrations }: Site): Promise<string | undefined> {
   const folder = embeddedFolder(paths);
   if (!existsSync(folder)) return "it is missing";
-  if (existsSync(stallFileIn(folder))) return "it made no progress in opening";
+  if (existsSync(stallFileIn(folder))) return "it made no progress";
   try {
     await markInDoubt(folder);
     await (await openUnmigrated(folder, migrations)).close();

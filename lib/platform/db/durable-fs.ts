@@ -1,4 +1,4 @@
-import { fdatasync, fdatasyncSync, fstatSync, fsyncSync, statSync } from "node:fs";
+import { existsSync, fdatasync, fdatasyncSync, fstatSync, fsyncSync, statSync } from "node:fs";
 import path from "node:path";
 import { promisify } from "node:util";
 import { NodeFS } from "@electric-sql/pglite/nodefs";
@@ -27,6 +27,8 @@ interface NodeFsDriver {
 }
 
 export interface DiskListeners {
+  /** Just before PostgreSQL starts on a folder that holds a database. */
+  readonly onMount?: () => void;
   readonly onTransfer?: () => void;
   /** Called from inside PostgreSQL at each write to the WAL, so it must not query. */
   readonly onWalWrite?: (segment: string) => void;
@@ -74,6 +76,10 @@ export class DurableFs extends NodeFS {
     const { emscriptenOpts } = await super.init(...args);
     emscriptenOpts.preRun?.push(({ NODEFS }) => this.attach(NODEFS as NodeFsDriver & typeof NODEFS));
     return { emscriptenOpts };
+  }
+
+  override async initialSyncFs(): Promise<void> {
+    if (existsSync(path.join(this.rootDir, "PG_VERSION"))) this.listeners.onMount?.();
   }
 
   /** Resolves once every commit so far would survive a power cut. */

@@ -11,10 +11,10 @@ import { Checkpoints } from "./checkpoints";
 import { DamagedDatabase } from "./damage";
 import { type Database, type SqlSession, TRANSACTION_OPTIONS } from "./database";
 import { tryLockFolder } from "./folder-lock";
-import type { HaltingPglite } from "./halting-pglite";
+import type { HaltingPglite, PgliteOptions } from "./halting-pglite";
 import type { Migration } from "./migrate";
 import { NamedMutex } from "./named-mutex";
-import { type OpenOptions, openPglite, sessionOf } from "./pglite";
+import { openPglite, sessionOf } from "./pglite";
 import { pgliteAdapter } from "./pglite-adapter";
 import { requireSpace } from "./require-space";
 
@@ -96,7 +96,7 @@ class PgliteKeeper {
     private readonly folder: string,
     private readonly migrations: readonly Migration[],
     private readonly logger: Logger,
-    private readonly options: OpenOptions,
+    private readonly options: PgliteOptions,
   ) {}
 
   async open(): Promise<void> {

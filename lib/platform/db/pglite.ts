@@ -1,75 +1,58 @@
 import { existsSync } from "node:fs";
 import { readFile, rename, rm } from "node:fs/promises";
 import path from "node:path";
-import type { PGlite } from "@electric-sql/pglite";
+import { messages, type PGlite } from "@electric-sql/pglite";
 import { StartError } from "@/lib/platform/errors/hall-error";
 import { errorMessage, unlessMissing } from "@/lib/platform/errors/system-error";
 import { toHallError } from "@/lib/platform/errors/to-hall-error";
 import { syncFolders, syncTree, writeAtomic } from "@/lib/platform/files/write-atomic";
-import { DamagedDatabase, describeStall, markInDoubt, readEveryTable, stallFileIn } from "./damage";
+import { checkFiles, DamagedDatabase, markInDoubt, stallFileIn } from "./damage";
 import type { SqlSession } from "./database";
-import { type DiskListeners, DurableFs } from "./durable-fs";
-import { HaltingPglite } from "./halting-pglite";
+import { HaltingPglite, type PgliteOptions } from "./halting-pglite";
 import { fromNewerVersion, migrate, type Migration } from "./migrate";
 import { requireSpace } from "./require-space";
-import { MAX_STILL_BEATS, Watchdog } from "./watchdog";
-
-export interface OpenOptions extends Pick<DiskListeners, "onWalWrite"> {
-  /** True unless given. */
-  readonly fsync?: boolean;
-}
 
 /** Opens the database in `folder`, making and migrating it as needed. Nobody else may have it open. */
-export function openPglite(
+export async function openPglite(
   folder: string,
   migrations: readonly Migration[],
-  options: OpenOptions = {},
+  options?: PgliteOptions,
 ): Promise<HaltingPglite> {
-  return open(folder, migrations, options, async (pglite) => {
+  const pglite = await openUnmigrated(folder, migrations, options);
+  try {
     await migrate(sessionOf(pglite), migrations);
     await pglite.sync();
     await noteFolderVersion(folder, migrations);
     await pglite.learnTables();
-  });
+  } catch (error) {
+    await pglite.close();
+    throw error;
+  }
+  return pglite;
 }
 
-export function openUnmigrated(
+export async function openUnmigrated(
   folder: string,
   known: readonly Migration[],
-  options: OpenOptions = {},
-): Promise<HaltingPglite> {
-  return open(folder, known, options, async () => {});
-}
-
-async function open(
-  folder: string,
-  known: readonly Migration[],
-  { fsync = true, onWalWrite }: OpenOptions,
-  prepare: (pglite: HaltingPglite) => Promise<void>,
+  options: PgliteOptions = {},
 ): Promise<HaltingPglite> {
   if (existsSync(folder)) await checkFolderVersion(folder, known);
-  else await initialise(folder, fsync);
+  else await initialise(folder, options);
+  const wasInDoubt = await markInDoubt(folder);
   // A kill or a full disk can leave it empty, and PostgreSQL then refuses to start.
   await rm(path.join(folder, "postmaster.pid"), { force: true });
-  const wasInDoubt = await markInDoubt(folder);
 
-  const watchdog = new Watchdog(describeStall(folder, MAX_STILL_BEATS), stallFileIn(folder));
-  let pglite: HaltingPglite | undefined;
+  const pglite = await start(folder, options);
   try {
-    pglite = await start(folder, fsync, { onWalWrite, onTransfer: () => watchdog.noteProgress() });
-    await readEveryTable(sessionOf(pglite), wasInDoubt).catch((error: unknown) => {
-      throw blameFiles(folder, error);
-    });
-    pglite.isInDoubt = false;
-    await prepare(pglite);
-    await rm(stallFileIn(folder), { force: true });
-    return pglite;
+    await checkFiles(sessionOf(pglite), folder, wasInDoubt);
   } catch (error) {
-    await pglite?.close();
-    throw error;
-  } finally {
-    await watchdog.stop();
+    // A clean stop would write to a damaged database, and could hide the signs from the next start.
+    await pglite.abandon();
+    throw blameFiles(folder, error);
   }
+  pglite.noteChecked();
+  await rm(stallFileIn(folder), { force: true });
+  return pglite;
 }
 
 export function sessionOf(pglite: PGlite): SqlSession {
@@ -81,12 +64,12 @@ export function sessionOf(pglite: PGlite): SqlSession {
 }
 
 /** Made aside and then renamed, so that a first start which is cut short leaves no half database. */
-async function initialise(folder: string, fsync: boolean): Promise<void> {
+async function initialise(folder: string, { fsync = true }: PgliteOptions): Promise<void> {
   const draft = `${folder}.draft`;
   const discardDraft = (): Promise<void> => rm(draft, { recursive: true, force: true });
   await discardDraft();
   try {
-    await (await start(draft, false)).close();
+    await (await start(draft, { fsync: false })).close();
     if (fsync) await syncTree(draft);
     await rename(draft, folder);
     await syncFolders([path.dirname(folder)]);
@@ -98,23 +81,23 @@ async function initialise(folder: string, fsync: boolean): Promise<void> {
 /** PGlite says only that it failed, so the cause is sought on the disk and in PostgreSQL's log. */
 async function start(
   folder: string,
-  fsync: boolean,
-  listeners?: DiskListeners,
+  options: PgliteOptions,
 ): Promise<HaltingPglite> {
   let lastWords = "";
   const onLog = (line: string): void => {
     lastWords ||= /\b(?:FATAL|PANIC): +(.*)/.exec(line)?.[1] ?? "";
   };
-  const disk = new DurableFs(folder, listeners);
-  const pglite = new HaltingPglite(folder, disk, { fsync, onLog });
+  const pglite = new HaltingPglite(folder, options, onLog);
   // With nothing else to wait for, Node would wait for V8 to finish optimising the WebAssembly.
   const stayAwake = setInterval(() => {}, 60_000);
   try {
     await pglite.waitReady.finally(() => setImmediate(() => clearInterval(stayAwake)));
-    disk.noteStarted();
+    
     return pglite;
   } catch (error) {
+    await pglite.abandon();
     await requireSpace(folder);
+    if (error instanceof messages.DatabaseError) lastWords ||= error.message;
     if (NOT_DAMAGE.test(lastWords)) {
       throw new StartError(`The database in ${folder} did not open: ${lastWords}`);
     }

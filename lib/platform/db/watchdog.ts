@@ -1,16 +1,17 @@
 import { Worker } from "node:worker_threads";
 
-const BEAT_MS = 1000;
-/** Counted and not timed, so that a laptop's sleep is not taken for a stall. */
-export const MAX_STILL_BEATS = 20;
+const [PROGRESS, PATIENCE] = [0, 1];
 
+/** Beats are counted and not timed, so that a laptop's sleep is not taken for a stall. */
 const PROGRAM = `
   const fs = require("node:fs");
-  const { progress, beatMs, lastWords, noteFile } = require("node:worker_threads").workerData;
-  let stillBeats = -Infinity;
+  const { state, beatMs, lastWords, noteFile } = require("node:worker_threads").workerData;
+  let stillBeats = 0;
   setInterval(() => {
-    stillBeats = Atomics.exchange(progress, 0, 0) ? 0 : stillBeats + 1;
-    if (stillBeats < ${MAX_STILL_BEATS}) return;
+    stillBeats = Atomics.exchange(state, ${PROGRESS}, 0) ? 0 : stillBeats + 1;
+    const patience = Atomics.load(state, ${PATIENCE});
+    if (patience === 0) stillBeats = 0;
+    if (stillBeats <= patience) return;
     try {
       fs.writeSync(2, lastWords + "\\n");
       fs.writeFileSync(noteFile, lastWords);
@@ -20,21 +21,28 @@ const PROGRAM = `
   }, beatMs);`;
 
 /**
- * Ends the process once the calls of `noteProgress` have begun and then stopped. PostgreSQL can spin
- * on damaged files, and nothing else runs on its thread then, not even a signal's handler.
+ * Ends the process when work that it watches makes no progress. PostgreSQL can spin on damaged
+ * files, and nothing else runs on its thread then, not even a signal's handler.
  */
 export class Watchdog {
-  private readonly progress = new Int32Array(new SharedArrayBuffer(4));
+  private readonly state = new Int32Array(new SharedArrayBuffer(8));
   private readonly worker: Worker;
 
   /** `lastWords` go to standard error and to `noteFile`. */
-  constructor(lastWords: string, noteFile: string, beatMs = BEAT_MS) {
-    const workerData = { progress: this.progress, beatMs, lastWords, noteFile };
+  constructor(lastWords: string, noteFile: string, beatMs = 1000) {
+    const workerData = { state: this.state, beatMs, lastWords, noteFile };
     this.worker = new Worker(PROGRAM, { eval: true, workerData, execArgv: [], env: {} });
+    this.worker.unref();
+  }
+
+  /** From now on, this many beats without progress are too many. With 0, none are. */
+  watch(beats: number): void {
+    this.noteProgress();
+    Atomics.store(this.state, PATIENCE, beats);
   }
 
   noteProgress(): void {
-    Atomics.store(this.progress, 0, 1);
+    Atomics.store(this.state, PROGRESS, 1);
   }
 
   async stop(): Promise<void> {
