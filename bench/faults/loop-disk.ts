@@ -29,8 +29,6 @@ export class LoopDisk {
     }
   }
 
-  
-
   /** Loses all that was not flushed. Nothing may have a file open. */
   cutPower(): void {
     const copy = `${this.image}.copy`;

@@ -23,7 +23,12 @@ const optionsSchema = z.object({
 type Options = z.infer<typeof optionsSchema>;
 
 /** Resolves to whether it found no fault. */
-async function play(place: Place, blow: string, rounds: number, options: Options): Promise<boolean> {
+async function play(
+  place: Place,
+  blow: string,
+  rounds: number,
+  options: Options,
+): Promise<boolean> {
   const env = { ...place.env, MYCELIUM_DATABASE_FSYNC: String(options.fsync) };
   const trial = await Trial.start({ ...place, env }, options.seed);
   const faults: Fault[] = [];
@@ -65,7 +70,9 @@ async function runPowerCuts(options: Options): Promise<void> {
     disk = LoopDisk.create();
   } catch (error) {
     const cause = errorMessage(error).trim().split("\n").at(-1);
-    console.log(`Power cuts: SKIPPED, since they need Linux and root to mount an image (${cause}).`);
+    console.log(
+      `Power cuts: SKIPPED, since they need Linux and root to mount an image (${cause}).`,
+    );
     if (options.only) process.exitCode = 1;
     return;
   }

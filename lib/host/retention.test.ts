@@ -47,7 +47,8 @@ test("the replay log is bounded, and a reader who has fallen off its end is told
   await app.call(addTask, { room: room.name, text: "Ship it", handle: "planner" });
   await post(room, "early");
   await bus.transact(async (tx) => {
-    for (let entry = 0; entry < 2200; entry++) tx.publish({ ...configApplied.entry({}), type: "x" });
+    for (let entry = 0; entry < 2200; entry++)
+      tx.publish({ ...configApplied.entry({}), type: "x" });
   });
   const recent = await readHead(db.prisma);
   await post(room, "late");

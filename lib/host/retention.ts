@@ -30,18 +30,24 @@ async function trimLog(context: Context): Promise<void> {
     RETURNING id::float8`);
   if (!mark) return;
 
-  await deleteInSteps(context, Prisma.sql`
+  await deleteInSteps(
+    context,
+    Prisma.sql`
     DELETE FROM log_entries WHERE id IN (
       SELECT id FROM log_entries WHERE id < ${mark.id} AND type <> ${planChanged.type}
       ORDER BY id LIMIT ${ROWS_AT_A_TIME}
-    ) RETURNING 1`);
-  await deleteInSteps(context, Prisma.sql`
+    ) RETURNING 1`,
+  );
+  await deleteInSteps(
+    context,
+    Prisma.sql`
     DELETE FROM log_entries WHERE id IN (
       SELECT id FROM (
         SELECT id, row_number() OVER (PARTITION BY room ORDER BY id DESC) AS place
         FROM log_entries WHERE id < ${mark.id} AND type = ${planChanged.type}
       ) AS older WHERE place > ${PLAN_ENTRIES} LIMIT ${ROWS_AT_A_TIME}
-    ) RETURNING 1`);
+    ) RETURNING 1`,
+  );
 }
 
 /** An event that is still open stays, and so does all that was said in a session that is live. */
@@ -50,7 +56,9 @@ async function deleteOldMessages(context: Context): Promise<void> {
   if (days === 0) return;
 
   const cutOff = new Date(Date.now() - days * DAY_MS);
-  const deleted = await deleteInSteps(context, Prisma.sql`
+  const deleted = await deleteInSteps(
+    context,
+    Prisma.sql`
     DELETE FROM messages WHERE seq IN (
       SELECT seq FROM messages
       WHERE seq < coalesce(
@@ -59,15 +67,20 @@ async function deleteOldMessages(context: Context): Promise<void> {
         AND (status IS NULL OR status <> ALL (${UNRESOLVED}))
         AND NOT EXISTS (SELECT FROM sessions WHERE sessions.id = session_id AND is_live)
       ORDER BY seq LIMIT ${ROWS_AT_A_TIME}
-    ) RETURNING 1`, [MESSAGE_HISTORY]);
+    ) RETURNING 1`,
+    [MESSAGE_HISTORY],
+  );
   if (deleted === 0) return;
 
-  await deleteInSteps(context, Prisma.sql`
+  await deleteInSteps(
+    context,
+    Prisma.sql`
     DELETE FROM log_entries WHERE id IN (
       SELECT id FROM log_entries WHERE type = ${MESSAGE_ENTRY} AND NOT EXISTS (
         SELECT FROM messages WHERE messages.id = (data::json ->> 'id')::uuid
       ) LIMIT ${ROWS_AT_A_TIME}
-    ) RETURNING 1`);
+    ) RETURNING 1`,
+  );
 }
 
 /** Repeats a deletion of some rows until it finds no more, and resolves to how many went. */

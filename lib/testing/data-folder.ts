@@ -4,6 +4,7 @@ import { cp, mkdir, mkdtemp, realpath, rename, rm } from "node:fs/promises";
 import os from "node:os";
 import path from "node:path";
 import pg from "pg";
+import type { Environment } from "@/lib/platform/config/paths";
 import { readMigrations } from "@/lib/platform/db/migrate";
 import { openPglite } from "@/lib/platform/db/pglite";
 import { ROOT } from "@/scripts/lib/run.mjs";
@@ -11,7 +12,11 @@ import { ROOT } from "@/scripts/lib/run.mjs";
 export interface DataFolder {
   dir: string;
   /** The settings that point a Hall at this folder and its database. */
-  env: { MYCELIUM_DATA_DIR: string; MYCELIUM_MODEL_DIR: string; MYCELIUM_DATABASE_FSYNC: string; DATABASE_URL?: string };
+  env: Environment & {
+    MYCELIUM_DATA_DIR: string;
+    MYCELIUM_MODEL_DIR: string;
+    DATABASE_URL?: string;
+  };
   /** Leaves the rooms, and an empty database. No Hall may be running on it. */
   deleteDatabase(): Promise<void>;
   remove(): Promise<void>;
@@ -31,10 +36,14 @@ export async function makeDataFolder(postgresUrl = POSTGRES_URL ?? null): Promis
   await database.create();
   return {
     dir,
-    env: { MYCELIUM_DATA_DIR: dir, MYCELIUM_MODEL_DIR: MODEL_DIR,
-      // Only a test of a power cut has a reason to wait for the disk.
+    env: {
+      MYCELIUM_DATA_DIR: dir,
+      MYCELIUM_MODEL_DIR: MODEL_DIR,
+      // Only tests of these have a reason to pay for them.
+      MYCELIUM_RETENTION_SNAPSHOTS: "0",
       MYCELIUM_DATABASE_FSYNC: process.env.MYCELIUM_DATABASE_FSYNC ?? "false",
-      DATABASE_URL: database.url },
+      DATABASE_URL: database.url,
+    },
     async deleteDatabase() {
       await database.drop();
       await database.create();

@@ -5,4 +5,3 @@ export { noteLiveTokens, readLiveTokenIds } from "./live-tokens";
 export { LOGIN_LIFE_S } from "./logins";
 export { type AccessContext, openAccess } from "./service";
 export { requireFreeName } from "./tokens";
-

@@ -48,7 +48,11 @@ export async function restore(
   });
 }
 
-export async function recover(appDir: string, env: Environment, force: boolean): Promise<Recovered> {
+export async function recover(
+  appDir: string,
+  env: Environment,
+  force: boolean,
+): Promise<Recovered> {
   const site = await findSite(appDir, env);
   if (site.databaseUrl) {
     throw new StartError(

@@ -17,7 +17,7 @@ import { ROOT } from "@/scripts/lib/run.mjs";
 import { readManifest, recover, restore } from "./offline";
 import { findSurplus, listSnapshots, SnapshotService, takeSnapshot } from "./snapshots";
 
-const app = new TestHall({});
+const app = new TestHall({ MYCELIUM_RETENTION_SNAPSHOTS: "7" });
 const inHall = (...parts) => path.join(app.folder.dir, "hall", ...parts);
 const post = (room, content) =>
   app.call(postMessage, { room: room.name, sender_handle: "planner", content });
@@ -30,7 +30,8 @@ let room, kept, revoked, lastId, files;
 beforeAll(async () => {
   app.folder = await makeDataFolder(null);
   fs.mkdirSync(inHall("backup-work", "current"), { recursive: true });
-  for (const part of BEHIND) fs.cpSync(inHall("db", part), inHall("old", part), { recursive: true });
+  for (const part of BEHIND)
+    fs.cpSync(inHall("db", part), inHall("old", part), { recursive: true });
   await app.open();
   const { prisma } = app.hall.db;
 

@@ -83,8 +83,6 @@ async function findFault({ paths, migrations }: Site): Promise<string | undefine
   }
 }
 
-
-
 async function unpackLatest(
   { paths, migrations }: Site,
   folder: string,
@@ -143,7 +141,9 @@ async function forgetDeletedRooms(
   present: readonly string[],
 ): Promise<void> {
   const bins = (await unlessMissing(readdir(trash))) ?? [];
-  const inBins = await Promise.all(bins.map((bin) => unlessMissing(readdir(path.join(trash, bin)))));
+  const inBins = await Promise.all(
+    bins.map((bin) => unlessMissing(readdir(path.join(trash, bin)))),
+  );
   const deleted = inBins.flatMap((names) => names ?? []).filter((name) => !present.includes(name));
   await sql.query("DELETE FROM rooms WHERE name = ANY ($1)", [deleted]);
   await sql.query("DELETE FROM log_entries WHERE room = ANY ($1)", [deleted]);

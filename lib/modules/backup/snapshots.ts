@@ -1,4 +1,3 @@
-
 import { mkdir, readdir, rename, rm, stat, statfs } from "node:fs/promises";
 import path from "node:path";
 import { noteLiveTokens } from "@/lib/modules/access";

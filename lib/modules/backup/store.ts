@@ -28,8 +28,6 @@ export interface Store extends Pick<Database, "kind" | "withLock" | "sync" | "cl
   readonly sql: SqlSession;
 }
 
-
-
 /** It migrates nothing, so that it also serves a Hall whose migration fails. */
 export function openStore(site: Site): Promise<Store> {
   return site.databaseUrl ? openServer(site.databaseUrl) : openFolder(site);

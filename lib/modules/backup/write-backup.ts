@@ -38,7 +38,8 @@ export function writeBackup(site: Site, store: Store, to: Destination): Promise<
 const WITHHELD = {
   logins: "DELETE FROM $table",
   vaults: "DELETE FROM $table",
-  seats: "UPDATE $table SET preferences = NULL, suggested_offer = NULL WHERE cookie_hash IS NOT NULL",
+  seats:
+    "UPDATE $table SET preferences = NULL, suggested_offer = NULL WHERE cookie_hash IS NOT NULL",
 };
 
 /** Writes the embedded database alone. The rooms' files are the truth, and never go back with it. */

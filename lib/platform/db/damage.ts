@@ -5,7 +5,6 @@ import { StartError } from "@/lib/platform/errors/hall-error";
 
 import type { SqlSession } from "./database";
 
-
 const NEXT_STEP =
   "Nothing has been rolled back. To set it aside, and come back from the rooms' files and the latest snapshot, run: mycelium recover";
 
@@ -62,7 +61,10 @@ export async function checkFiles(
 
 /** PostgreSQL opens a folder whose WAL has lost its end, hides those commits, and goes on writing. */
 async function requireWholeWal(sql: SqlSession, folder: string): Promise<void> {
-  const [{ end, database } = { end: Infinity, database: "" }] = await sql.query<{ end: number; database: string }>(
+  const [{ end, database } = { end: Infinity, database: "" }] = await sql.query<{
+    end: number;
+    database: string;
+  }>(
     `SELECT (pg_current_wal_insert_lsn() - '0/0')::float8 AS "end", oid::text AS database
      FROM pg_database WHERE datname = current_database()`,
   );

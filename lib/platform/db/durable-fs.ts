@@ -74,7 +74,9 @@ export class DurableFs extends NodeFS {
 
   override async init(...args: Parameters<NodeFS["init"]>): ReturnType<NodeFS["init"]> {
     const { emscriptenOpts } = await super.init(...args);
-    emscriptenOpts.preRun?.push(({ NODEFS }) => this.attach(NODEFS as NodeFsDriver & typeof NODEFS));
+    emscriptenOpts.preRun?.push(({ NODEFS }) =>
+      this.attach(NODEFS as NodeFsDriver & typeof NODEFS),
+    );
     return { emscriptenOpts };
   }
 
@@ -155,7 +157,8 @@ export class DurableFs extends NodeFS {
       close(stream);
     };
     streams.setattr = afterWal(streams.setattr);
-    for (const name of ["setattr", "rename", "unlink"] as const) nodes[name] = afterWal(nodes[name]);
+    for (const name of ["setattr", "rename", "unlink"] as const)
+      nodes[name] = afterWal(nodes[name]);
   }
 
   private flushFile({ nfd, node }: Stream): void {

@@ -122,7 +122,9 @@ export class HaltingPglite extends PreparingPglite {
   }
 
   private halt(cause: unknown): HallError {
-    this.haltedBy ??= Object.assign(explainDatabaseError(cause) ?? databaseUnavailable(), { cause });
+    this.haltedBy ??= Object.assign(explainDatabaseError(cause) ?? databaseUnavailable(), {
+      cause,
+    });
     return this.haltedBy;
   }
 }

@@ -79,10 +79,7 @@ async function initialise(folder: string, { fsync = true }: PgliteOptions): Prom
 }
 
 /** PGlite says only that it failed, so the cause is sought on the disk and in PostgreSQL's log. */
-async function start(
-  folder: string,
-  options: PgliteOptions,
-): Promise<HaltingPglite> {
+async function start(folder: string, options: PgliteOptions): Promise<HaltingPglite> {
   let lastWords = "";
   const onLog = (line: string): void => {
     lastWords ||= /\b(?:FATAL|PANIC): +(.*)/.exec(line)?.[1] ?? "";
@@ -92,7 +89,7 @@ async function start(
   const stayAwake = setInterval(() => {}, 60_000);
   try {
     await pglite.waitReady.finally(() => setImmediate(() => clearInterval(stayAwake)));
-    
+
     return pglite;
   } catch (error) {
     await pglite.abandon();

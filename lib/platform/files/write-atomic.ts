@@ -143,7 +143,8 @@ export async function syncTree(root: string): Promise<void> {
 
   const files = paths(entries.filter((entry) => entry.isFile()));
   while (files.length > 0) await Promise.all(files.splice(0, FLUSHES_AT_ONCE).map(syncFile));
-  for (const folder of paths(entries.filter((entry) => entry.isDirectory()))) await syncTree(folder);
+  for (const folder of paths(entries.filter((entry) => entry.isDirectory())))
+    await syncTree(folder);
   await syncFolders([root]);
 }
 

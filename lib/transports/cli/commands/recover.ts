@@ -33,7 +33,8 @@ async function recover(cli: Cli, { force = false }: { force?: boolean }): Promis
           `Lost: the ${IN_THE_DATABASE} since then, browsers' sign-ins, and the briefs at every Table.`,
         ]
       : [`Lost: all ${IN_THE_DATABASE}, since there is no snapshot.`]),
-    revoked_tokens.length > 0 && `Revoked, and not revived: the tokens of ${revoked_tokens.join(", ")}.`,
+    revoked_tokens.length > 0 &&
+      `Revoked, and not revived: the tokens of ${revoked_tokens.join(", ")}.`,
     "Next: mycelium up",
   ]);
 }
