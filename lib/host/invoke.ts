@@ -63,7 +63,7 @@ async function run(
   const onSuccess = noteActivity(hall, handler.operation, input, caller);
   await hall.directory.noteCall(handler.operation, input, caller);
   const output = await handler.handle(hall, input, caller);
-  if (handler.operation.mutates) await hall.db.sync();
+  if (handler.operation.mutates && !handler.operation.mayLose) await hall.db.sync();
   onSuccess();
   return output;
 }

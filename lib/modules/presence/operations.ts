@@ -67,6 +67,7 @@ export const reportEdits = defineOperation({
   access: "member",
   scope: "filtered",
   mutates: "state",
+  mayLose: true,
   actor: (input) => input.agent_id,
 });
 

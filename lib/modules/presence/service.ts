@@ -148,18 +148,21 @@ class PresenceService implements Service {
 
   private store(agentId: string, sightings: readonly Sighting[]): Promise<void> {
     const where = { agentId };
-    return this.context.bus.transact(async (tx) => {
-      let record = ((await tx.db.presence.findUnique({ where })) ?? undefined) as
-        PresenceRecord | undefined;
-      const visits = new Map<string, Visit>();
-      for (const sighting of sightings) {
-        record = addSighting(record, sighting, this.ttlMs);
-        addVisit(visits, record, sighting);
-      }
-      if (record) await tx.db.presence.upsert({ where, create: record, update: record });
-      await saveVisits(tx, visits.values());
-      tx.publish(presenceEntry(this.context, agentId));
-    });
+    return this.context.bus.transact(
+      async (tx) => {
+        let record = ((await tx.db.presence.findUnique({ where })) ?? undefined) as
+          PresenceRecord | undefined;
+        const visits = new Map<string, Visit>();
+        for (const sighting of sightings) {
+          record = addSighting(record, sighting, this.ttlMs);
+          addVisit(visits, record, sighting);
+        }
+        if (record) await tx.db.presence.upsert({ where, create: record, update: record });
+        await saveVisits(tx, visits.values());
+        tx.publish(presenceEntry(this.context, agentId));
+      },
+      { mayLose: true },
+    );
   }
 }
 

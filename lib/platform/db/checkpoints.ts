@@ -1,5 +1,3 @@
-import { BackgroundJob } from "@/lib/platform/jobs/background-job";
-
 /** In segments of 16 MB since the last checkpoint. */
 const WORTH_A_CHECKPOINT = 2;
 const MOST_SEGMENTS = 6;
@@ -11,32 +9,35 @@ const QUIET_MS = 1000;
  */
 export class Checkpoints {
   private readonly segments = new Set<string>();
-  private readonly job: BackgroundJob;
   private wroteAt = 0;
+  private timer?: NodeJS.Timeout;
+  private running?: Promise<unknown>;
+  private isStopped = false;
 
-  constructor(
-    private readonly checkpoint: () => Promise<unknown>,
-    onError: (error: unknown) => void,
-  ) {
-    this.job = new BackgroundJob(() => this.runIfDue(), onError);
-  }
+  /** `checkpoint` must not reject. */
+  constructor(private readonly checkpoint: () => Promise<unknown>) {}
 
   noteWalWrite(segment: string): void {
     this.wroteAt = performance.now();
     if (this.segments.has(segment)) return;
     this.segments.add(segment);
-    if (this.segments.size > WORTH_A_CHECKPOINT) void this.job.run();
+    // PostgreSQL is in the middle of a statement.
+    queueMicrotask(() => this.runIfDue());
   }
 
-  stop(): Promise<void> {
-    return this.job.stop();
+  async stop(): Promise<void> {
+    this.isStopped = true;
+    await this.running;
   }
 
-  private async runIfDue(): Promise<void> {
-    if (this.segments.size <= WORTH_A_CHECKPOINT) return;
-    const isQuiet = performance.now() - this.wroteAt >= QUIET_MS;
-    if (!isQuiet && this.segments.size < MOST_SEGMENTS) return this.job.runAfter(QUIET_MS);
-    await this.checkpoint();
+  private runIfDue(): void {
+    clearTimeout(this.timer);
+    if (this.isStopped || this.segments.size <= WORTH_A_CHECKPOINT) return;
+    if (performance.now() - this.wroteAt < QUIET_MS && this.segments.size < MOST_SEGMENTS) {
+      this.timer = setTimeout(() => this.runIfDue(), QUIET_MS).unref();
+      return;
+    }
     this.segments.clear();
+    this.running = this.checkpoint();
   }
 }

@@ -26,9 +26,11 @@ export async function openEmbedded(
 ): Promise<Database> {
   const unlock = await lockEmbedded(paths);
 
-  const checkpoints = new Checkpoints(
-    async () => (await keeper.running()).exec("CHECKPOINT"),
-    (error) => logger.error("The database could not write a checkpoint.", error),
+  const checkpoints = new Checkpoints(() =>
+    keeper
+      .running()
+      .then((pglite) => pglite.exec("CHECKPOINT"))
+      .catch((error) => logger.error("The database could not write a checkpoint.", error)),
   );
   const keeper: PgliteKeeper = new PgliteKeeper(embeddedFolder(paths), migrations, logger, {
     fsync,

@@ -37,6 +37,8 @@ export interface Operation<
   readonly mutates: false | "state" | "files";
   /** A program's call on an agent's behalf: it is no sighting, renews no claim and takes no notices. */
   readonly passive?: true;
+  /** What it changes is only a sighting, so its answer does not wait for the disk. */
+  readonly mayLose?: true;
   /** Answers with server-sent events until the caller leaves. */
   readonly streams?: true;
   /** The body is signed by its sender: it reaches the handler unparsed, as `caller.raw`. */
