@@ -1,7 +1,7 @@
 import { setImmediate } from "node:timers/promises";
 import { isProblem, readNoteFile } from "@/lib/modules/memory";
 import { findRooms, type Room } from "@/lib/modules/rooms";
-import { countTerms, replacePostings } from "@/lib/modules/search";
+import { indexWords } from "@/lib/modules/search";
 import type { Context } from "@/lib/platform/context";
 import { Prisma } from "@/lib/platform/db/generated/client";
 import { asOneStatement } from "@/lib/platform/db/steps";
@@ -42,13 +42,14 @@ async function rebuildIndex({ db }: Context, room: Room): Promise<void> {
     if (!last) return;
     after = last.serial;
 
-    const counted = rows.flatMap((row) => {
+    const readable = rows.flatMap((row) => {
       const source = readNoteFile(room.dir, row.file);
       if (!source || isProblem(source)) return [];
-      return { ...row, terms: countTerms(row.key, source.note) };
+      return { ...row, source };
     });
-    const serials = counted.map(({ serial }) => serial);
+    const { steps } = await indexWords(room, readable);
+    const serials = readable.map(({ serial }) => serial);
     const memory = Prisma.sql`SELECT serial, key FROM memories WHERE serial = ANY (${serials})`;
-    await db.query(asOneStatement({ memory, ...replacePostings(room, counted) }));
+    await db.query(asOneStatement({ memory, ...steps }));
   }
 }

@@ -1,7 +1,13 @@
 import type { ModelProcess } from "@/lib/modules/embeddings";
 import { Prisma } from "@/lib/platform/db/generated/client";
 import { asJson } from "@/lib/platform/db/steps";
-import { hashPassage, MAX_PASSAGE_LENGTH, type Passable, splitPassages } from "./passages";
+import {
+  hashPassage,
+  MAX_PASSAGE_LENGTH,
+  type Passable,
+  splitPassages,
+  withMeaning,
+} from "./passages";
 import type { SearchContext } from "./service";
 import { fromScaledText, toScaledText } from "./vector";
 
@@ -15,6 +21,8 @@ type Waiting = Passable & { serial: number; hash: string; known: string[] };
 const CHARACTERS_PER_ROUND = 24 * MAX_PASSAGE_LENGTH;
 const TERMS_PER_ROUND = 2400;
 const NOTES_PER_ROUND = 96;
+/** A note with more takes several seconds. It goes after all others, and no search waits for it. */
+export const LONG_NOTE_TERMS = 10_000;
 const NOTES_PER_STEP = { busy: 3, idle: 12 };
 
 /**
@@ -56,10 +64,13 @@ function embed(model: ModelProcess, { serial, passages }: Job): Promise<Embedded
 async function findJobs(context: SearchContext, roomId: string | undefined): Promise<Job[]> {
   const jobs: Job[] = [];
   let space = CHARACTERS_PER_ROUND;
-  for (const { serial, hash, known, ...note } of await findWaiting(context, roomId)) {
+  const short = await findWaiting(context, roomId, LONG_NOTE_TERMS);
+  const waiting = short.length > 0 ? short : await findWaiting(context, roomId, 2 ** 31 - 1);
+
+  for (const { serial, hash, known, ...note } of waiting) {
     if (space <= 0) break;
     const texts = new Map(
-      splitPassages(note).map((passage) => [hashPassage(passage), passage.text]),
+      withMeaning(splitPassages(note)).map((passage) => [hashPassage(passage), passage.text]),
     );
     const hashes = [...texts.keys()];
     for (const stored of known) texts.delete(stored);
@@ -77,7 +88,11 @@ async function findJobs(context: SearchContext, roomId: string | undefined): Pro
 }
 
 /** Sizes come first, so that a queue of long notes is not read whole for every round. */
-function findWaiting(context: SearchContext, roomId: string | undefined): Promise<Waiting[]> {
+function findWaiting(
+  context: SearchContext,
+  roomId: string | undefined,
+  maxTerms: number,
+): Promise<Waiting[]> {
   const inRoom = roomId === undefined ? Prisma.empty : Prisma.sql`AND room_id = ${roomId}`;
   const limit = context.pacer.isBusy ? NOTES_PER_ROUND / 4 : NOTES_PER_ROUND;
   return context.db.query<Waiting>(Prisma.sql`
@@ -86,7 +101,7 @@ function findWaiting(context: SearchContext, roomId: string | undefined): Promis
     FROM (
       SELECT serial, hash, key, title, body, updated_at,
              sum(term_count) OVER (ORDER BY updated_at DESC, serial DESC) - term_count AS terms_before
-      FROM memories WHERE NOT is_embedded ${inRoom}
+      FROM memories WHERE NOT is_embedded AND term_count <= ${maxTerms} ${inRoom}
       ORDER BY updated_at DESC, serial DESC LIMIT ${limit}
     ) AS newest
     WHERE terms_before < ${TERMS_PER_ROUND}

@@ -1,6 +1,6 @@
 export { searchHandlers } from "./handlers";
-export { countTerms, replacePostings } from "./postings";
 export type { Findable, SearchSource, Wanted } from "./rank-items";
+export { indexWords, postingsOfTerm, queryTerms } from "./postings";
 export { searchRoom } from "./search-room";
 export { openSearch, type SearchContext } from "./service";
 export { isNamedIn, STOP_WORDS, termsOf } from "./tokenize";

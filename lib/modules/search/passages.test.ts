@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { MAX_PASSAGE_LENGTH, splitPassages } from "./passages";
+import { MAX_PASSAGE_LENGTH, splitPassages, withMeaning } from "./passages";
 import { parseQuery } from "./query";
 import { makeSnippet } from "./snippet";
 import { tokenize } from "./tokenize";
@@ -20,6 +20,17 @@ test.each([
   ["C# cafe\u0301 Привет", ["c#", "cafe", "привет"]],
 ])("%j has the terms %j", (text, terms) => {
   expect(tokenize(text).map(({ term }) => term)).toEqual(terms);
+});
+
+test("of a long dump, the model gets the start and whatever is prose, in any script", () => {
+  const dump = "req=9f86d081-884c-7d65-9a2f-eaa0c55ad015 ms=12\n".repeat(1000);
+  const prose = ["The keeper feeds his cat. ", "我们决定使用数据库。", "हमने डेटाबेस चुना है। "];
+  const body = dump + prose.map((sentence) => sentence.repeat(200)).join("\n\n");
+
+  const kept = withMeaning(splitPassages({ key: "a", title: null, body })).map(({ text }) => text);
+
+  expect(kept.filter((text) => text.startsWith("req=")).length).toBeLessThan(18);
+  for (const sentence of prose) expect(kept.join()).toContain(sentence.repeat(10));
 });
 
 test("passages end at sentences, and each is under the note's title", () => {

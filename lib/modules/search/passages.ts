@@ -39,6 +39,22 @@ export function splitPassages(note: Passable): Passage[] {
   return passages.length > 0 ? passages : [{ start: 0, end: 0, text: title ?? key }];
 }
 
+const ALWAYS_EMBEDDED = 16;
+const WORD = /(?<![\p{L}\p{N}])\p{L}+(?![\p{L}\p{N}])/gu;
+const LEAST_SHARE_OF_WORDS = 1 / 3;
+
+/**
+ * Leaves out the later passages that are mostly ids, numbers or encoded bytes. They are found by
+ * keyword, mean nothing to the model, and would keep it busy for minutes.
+ */
+export function withMeaning(passages: readonly Passage[]): Passage[] {
+  return passages.filter(({ text }, at) => {
+    if (at < ALWAYS_EMBEDDED) return true;
+    const inWords = text.length - text.replace(WORD, "").length;
+    return inWords >= LEAST_SHARE_OF_WORDS * text.replace(/\s+/g, " ").length;
+  });
+}
+
 export function hashPassage({ text }: Passage): string {
   return createHash("sha256").update(text).digest("base64url").slice(0, 22);
 }

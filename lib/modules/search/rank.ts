@@ -1,6 +1,7 @@
 import { foldTag } from "@/lib/modules/memory";
 import type { Database } from "@/lib/platform/db/database";
 import { Prisma } from "@/lib/platform/db/generated/client";
+import { postingsOfTerm, queryTerms } from "./postings";
 import type { Query } from "./query";
 import type { Corpus } from "./service";
 import { COSINE, queryVector } from "./vector";
@@ -37,10 +38,10 @@ export async function rankByKeyword(
   // As arrays, since the embedded database takes several times longer to add up rows than to list them.
   const lists = await db.query<PostingList>(Prisma.sql`
     SELECT query.term, list.*
-    FROM unnest(${[...terms.keys()]}::text[]) AS query(term), LATERAL (
+    FROM ${queryTerms([...terms.keys()])}, LATERAL (
       SELECT count(*)::int AS notes,
              to_json(array_agg(ARRAY[serial, frequency, term_count]) FILTER (WHERE ${inScope(scope)})) AS postings
-      FROM postings WHERE term = query.term AND room_id = ${scope.roomId}::uuid
+      FROM ${postingsOfTerm(scope.roomId)}
     ) AS list`);
   const exactness = (hit: KeywordHit): number => Number(isLiteral && hit.hasEveryTerm);
   return scoreBm25(lists, query, corpus)

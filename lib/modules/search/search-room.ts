@@ -35,6 +35,7 @@ export async function searchRoom(
   const wantsMeaning = request.mode !== "keyword";
 
   await context.memory.awaitFirstScan(room);
+  await context.search.awaitWords(room);
   const corpus = await (wantsMeaning ? context.search.catchUp(room) : readCorpus(db, room));
   // A keyword search reports cosines where it can, but never waits for the model.
   const embedding =

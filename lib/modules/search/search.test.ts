@@ -1,7 +1,9 @@
+import { createHash } from "node:crypto";
 import { beforeAll, describe, expect, test, vi } from "vitest";
 import { ModelProcess } from "@/lib/modules/embeddings";
 import { deleteMemory, reindexRoom, writeMemories } from "@/lib/modules/memory/contract";
 import { eventually, indexed, putFile, write } from "@/lib/modules/memory/testing/room-files";
+import { deleteRoom } from "@/lib/modules/rooms/contract";
 import { useHall } from "@/lib/testing/use-hall";
 import { searchMemories } from "./operations";
 
@@ -42,6 +44,51 @@ beforeAll(async () => {
     tags: /store|sqlite/.test(key) ? ["db", key.split("/")[0]] : [],
   }));
   await app.call(writeMemories, { room: room.name, items });
+});
+
+describe("a note that is too much for one commit", () => {
+  const id = (n) =>
+    createHash("md5")
+      .update(String(n))
+      .digest("hex")
+      .replace(/.{8}(?=.)/g, "$&-");
+  const log = (from) => Array.from({ length: 1500 }, (_, n) => `req=${id(from + n)}`).join("\n");
+  const byKeyword = (room, query) => keysOf(room, query, { mode: "keyword", limit: 1 });
+
+  test("is found at once by any of its ids, in few rows, and not once they are gone", async () => {
+    const room = await app.newRoom();
+    await write(app, room, "log/a", `${log(0)}\nThe café was retried.`, { tags: ["nightly"] });
+
+    for (const query of [id(0), id(1499), "nightly", "cafe retries"]) {
+      expect(await byKeyword(room, query), query).toEqual(["log/a"]);
+    }
+    const [{ snippet }] = (await search(room, id(1200), { mode: "keyword" })).results;
+    expect(snippet).toContain(id(1200));
+    const rows = await app.hall.db.prisma.posting.count({ where: { roomId: room.id } });
+    expect(rows).toBeLessThanOrEqual(512);
+
+    await write(app, room, "log/a", log(2000));
+    await write(app, room, "log/a", "Short again.");
+    expect([await byKeyword(room, id(0)), await byKeyword(room, id(2000))]).toEqual([[], []]);
+    await app.call(deleteRoom, { room: room.name });
+  });
+
+  test("is ranked as it would be alone, when it is one of a large batch", async () => {
+    const [together, apart] = [await app.newRoom(), await app.newRoom()];
+    const items = [0, 1, 2, 3].map((n) => ({
+      key: `part-${n}`,
+      value: `${log(1000 * n).slice(0, 9000)} ${"needle ".repeat(n + 1)}`,
+      created_by: "planner",
+    }));
+    await app.call(writeMemories, { room: together.name, items });
+    for (const item of items) await app.call(writeMemories, { room: apart.name, items: [item] });
+
+    const scores = async (room) =>
+      (await search(room, "needle", { mode: "keyword" })).results.map(({ score }) => score);
+    expect(await scores(together)).toHaveLength(4);
+    expect(await scores(together)).toEqual(await scores(apart));
+    for (const { name } of [together, apart]) await app.call(deleteRoom, { room: name });
+  });
 });
 
 describe("a search", () => {

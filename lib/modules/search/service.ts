@@ -6,10 +6,11 @@ import type { Room } from "@/lib/modules/rooms";
 import type { Database } from "@/lib/platform/db/database";
 import { Prisma } from "@/lib/platform/db/generated/client";
 import { BackgroundJob, type Service, waitAtMost } from "@/lib/platform/jobs/background-job";
-import { embedRound } from "./embed-round";
 import type { SearchKind } from "./operations";
-import { indexWords } from "./postings";
 import type { SearchSource } from "./rank-items";
+import { embedRound, LONG_NOTE_TERMS } from "./embed-round";
+import { indexWords } from "./postings";
+import { countMarkedNotes, readMarkedNotes } from "./read-marked-notes";
 
 export interface SearchStatus extends ModelStatus {
   /** Files that are yet to be read, and memories that are yet to be embedded. */
@@ -36,6 +37,7 @@ class SearchService implements Service {
   readonly context: SearchContext;
   /** What later modules hold that can be searched besides notes. */
   readonly sources = new Map<SearchKind, SearchSource>();
+  private readonly readings: BackgroundJob;
   private readonly rounds: BackgroundJob;
   /** A room that a search is waiting for, which goes ahead of the others. */
   private wantedRoomId: string | undefined;
@@ -45,10 +47,21 @@ class SearchService implements Service {
   constructor(uses: EmbeddingsContext & MemoryContext) {
     const context = (this.context = { ...uses, search: this });
     context.embeddings.onLoaded.push(() => void this.rounds.run());
-    context.memory.hooks.push((room, changes) => ({
-      ...indexWords(room, changes),
-      afterCommit: () => this.rounds.runAfter(changes.length > 1 ? 0 : GATHER_MS),
-    }));
+    context.memory.hooks.push(async (room, changes) => {
+      const { hasUnread, ...part } = await indexWords(room, changes);
+      const afterCommit = (): void => {
+        if (hasUnread) this.readings.runAfter(0);
+        this.rounds.runAfter(changes.length > 1 ? 0 : GATHER_MS);
+      };
+      return { ...part, afterCommit };
+    });
+
+    this.readings = new BackgroundJob(
+      async () => {
+        if (await readMarkedNotes(context)) this.readings.runAfter(0);
+      },
+      (error) => context.logger.error("A long note's words will be indexed later.", error),
+    );
     this.rounds = new BackgroundJob(
       () => this.runRound(),
       (error) => context.logger.error("Embedding failed and will be tried again.", error),
@@ -61,14 +74,18 @@ class SearchService implements Service {
   }
 
   async start(): Promise<void> {
-    this.rounds.runAfter(GATHER_MS);
+    const runAfter = (ms: number): void => {
+      this.readings.runAfter(ms);
+      this.rounds.runAfter(ms);
+    };
+    runAfter(GATHER_MS);
     // Finds what a failed round, or another server that has since stopped, left undone.
-    this.poll = setInterval(() => this.rounds.runAfter(0), POLL_MS).unref();
+    this.poll = setInterval(() => runAfter(0), POLL_MS).unref();
   }
 
   async stop(): Promise<void> {
     clearInterval(this.poll);
-    await this.rounds.stop();
+    await Promise.all([this.readings.stop(), this.rounds.stop()]);
   }
 
   async status(): Promise<SearchStatus> {
@@ -78,14 +95,25 @@ class SearchService implements Service {
     return { ...this.context.embeddings.status(), index_pending: unread + waiting };
   }
 
+  /** Waits, within reason, until every note of the room can be found by its words. */
+  async awaitWords(room: Room): Promise<void> {
+    const { db, closing } = this.context;
+    const deadline = performance.now() + CATCH_UP_LIMIT_MS;
+
+    while ((await countMarkedNotes(db)).has(room.id)) {
+      if (performance.now() > deadline || closing.aborted) return;
+      await waitAtMost(deadline - performance.now(), this.readings.run());
+    }
+  }
+
   /** Waits, within reason, until what a search of the room should find has its vectors. */
   async catchUp(room: Room): Promise<Corpus> {
     const deadline = performance.now() + CATCH_UP_LIMIT_MS;
     for (;;) {
       const { db } = this.context;
       const corpus = await readCorpus(db, room);
-      const awaited =
-        corpus.waiting <= SMALL_BACKLOG ? corpus.waiting : await countJustWritten(db, room);
+      const short = corpus.waiting - corpus.longWaiting;
+      const awaited = short <= SMALL_BACKLOG ? short : await countJustWritten(db, room);
       const isOver = performance.now() > deadline || this.context.closing.aborted;
       if (awaited === 0 || isOver || !(await this.context.embeddings.whenLoaded())) return corpus;
 
@@ -118,6 +146,8 @@ export interface Corpus {
   readonly averageLength: number;
   /** Memories whose vectors are yet to come. */
   readonly waiting: number;
+  /** Those among them that would take too long for a search to wait. */
+  readonly longWaiting: number;
 }
 
 const JUST_NOW_MS = 30_000;
@@ -130,7 +160,8 @@ async function measureCorpus(db: Database, room: Room): Promise<Corpus> {
   const rows = await db.query<Corpus>(Prisma.sql`
     SELECT count(*)::int AS size,
            greatest(avg(term_count), 1)::float8 AS "averageLength",
-           count(*) FILTER (WHERE NOT is_embedded)::int AS waiting
+           count(*) FILTER (WHERE NOT is_embedded)::int AS waiting,
+           count(*) FILTER (WHERE NOT is_embedded AND term_count > ${LONG_NOTE_TERMS})::int AS "longWaiting"
     FROM memories WHERE room_id = ${room.id}::uuid`);
   return rows[0] as Corpus;
 }
@@ -141,6 +172,7 @@ function countJustWritten(db: Database, room: Room): Promise<number> {
     where: {
       roomId: room.id,
       isEmbedded: false,
+      termCount: { lte: LONG_NOTE_TERMS },
       updatedBy: { not: BY_HAND },
       updatedAt: { gt: new Date(Date.now() - JUST_NOW_MS) },
     },

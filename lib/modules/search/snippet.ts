@@ -1,6 +1,12 @@
 import { withoutMarks } from "@/lib/platform/text/one-line";
 import type { SearchMode, SearchResult } from "./operations";
-import { hashPassage, type Passable, splitPassages, toCharacterStart } from "./passages";
+import {
+  hashPassage,
+  type Passable,
+  type Passage,
+  splitPassages,
+  toCharacterStart,
+} from "./passages";
 import type { Query } from "./query";
 import { blend } from "./fuse";
 import { type Token, tokenize } from "./tokenize";
@@ -9,6 +15,7 @@ type Snippet = Pick<SearchResult, "snippet" | "highlights">;
 
 const SNIPPET_LENGTH = 280;
 const LEAD_IN = 60;
+const SHORTLISTED = 12;
 const ELLIPSIS = "…";
 
 /** Chooses a passage as the search chose the note, then the part of it with most of the query's terms. */
@@ -19,7 +26,7 @@ export function makeSnippet(
   similarities: ReadonlyMap<string, number>,
 ): Snippet {
   const passages = splitPassages(note);
-  const candidates = passages.map((passage) => {
+  const candidates = shortlist(passages, query, similarities).map((passage) => {
     const text = withoutMarks(note.body.slice(passage.start, passage.end)) || passage.text;
     const matches = tokenize(text).filter(({ term }) => query.terms.has(term));
     const coverage = countTerms(matches) / Math.max(1, query.terms.size);
@@ -29,6 +36,35 @@ export function makeSnippet(
   });
   const { text, matches } = candidates.reduce((a, b) => (b.score > a.score ? b : a));
   return excerpt(text, matches);
+}
+
+/** Of a long note, the passages that are closest, and those that seem to hold most of the terms. */
+function shortlist(
+  passages: readonly Passage[],
+  query: Query,
+  similarities: ReadonlyMap<string, number>,
+): readonly Passage[] {
+  if (passages.length <= 2 * SHORTLISTED) return passages;
+
+  // A stem may end in a letter that its word lacks, as "retri" does.
+  const starts = [...query.terms.keys()].map((term) => term.replace(/(?<=[a-z]{3})[a-z]$/, ""));
+  const countStarts = ({ text }: Passage): number => {
+    const folded = text
+      .normalize("NFKD")
+      .replace(/[\u0300-\u036f]/g, "")
+      .normalize()
+      .toLowerCase();
+    return starts.filter((start) => folded.includes(start)).length;
+  };
+  const bestBy = (scoreOf: (passage: Passage) => number): Passage[] =>
+    passages
+      .map((passage) => ({ passage, score: scoreOf(passage) }))
+      .sort((a, b) => b.score - a.score)
+      .slice(0, SHORTLISTED)
+      .map(({ passage }) => passage);
+
+  const closest = bestBy((passage) => similarities.get(hashPassage(passage)) ?? -1);
+  return [...new Set([...bestBy(countStarts), ...closest])];
 }
 
 function excerpt(text: string, matches: readonly Token[]): Snippet {

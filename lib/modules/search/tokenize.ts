@@ -41,7 +41,10 @@ const stems = new Map<string, string>();
  * `1.0.21` gives `1.0` and `0.21`, and Chinese text gives every two characters.
  */
 export function tokenize(text: string): Token[] {
-  const tokens: Token[] = [];
+  return [...tokensOf(text)];
+}
+
+export function* tokensOf(text: string): Generator<Token> {
   let previous: Atom | undefined;
   for (const match of text.matchAll(ATOM)) {
     const [raw, character, word] = match;
@@ -49,14 +52,13 @@ export function tokenize(text: string): Token[] {
     const atom: Atom = { text: fold(raw), start: match.index, end: match.index + raw.length, kind };
 
     const pair = previous && pairOf(text, previous, atom);
-    if (pair) tokens.push(pair);
+    if (pair) yield pair;
     for (const part of [atom.text, ...humpsOf(raw)]) {
       if (part === "" || STOP_WORDS.has(part)) continue;
-      tokens.push({ term: stemOf(part), start: atom.start, end: atom.end, isPair: false });
+      yield { term: stemOf(part), start: atom.start, end: atom.end, isPair: false };
     }
     previous = atom;
   }
-  return tokens;
 }
 
 function pairOf(text: string, first: Atom, second: Atom): Token | undefined {
@@ -89,11 +91,12 @@ function humpsOf(raw: string): string[] {
 }
 
 function stemOf(word: string): string {
+  if (!/^[a-z]+$/.test(word)) return word;
   const known = stems.get(word);
   if (known !== undefined) return known;
   if (stems.size >= MAX_STEMS) stems.clear();
   // Porter's rules take the "s" off "status" and "alias", but leave it on their plurals.
-  const stem = /^[a-z]+$/.test(word) ? stemmer(word).replace(/(?<=..[au])s$/, "") : word;
+  const stem = stemmer(word).replace(/(?<=..[au])s$/, "");
   // A copy, as a slice of a string keeps the whole of it in memory.
   stems.set(structuredClone(word), structuredClone(stem));
   return stem;

@@ -8,6 +8,7 @@ import {
   type Transaction,
 } from "@electric-sql/pglite";
 import { LRUCache } from "lru-cache";
+import { giveWay } from "@/lib/platform/jobs/turns";
 import { fieldsOf, readAnswer, toResults } from "./read-answer";
 import { findReach, type Reach, ReadCache, tableOf, type Tables } from "./read-cache";
 
@@ -100,6 +101,8 @@ export class PreparingPglite extends PGlite {
     options?: QueryOptions,
   ): Promise<Results<Row>> {
     return this.runExclusive(async () => {
+      // Statements run on this thread, so a queue of them would keep every socket waiting.
+      await giveWay();
       const statement = this.statements.get(sql) ?? (await this.prepare(sql));
       const values = statement.parameterTypes.map((type, at) => this.toText(parameters[at], type));
       const answer = await this.exchange(

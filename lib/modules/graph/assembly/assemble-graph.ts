@@ -1,7 +1,7 @@
 import type { Source } from "@/lib/modules/llm/contract";
+import { inTurns } from "@/lib/platform/jobs/turns";
 import type { ReadSource, Statement } from "../facts";
 import type { Citation, GraphEdge, GraphNode } from "../graph";
-import { inTurns } from "../in-turns";
 import type { Graph } from "../walk-graph";
 import { chooseMentions } from "./choose-mentions";
 import { type Named, nodeOf, TargetResolver } from "./resolve-target";
@@ -16,7 +16,7 @@ export async function assembleGraph(unordered: readonly ReadSource[]): Promise<G
   const mentions = await chooseMentions(sources);
   const builder = new GraphBuilder();
 
-  for await (const source of inTurns(sources)) {
+  await inTurns(sources, (source) => {
     const resolve = (statements: readonly Statement[], foundBy: Source) =>
       statements.flatMap(({ relation, ...ends }) => {
         const [from, to] = [resolver.resolve(ends.from, source), resolver.resolve(ends.to, source)];
@@ -28,14 +28,14 @@ export async function assembleGraph(unordered: readonly ReadSource[]): Promise<G
       ...resolve(source.extracted ?? [], "model"),
     ];
     const saysSomething = edges.some(({ relation }) => !ADDRESSING.includes(relation));
-    if (source.type === "message" && !saysSomething) continue;
+    if (source.type === "message" && !saysSomething) return;
 
     const citation = { type: source.type, ref: source.ref };
     builder.addNode(nodeOf(source), citation);
     for (const { from, relation, to, foundBy } of edges) {
       builder.addEdge(from, relation, to, citation, foundBy);
     }
-  }
+  });
   return builder.build();
 }
 

@@ -1,5 +1,5 @@
+import { inTurns } from "@/lib/platform/jobs/turns";
 import { concept, type Phrase, type ReadSource, type Statement } from "../facts";
-import { inTurns } from "../in-turns";
 import { conceptId, isPartOf } from "../node-ids";
 
 const MENTIONS_PER_SOURCE = 12;
@@ -11,20 +11,20 @@ export async function chooseMentions(
   const concepts = await surveyConcepts(sources);
   const chosen = new Map<ReadSource, Concept[]>();
   const mentions = new Map<Concept, number>();
-  for await (const source of inTurns(sources)) {
+  await inTurns(sources, (source) => {
     const best = chooseBest(source.facts.phrases, concepts);
     chosen.set(source, best);
     for (const one of best) mentions.set(one, (mentions.get(one) ?? 0) + 1);
-  }
+  });
 
   const statements = new Map<ReadSource, Statement[]>();
-  for await (const [source, best] of inTurns(chosen)) {
+  await inTurns(chosen, ([source, best]) => {
     const kept = best.filter((one) => one.standsAlone || mentions.get(one) !== 1);
     statements.set(
       source,
       kept.map(({ label }) => ({ relation: "mentions", to: concept(label) })),
     );
-  }
+  });
   return statements;
 }
 
@@ -75,14 +75,14 @@ export interface Concept {
 async function surveyConcepts(sources: readonly ReadSource[]): Promise<Map<string, Concept>> {
   const { usages, stated } = await survey(sources);
   const concepts = new Map<string, Concept>();
-  for await (const [id, usage] of inTurns(usages)) {
+  await inTurns(usages, ([id, usage]) => {
     const isName = usage.asName > usage.count / 2;
     const standsAlone = stated.has(id) || (isName && usage.titles > 0);
-    if (!standsAlone && !recurs(id, usage, isName, sources.length)) continue;
+    if (!standsAlone && !recurs(id, usage, isName, sources.length)) return;
     const [label = ""] = [...usage.spellings].sort(([, a], [, b]) => b - a)[0] ?? [];
     const rarity = Math.log(2 + sources.length / usage.sources);
     concepts.set(id, { label, rarity, isName, standsAlone });
-  }
+  });
   return concepts;
 }
 
@@ -92,7 +92,7 @@ async function survey(
 ): Promise<{ usages: Map<string, Usage>; stated: Set<string> }> {
   const usages = new Map<string, Usage>();
   const stated = new Set<string>();
-  for await (const { facts, extracted = [] } of inTurns(sources)) {
+  await inTurns(sources, ({ facts, extracted = [] }) => {
     for (const { to } of [...facts.statements, ...extracted]) {
       const name = to?.kind === "memory" ? to.orConcept : to?.kind === "concept" && to.name;
       if (name) stated.add(conceptId(name));
@@ -112,7 +112,7 @@ async function survey(
       usage.titles += Number(isInTitle);
       usage.spellings.set(label, (usage.spellings.get(label) ?? 0) + count + asName);
     }
-  }
+  });
   return { usages, stated };
 }
 

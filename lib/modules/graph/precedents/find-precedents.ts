@@ -1,6 +1,6 @@
 import type { Room } from "@/lib/modules/rooms";
-import { termsOf } from "@/lib/modules/search";
-import { inTurns } from "../in-turns";
+import { postingsOfTerm, queryTerms, termsOf } from "@/lib/modules/search";
+import { inTurns } from "@/lib/platform/jobs/turns";
 import type { GraphContext } from "../service";
 import type { Choice, Precedent } from "./precedent";
 import { type Bearing, type EarlierNote, type Matter, weigherFor } from "./weigh-note";
@@ -20,11 +20,13 @@ const MAX_BODY_LENGTH = 4000;
  * It reads the search index, which commits with each write, so a note counts from that moment. No
  * language model has a part in it, so no note can talk its way into an offer.
  */
-export function findPrecedents(
+export async function findPrecedents(
   context: GraphContext,
   room: Room,
   matter: Matter,
 ): Promise<Findings> {
+  await context.search.awaitWords(room);
+
   const key = `precedents ${room.id} ${JSON.stringify(matter)}`;
   // Every write to a note replaces its postings, and `memories` also changes when a vector arrives.
   return context.db.cached(["postings"], key, () => weighCandidates(context, room, matter));
@@ -37,10 +39,10 @@ async function weighCandidates(
 ): Promise<Findings> {
   const weigh = weigherFor(matter);
   const bearing: Bearing[] = [];
-  for await (const note of inTurns(await findCandidates(context, room, matter))) {
+  await inTurns(await findCandidates(context, room, matter), (note) => {
     const found = weigh(note);
     if (found) bearing.push(found);
-  }
+  });
   bearing.sort((a, b) => b.weight - a.weight);
   const precedents = bearing.slice(0, MAX_PRECEDENTS).map(({ precedent }) => precedent);
   return {
@@ -62,9 +64,9 @@ function findCandidates(
     FROM (
       SELECT serial, sum(1.0 / notes) AS rarity
       FROM (
-        SELECT serial, count(*) OVER (PARTITION BY term) AS notes FROM postings
-        WHERE term = ANY(${terms}::text[]) AND room_id = ${room.id}::uuid
-      ) AS posting
+        SELECT serial, count(*) OVER (PARTITION BY query.term) AS notes
+        FROM ${queryTerms(terms)}, LATERAL ${postingsOfTerm(room.id)}
+      ) AS found
       GROUP BY serial
     ) AS hit JOIN memories USING (serial)
     WHERE starts_with(key, 'failed/') OR starts_with(key, 'decisions/')

@@ -1,0 +1,2 @@
+-- AlterTable
+ALTER TABLE "postings" ADD COLUMN     "contents" TEXT;
