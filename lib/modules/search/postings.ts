@@ -2,7 +2,7 @@ import type { CommitPart, MemoryChange, Note } from "@/lib/modules/memory";
 import type { Room } from "@/lib/modules/rooms";
 import { Prisma } from "@/lib/platform/db/generated/client";
 import { asJson, type Steps } from "@/lib/platform/db/steps";
-import { inTurns } from "@/lib/platform/jobs/turns";
+import { inTurns } from "@/lib/platform/turns";
 import { searchedBody } from "./passages";
 import { tokensOf } from "./tokenize";
 

@@ -8,7 +8,7 @@ import {
   type Transaction,
 } from "@electric-sql/pglite";
 import { LRUCache } from "lru-cache";
-import { giveWay } from "@/lib/platform/jobs/turns";
+import { giveWay } from "@/lib/platform/turns";
 import { fieldsOf, readAnswer, toResults } from "./read-answer";
 import { findReach, type Reach, ReadCache, tableOf, type Tables } from "./read-cache";
 

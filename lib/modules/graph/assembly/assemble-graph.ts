@@ -1,5 +1,5 @@
 import type { Source } from "@/lib/modules/llm/contract";
-import { inTurns } from "@/lib/platform/jobs/turns";
+import { inTurns } from "@/lib/platform/turns";
 import type { ReadSource, Statement } from "../facts";
 import type { Citation, GraphEdge, GraphNode } from "../graph";
 import type { Graph } from "../walk-graph";

@@ -1,4 +1,4 @@
-import { inTurns } from "@/lib/platform/jobs/turns";
+import { inTurns } from "@/lib/platform/turns";
 import { concept, type Phrase, type ReadSource, type Statement } from "../facts";
 import { conceptId, isPartOf } from "../node-ids";
 

@@ -1,6 +1,6 @@
 import type { Room } from "@/lib/modules/rooms";
 import { postingsOfTerm, queryTerms, termsOf } from "@/lib/modules/search";
-import { inTurns } from "@/lib/platform/jobs/turns";
+import { inTurns } from "@/lib/platform/turns";
 import type { GraphContext } from "../service";
 import type { Choice, Precedent } from "./precedent";
 import { type Bearing, type EarlierNote, type Matter, weigherFor } from "./weigh-note";
