@@ -1,6 +1,8 @@
 import { randomBytes, randomUUID } from "node:crypto";
 import { setTimeout } from "node:timers/promises";
+import type { searchMemories } from "@/lib/modules/search/contract";
 import { LIMITS } from "@/lib/platform/config/limits";
+import type { OutputOf } from "@/lib/platform/operations/define";
 import { Dice } from "../mediator/dice";
 import type { Connection } from "../speed/connection";
 import { AGENTS, awaitQuiet, placeRoom, writeNotes } from "../speed/fill-room";
@@ -50,6 +52,14 @@ function minifiedJson(): string {
   return `[${repeatUpTo(NOTE_LENGTH, ",", record)}]`;
 }
 
+async function requireFound(hall: Connection, path: string, query: string | undefined, key: string): Promise<void> {
+  for (;;) {
+    const { results, notice } = await hall.json<OutputOf<typeof searchMemories>>("POST", `${path}/memory/search`, { query });
+    if (results[0]?.memory.key === key) return;
+    if (!notice?.includes("being indexed")) throw new Error(`${query} did not find ${key}.`);
+  }
+}
+
 /** Writes them, finds the last by its last id, writes over them, and deletes one. */
 function largeNotes(name: string, count: number, write: () => string): Load {
   return {
@@ -67,13 +77,7 @@ function largeNotes(name: string, count: number, write: () => string): Load {
         .slice(-500)
         .match(/(?<=[^\w-])[\w-]{20,}(?=[^\w-])/g)
         ?.at(-1);
-      let keys: string[] = [];
-      const searchMs = await timed(async () => {
-        type Found = { results: { memory: { key: string } }[] };
-        const { results } = await hall.json<Found>("POST", `${path}/memory/search`, { query });
-        keys = results.map(({ memory }) => memory.key);
-      });
-      if (keys[0] !== `dump-${count - 1}`) throw new Error(`${query} found ${keys.join(", ")}.`);
+      const searchMs = await timed(() => requireFound(hall, path, query, `dump-${count - 1}`));
 
       await writeAll();
       await setTimeout(AFTERMATH_MS);

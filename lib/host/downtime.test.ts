@@ -1,4 +1,5 @@
 import { describe, expect, it, vi } from "vitest";
+import { addTask, claimNextTask, getPlan } from "@/lib/modules/plan/contract";
 import { Team } from "@/lib/modules/sessions/testing/team";
 import { POSTGRES_URL } from "@/lib/testing/data-folder";
 import { TestHall, useHall } from "@/lib/testing/use-hall";
@@ -24,6 +25,24 @@ describe.each([
   ["asleep", async () => skip(HOUR_MS)],
   ["stopped", () => app.restart(() => skip(HOUR_MS))],
 ])("an hour with the Hall %s", (_, beDown) => {
+  it("costs nobody a claim, and revives none that had lapsed", async () => {
+    const { name: room } = await app.newRoom();
+    for (const text of ["Kept", "Lapsed"]) await app.call(addTask, { room, text });
+    await app.call(claimNextTask, { room, handle: "holder", ttl_seconds: 600 });
+    await app.call(claimNextTask, { room, handle: "absent", ttl_seconds: 600 });
+    // Longer ago than the last stored beat.
+    const expiresAt = new Date(Date.now() - 60_000);
+    await app.hall.db.prisma.claim.updateMany({ where: { handle: "absent" }, data: { expiresAt } });
+
+    await beDown();
+
+    expect(await app.call(claimNextTask, { room, handle: "rival" })).toMatchObject({ text: "Lapsed" });
+    await sweep(app.hall);
+    const [kept] = (await app.call(getPlan, { room })).tasks;
+    expect(kept!.claimed_by).toBe("holder");
+    expect(secondsLeft(kept!.claim_expires_at)).toBeLessThanOrEqual(600);
+  });
+
   it("costs no round its answers, and no window its seats", async () => {
     const [answering, joining] = [await newTeam(), await newTeam()];
     await answering.open();

@@ -2,6 +2,7 @@ import { findRoom } from "@/lib/modules/rooms";
 import type { Context } from "@/lib/platform/context";
 import { Prisma } from "@/lib/platform/db/generated/client";
 import { BackgroundJob, type Service } from "@/lib/platform/jobs/background-job";
+import type { GapHook } from "@/lib/platform/jobs/downtime";
 import type { PlanContext } from "./context";
 import { findNewlyReady, withSteps } from "./state";
 import { recordNews } from "./store/changes";
@@ -9,11 +10,22 @@ import { isLive, type LoadedPlan, reloadPlan, withPlan } from "./store/load-plan
 
 /** Gives each of a holder's live claims its full time again. A lapsed one stays lapsed. */
 export async function renewClaims(context: Context, handle: string): Promise<void> {
-  const now = new Date();
+  await context.downtime.settle();
+const now = new Date();
   await context.db.query(Prisma.sql`
     UPDATE claims SET expires_at = ${now}::timestamptz + ttl_ms * interval '1 millisecond'
     WHERE handle = ${handle} AND line IS NOT NULL AND expires_at > ${now}`);
 }
+
+/** No claim gets more than its full time, as one would that was taken just before a kill. */
+export const extendClaims: GapHook = async (tx, { since, ms }) => {
+  const now = new Date(since.getTime() + ms);
+  await tx.db.$executeRaw`
+    UPDATE claims SET expires_at = least(
+      expires_at + ${ms}::float8 * interval '1 millisecond',
+      ${now}::timestamptz + ttl_ms * interval '1 millisecond'
+    ) WHERE expires_at > ${since}`;
+};
 
 /** Reads already ignore a lapsed claim; this puts the lapse on record. */
 export async function sweepClaims(context: PlanContext): Promise<void> {

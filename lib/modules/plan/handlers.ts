@@ -3,7 +3,7 @@ import { authorOf } from "@/lib/modules/memory/contract";
 import { requireRoom } from "@/lib/modules/rooms";
 import { type Handlers, implement } from "@/lib/platform/operations/implement";
 import { blockTask, noteTask, unblockTask } from "./blocks";
-import { ClaimRenewer } from "./claim-lifetime";
+import { ClaimRenewer, extendClaims } from "./claim-lifetime";
 import { claimNextTask, claimTask, releaseTask } from "./claims";
 import type { PlanContext } from "./context";
 import { addTask, editTask, setPlanTitle } from "./edit-plan";
@@ -17,7 +17,8 @@ import { followPlanFiles } from "./store/follow-files";
 export function openPlan(uses: MemoryContext): PlanContext {
   const context = { ...uses, claimRenewer: new ClaimRenewer(uses), remarks: new Map() };
   uses.memory.hooks.push((room, changes) => followPlanFiles(context, room, changes));
-  return context;
+  uses.downtime.hooks.push(extendClaims);
+return context;
 }
 
 export const planHandlers: Handlers<PlanContext> = [

@@ -35,7 +35,7 @@ export async function searchRoom(
   const wantsMeaning = request.mode !== "keyword";
 
   await context.memory.awaitFirstScan(room);
-  await context.search.awaitWords(room);
+  const unread = await context.search.awaitWords(room);
   const corpus = await (wantsMeaning ? context.search.catchUp(room) : readCorpus(db, room));
   // A keyword search reports cosines where it can, but never waits for the model.
   const embedding =
@@ -73,7 +73,8 @@ export async function searchRoom(
     .slice(0, limit);
 
   const results = await presentResults(context, room, ranked, { query, mode, vector });
-  const notice = wantsMeaning ? explainShortfall(context, mode, corpus) : undefined;
+  const shortfall = wantsMeaning ? explainShortfall(context, mode, corpus) : undefined;
+const notice = unread > 0 ? `${unread} of this room's memories are still being indexed. Search again in a moment.` : shortfall;
   return { results, total: results.length, mode, ...sumUp(results), ...(notice ? { notice } : {}) };
 }
 

@@ -95,13 +95,14 @@ class SearchService implements Service {
     return { ...this.context.embeddings.status(), index_pending: unread + waiting };
   }
 
-  /** Waits, within reason, until every note of the room can be found by its words. */
-  async awaitWords(room: Room): Promise<void> {
+  /** Waits, within reason, until the room's notes can be found by their words, and counts the rest. */
+  async awaitWords(room: Room): Promise<number> {
     const { db, closing } = this.context;
     const deadline = performance.now() + CATCH_UP_LIMIT_MS;
 
-    while ((await countMarkedNotes(db)).has(room.id)) {
-      if (performance.now() > deadline || closing.aborted) return;
+    for (;;) {
+      const unread = (await countMarkedNotes(db)).get(room.id) ?? 0;
+      if (unread === 0 || performance.now() > deadline || closing.aborted) return unread;
       await waitAtMost(deadline - performance.now(), this.readings.run());
     }
   }
