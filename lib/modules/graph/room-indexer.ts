@@ -47,7 +47,7 @@ export class RoomIndexer {
     await waitAtMost(CATCH_UP_LIMIT_MS, this.job.run());
     this.readers -= 1;
     const { pending } = this;
-    const cache = (this.cache ??= new SourceCache(this.context.db.prisma, this.room.id));
+    const cache = (this.cache ??= new SourceCache(this.context.db, this.room.id));
     const graph = await this.assembling.runExclusive(() => cache.read(this.context.llm.name));
     return { ...graph, pending };
   }

@@ -15,23 +15,29 @@ export function nodeOf({ type, ref, facts }: ReadSource): Named {
 
 /** Says which node a source means, given everything else that the room holds. */
 export class TargetResolver {
-  /** By key, name, folder and name, folder and number, or id. Null where several answer to one. */
+  /** By key, name, title, or folder and number. Null where several answer to one. */
   private readonly known = new Map<string, ReadSource | null>();
+  private readonly concepts = new Map<string, Named>();
+  private messages = new Map<string, ReadSource>();
 
-  constructor(sources: readonly ReadSource[]) {
-    for (const source of sources) {
+  constructor(readonly memories: readonly ReadSource[]) {
+    for (const source of memories) {
       for (const alias of aliasesOf(source)) {
         this.known.set(alias, this.known.has(alias) ? null : source);
       }
     }
   }
 
+  setMessages(messages: readonly ReadSource[]): void {
+    this.messages = new Map(messages.map((message) => [message.ref, message]));
+  }
+
   resolve(target: Target | undefined, source: ReadSource): Named | undefined {
     if (!target) return nodeOf(source);
-    const folder = path.posix.dirname(source.ref);
-    switch (target.kind) {
-      case "concept":
-        return conceptNode(target.name);
+    if (target.kind === "concept") return this.conceptNode(target.name);
+
+const folder = path.posix.dirname(source.ref);
+switch (target.kind) {
       case "agent":
         return { id: agentId(target.name), kind: "agent", label: target.name.replace(/^@?/, "@") };
       case "reference":
@@ -41,8 +47,10 @@ export class TargetResolver {
           label: target.name,
           url: target.url,
         };
-      case "message":
-        return this.find(`message ${target.name}`);
+      case "message": {
+const message = this.messages.get(fold(target.name));
+return message && nodeOf(message);
+}
       case "record":
         return this.find(`number ${folder}/${target.number}`, `number ${target.number}`);
       case "memory": {
@@ -50,7 +58,7 @@ export class TargetResolver {
         const byName =
           name === undefined ? [] : [`key ${folder}/${name}`, `name ${name}`, `title ${name}`];
         const found = this.find(...keys.map((key) => `key ${key}`), ...byName);
-        return found ?? (orConcept ? conceptNode(orConcept) : undefined);
+        return found ?? (orConcept ? this.conceptNode(orConcept) : undefined);
       }
     }
   }
@@ -59,15 +67,18 @@ export class TargetResolver {
     const found = aliases.map((alias) => this.known.get(fold(alias))).find(Boolean);
     return found ? nodeOf(found) : undefined;
   }
+
+  private conceptNode(name: string): Named {
+    let node = this.concepts.get(name);
+    if (!node) {
+      const label = clip(oneLine(name), MAX_NAME_LENGTH);
+      this.concepts.set(name, (node = { id: conceptId(label), kind: "concept", label }));
+    }
+    return node;
+  }
 }
 
-function conceptNode(name: string): Named {
-  const label = clip(oneLine(name), MAX_NAME_LENGTH);
-  return { id: conceptId(label), kind: "concept", label };
-}
-
-function aliasesOf({ type, ref, facts }: ReadSource): string[] {
-  if (type === "message") return [`message ${ref}`];
+function aliasesOf({ ref, facts }: ReadSource): string[] {
   const name = path.posix.basename(ref);
   const digits = LEADING_NUMBER.exec(name)?.[1];
   const numbers = digits ? [`${path.posix.dirname(ref)}/${Number(digits)}`, Number(digits)] : [];

@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { describe, expect, it } from "vitest";
-import { assembleGraph } from "../assembly/assemble-graph";
+import { GraphAssembler } from "../assembly/assemble-graph";
 import { describeEdges } from "../graph";
 import { readFacts } from "./read-facts";
 
@@ -12,7 +12,7 @@ function read(notes: Record<string, string>) {
 }
 
 async function relationsIn(notes: Record<string, string>) {
-  const { nodes, edges } = await assembleGraph(read(notes));
+  const { nodes, edges } = await new GraphAssembler().assemble(read(notes));
   const stated = edges.filter(
     ({ relation, to }) => relation !== "mentions" || to.startsWith("agent:"),
   );
@@ -20,7 +20,7 @@ async function relationsIn(notes: Record<string, string>) {
 }
 
 async function conceptsIn(notes: Record<string, string>) {
-  const { nodes } = await assembleGraph(read(notes));
+  const { nodes } = await new GraphAssembler().assemble(read(notes));
   return [...nodes.values()].filter(({ kind }) => kind === "concept").map(({ label }) => label);
 }
 
@@ -120,8 +120,8 @@ it("gives any notes the same graph in any order, with no edge left dangling or u
     .map((all) => all.join(" "));
   await fc.assert(
     fc.asyncProperty(fc.record({ a: text, b: text, "1-c": text }), async (notes) => {
-      const graph = await assembleGraph(read(notes));
-      const again = await assembleGraph(read(notes).reverse());
+      const graph = await new GraphAssembler().assemble(read(notes));
+      const again = await new GraphAssembler().assemble(read(notes).reverse());
       expect([[...again.nodes], again.edges]).toEqual([[...graph.nodes], graph.edges]);
       for (const { from, to, sources } of graph.edges) {
         expect([graph.nodes.has(from), graph.nodes.has(to), sources.length > 0]).not.toContain(

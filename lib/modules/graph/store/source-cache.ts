@@ -1,7 +1,7 @@
-import { setImmediate } from "node:timers/promises";
-import type { Queries } from "@/lib/platform/db/database";
+import type { Database } from "@/lib/platform/db/database";
 import { Prisma } from "@/lib/platform/db/generated/client";
-import { assembleGraph } from "../assembly/assemble-graph";
+import { inTurns } from "@/lib/platform/turns";
+import { GraphAssembler } from "../assembly/assemble-graph";
 import { toStatements } from "../extraction/extraction";
 import type { Facts, ReadSource } from "../facts";
 import type { Citation } from "../graph";
@@ -10,11 +10,10 @@ import { refsOf } from "./sources";
 
 const PAGE = 100;
 
-interface Stamped extends Citation {
-  readonly stamp: string;
-}
 
-interface Row extends Stamped {
+
+interface Row extends Citation {
+  readonly stamp: string;
   readonly facts: string;
   readonly concepts: string | null;
   readonly relations: string | null;
@@ -22,11 +21,12 @@ interface Row extends Stamped {
 
 /** A room's graph, assembled again only when its rows have changed, and from only those rows. */
 export class SourceCache {
+  private readonly assembler = new GraphAssembler();
   private sources = new Map<string, ReadSource>();
-  private assembled?: { readonly fingerprint: string; readonly graph: Graph };
+  private assembled?: { readonly listing: string; readonly graph: Graph };
 
   constructor(
-    private readonly db: Queries,
+    private readonly db: Database,
     private readonly roomId: string,
   ) {}
 
@@ -34,46 +34,52 @@ export class SourceCache {
   async read(model = ""): Promise<Graph> {
     const rows = Prisma.sql`(
       SELECT type, ref, facts, concepts, relations,
-             md5(concat(type, ref, ':', hash, concepts, relations)) AS stamp
+        concat(type, ' ', hash, md5(concepts || coalesce(relations, '')), ' ', ref) AS stamp
       FROM graph_sources AS source LEFT JOIN graph_extractions AS extraction
         ON extraction.room_id = source.room_id AND extraction.model = ${model}
           AND extraction.text_hash = source.text_hash
       WHERE source.room_id = ${this.roomId}::uuid
     ) AS stamped`;
-    const [{ fingerprint } = { fingerprint: "" }] = await this.db.$queryRaw<
-      { fingerprint: string }[]
-    >`
-      SELECT md5(coalesce(string_agg(stamp, '' ORDER BY stamp), '')) AS fingerprint FROM ${rows}`;
-    if (this.assembled?.fingerprint === fingerprint) return this.assembled.graph;
 
-    const isWhole = await this.load(rows);
-    const graph = await assembleGraph([...this.sources.values()]);
-    this.assembled = isWhole ? { fingerprint, graph } : undefined;
+    // As one text, since the embedded database takes far longer to hand over thousands of rows.
+    const [{ listing } = { listing: "" }] = await this.db.query<{ listing: string }>(Prisma.sql`
+      SELECT coalesce(string_agg(stamp, chr(10)), '') AS listing FROM ${rows}`);
+    if (this.assembled?.listing === listing) return this.assembled.graph;
+
+    const isWhole = await this.load(rows, listing === "" ? [] : listing.split("\n"));
+    const graph = await this.assembler.assemble([...this.sources.values()]);
+    this.assembled = isWhole ? { listing, graph } : undefined;
     return graph;
   }
 
-  /** False if a row went while they were being read. */
-  private async load(rows: Prisma.Sql): Promise<boolean> {
-    const stamped = await this.db.$queryRaw<Stamped[]>`SELECT type, ref, stamp FROM ${rows}`;
+  /** False if a row went or changed while they were being read. */
+  private async load(rows: Prisma.Sql, stamps: readonly string[]): Promise<boolean> {
     const sources = new Map<string, ReadSource>();
-    const missing: Stamped[] = [];
-    for (const row of stamped) {
-      const known = this.sources.get(row.stamp);
-      if (known) sources.set(row.stamp, known);
-      else missing.push(row);
-    }
+    const missing: Citation[] = [];
+    await inTurns(stamps, (stamp) => {
+      const known = this.sources.get(stamp);
+      if (known) sources.set(stamp, known);
+      else missing.push(citationIn(stamp));
+    });
+
     for (let at = 0; at < missing.length; at += PAGE) {
       const page = missing.slice(at, at + PAGE);
-      const found = await this.db.$queryRaw<Row[]>`
+      const found = await this.db.query<Row>(Prisma.sql`
         SELECT * FROM ${rows}
         WHERE (type = 'memory' AND ref = ANY(${refsOf(page, "memory")}::text[]))
-           OR (type = 'message' AND ref = ANY(${refsOf(page, "message")}::text[]))`;
-      for (const row of found) sources.set(row.stamp, toSource(row));
-      await setImmediate();
+           OR (type = 'message' AND ref = ANY(${refsOf(page, "message")}::text[]))`);
+      await inTurns(found, (row) => sources.set(row.stamp, toSource(row)));
     }
+
     this.sources = sources;
-    return sources.size === stamped.length;
+    return stamps.every((stamp) => sources.has(stamp));
   }
+}
+
+/** A stamp is a row's type, a word that changes with it or with what a model found, and its ref. */
+function citationIn(stamp: string): Citation {
+  const [type, , ...ref] = stamp.split(" ");
+  return { type: type as Citation["type"], ref: ref.join(" ") };
 }
 
 function toSource({ type, ref, facts, ...extraction }: Row): ReadSource {
