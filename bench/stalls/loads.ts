@@ -52,9 +52,18 @@ function minifiedJson(): string {
   return `[${repeatUpTo(NOTE_LENGTH, ",", record)}]`;
 }
 
-async function requireFound(hall: Connection, path: string, query: string | undefined, key: string): Promise<void> {
+async function requireFound(
+  hall: Connection,
+  path: string,
+  query: string | undefined,
+  key: string,
+): Promise<void> {
   for (;;) {
-    const { results, notice } = await hall.json<OutputOf<typeof searchMemories>>("POST", `${path}/memory/search`, { query });
+    const { results, notice } = await hall.json<OutputOf<typeof searchMemories>>(
+      "POST",
+      `${path}/memory/search`,
+      { query },
+    );
     if (results[0]?.memory.key === key) return;
     if (!notice?.includes("being indexed")) throw new Error(`${query} did not find ${key}.`);
   }

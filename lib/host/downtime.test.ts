@@ -36,7 +36,9 @@ describe.each([
 
     await beDown();
 
-    expect(await app.call(claimNextTask, { room, handle: "rival" })).toMatchObject({ text: "Lapsed" });
+    expect(await app.call(claimNextTask, { room, handle: "rival" })).toMatchObject({
+      text: "Lapsed",
+    });
     await sweep(app.hall);
     const [kept] = (await app.call(getPlan, { room })).tasks;
     expect(kept!.claimed_by).toBe("holder");

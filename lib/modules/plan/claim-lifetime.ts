@@ -11,7 +11,7 @@ import { isLive, type LoadedPlan, reloadPlan, withPlan } from "./store/load-plan
 /** Gives each of a holder's live claims its full time again. A lapsed one stays lapsed. */
 export async function renewClaims(context: Context, handle: string): Promise<void> {
   await context.downtime.settle();
-const now = new Date();
+  const now = new Date();
   await context.db.query(Prisma.sql`
     UPDATE claims SET expires_at = ${now}::timestamptz + ttl_ms * interval '1 millisecond'
     WHERE handle = ${handle} AND line IS NOT NULL AND expires_at > ${now}`);

@@ -18,7 +18,7 @@ export function openPlan(uses: MemoryContext): PlanContext {
   const context = { ...uses, claimRenewer: new ClaimRenewer(uses), remarks: new Map() };
   uses.memory.hooks.push((room, changes) => followPlanFiles(context, room, changes));
   uses.downtime.hooks.push(extendClaims);
-return context;
+  return context;
 }
 
 export const planHandlers: Handlers<PlanContext> = [

@@ -74,7 +74,10 @@ export async function searchRoom(
 
   const results = await presentResults(context, room, ranked, { query, mode, vector });
   const shortfall = wantsMeaning ? explainShortfall(context, mode, corpus) : undefined;
-const notice = unread > 0 ? `${unread} of this room's memories are still being indexed. Search again in a moment.` : shortfall;
+  const notice =
+    unread > 0
+      ? `${unread} of this room's memories are still being indexed. Search again in a moment.`
+      : shortfall;
   return { results, total: results.length, mode, ...sumUp(results), ...(notice ? { notice } : {}) };
 }
 

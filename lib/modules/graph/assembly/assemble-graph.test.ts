@@ -10,7 +10,12 @@ const label = fc.constantFrom("cache", "caches", "Redis", "redis", "load balance
 const ref = fc.constantFrom(...REFS);
 
 const phrase = fc
-  .record({ label, count: fc.integer({ min: 1, max: 5 }), asName: fc.nat(1), isInTitle: fc.boolean() })
+  .record({
+    label,
+    count: fc.integer({ min: 1, max: 5 }),
+    asName: fc.nat(1),
+    isInTitle: fc.boolean(),
+  })
   .map((one) => ({ ...one, id: conceptId(one.label) }));
 
 const target = fc.oneof(
@@ -35,22 +40,27 @@ const change = fc.record({
 });
 
 it("gives after any changes the graph that it would give from nothing", async () => {
-  const property = fc.asyncProperty(fc.array(change, { minLength: 25, maxLength: 40 }), async (changes) => {
-    const assembler = new GraphAssembler();
-    const sources = new Map<string, ReadSource>();
+  const property = fc.asyncProperty(
+    fc.array(change, { minLength: 25, maxLength: 40 }),
+    async (changes) => {
+      const assembler = new GraphAssembler();
+      const sources = new Map<string, ReadSource>();
 
-    for (const source of changes) {
-      if (source.facts) sources.set(source.type + source.ref, source as ReadSource);
-      else sources.delete(source.type + source.ref);
+      for (const source of changes) {
+        if (source.facts) sources.set(source.type + source.ref, source as ReadSource);
+        else sources.delete(source.type + source.ref);
 
-      const graphs = [
-        await assembler.assemble([...sources.values()]),
-        await new GraphAssembler().assemble([...sources.values()].reverse()),
-      ];
-      const [kept, fresh] = graphs.map(({ nodes, edgesAt }) => JSON.stringify([...nodes, ...edgesAt]));
-      expect(kept).toBe(fresh);
-    }
-  });
+        const graphs = [
+          await assembler.assemble([...sources.values()]),
+          await new GraphAssembler().assemble([...sources.values()].reverse()),
+        ];
+        const [kept, fresh] = graphs.map(({ nodes, edgesAt }) =>
+          JSON.stringify([...nodes, ...edgesAt]),
+        );
+        expect(kept).toBe(fresh);
+      }
+    },
+  );
 
   await fc.assert(property, { seed: 1, numRuns: 40 });
 });

@@ -27,7 +27,10 @@ export class MentionChooser {
     await inTurns(sources, (source) => {
       const best = this.chosen.get(source) ?? [];
       const kept = best.filter((one) => one.standsAlone || mentions.get(one) !== 1);
-      labels.set(source, kept.map(({ label }) => label));
+      labels.set(
+        source,
+        kept.map(({ label }) => label),
+      );
     });
     return labels;
   }
@@ -54,4 +57,3 @@ function chooseBest(phrases: readonly Phrase[], concepts: ReadonlyMap<string, Co
   weighed.sort((a, b) => b.weight - a.weight);
   return weighed.slice(0, MENTIONS_PER_SOURCE).map(({ one }) => one);
 }
-

@@ -62,7 +62,13 @@ export class ConceptSurvey {
     }
 
     for (const { id, label, count, asName, isInTitle } of facts.phrases) {
-      const usage = this.usages.get(id) ?? { sources: 0, count: 0, asName: 0, titles: 0, spellings: new Map() };
+      const usage = this.usages.get(id) ?? {
+        sources: 0,
+        count: 0,
+        asName: 0,
+        titles: 0,
+        spellings: new Map(),
+      };
       this.usages.set(id, usage);
       usage.sources += sign;
       usage.count += sign * count;

@@ -36,8 +36,8 @@ export class TargetResolver {
     if (!target) return nodeOf(source);
     if (target.kind === "concept") return this.conceptNode(target.name);
 
-const folder = path.posix.dirname(source.ref);
-switch (target.kind) {
+    const folder = path.posix.dirname(source.ref);
+    switch (target.kind) {
       case "agent":
         return { id: agentId(target.name), kind: "agent", label: target.name.replace(/^@?/, "@") };
       case "reference":
@@ -48,9 +48,9 @@ switch (target.kind) {
           url: target.url,
         };
       case "message": {
-const message = this.messages.get(fold(target.name));
-return message && nodeOf(message);
-}
+        const message = this.messages.get(fold(target.name));
+        return message && nodeOf(message);
+      }
       case "record":
         return this.find(`number ${folder}/${target.number}`, `number ${target.number}`);
       case "memory": {

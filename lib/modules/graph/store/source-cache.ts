@@ -10,8 +10,6 @@ import { refsOf } from "./sources";
 
 const PAGE = 100;
 
-
-
 interface Row extends Citation {
   readonly stamp: string;
   readonly facts: string;

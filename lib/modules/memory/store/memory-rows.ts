@@ -15,12 +15,15 @@ export type MemoryRow = Omit<Memory, "serial" | "isEmbedded">;
 export type Shown = Omit<MemoryVersion, "serial" | "deletedBy" | "deletedAt"> &
   Partial<Pick<Memory, "warning" | "supersededBy">>;
 
+/** Without `isEmbedded`, which changes behind the back of a cached read. */
+type SelectedRow = Omit<Memory, "isEmbedded">;
+
 const COLUMNS = Prisma.raw(`
   id, serial, room_id AS "roomId", key, folder, file, stamp, hash, title, header, body,
   is_object AS "isObject", tags, tag_filters AS "tagFilters", names, replaced_by AS "replacedBy",
   replaces, has_status AS "hasStatus", superseded_by AS "supersededBy", remark, warning, version,
   created_by AS "createdBy", updated_by AS "updatedBy", created_at AS "createdAt",
-  updated_at AS "updatedAt", term_count AS "termCount", is_embedded AS "isEmbedded"`);
+  updated_at AS "updatedAt", term_count AS "termCount"`);
 
 const REVISED = Prisma.raw(`
   folder, file, stamp, hash, title, header, body, is_object, tags, tag_filters, names, replaced_by,
@@ -75,11 +78,15 @@ function warningOf({ file, note }: NoteFile): string | null {
 }
 
 /** `clauses` is all that follows `WHERE`. */
-export function selectMemories(db: Database, clauses: Prisma.Sql): Promise<Memory[]> {
-  return db.query<Memory>(Prisma.sql`SELECT ${COLUMNS} FROM memories WHERE ${clauses}`);
+export function selectMemories(db: Database, clauses: Prisma.Sql): Promise<SelectedRow[]> {
+  return db.query<SelectedRow>(Prisma.sql`SELECT ${COLUMNS} FROM memories WHERE ${clauses}`);
 }
 
-export function selectByKey(db: Database, room: Room, keys: readonly string[]): Promise<Memory[]> {
+export function selectByKey(
+  db: Database,
+  room: Room,
+  keys: readonly string[],
+): Promise<SelectedRow[]> {
   // A list is planned anew every time, and one value is not.
   const wanted = keys.length === 1 ? Prisma.sql`${keys[0]}` : Prisma.sql`ANY (${keys})`;
   return selectMemories(db, Prisma.sql`room_id = ${room.id} AND key = ${wanted}`);

@@ -64,9 +64,9 @@ async function withState(
   outline: Outline,
 ): Promise<LoadedPlan> {
   const { db } = context;
-await context.downtime.settle();
+  await context.downtime.settle();
 
-const claimRows = await db.cached(["claims"], `claims ${room.id}`, () =>
+  const claimRows = await db.cached(["claims"], `claims ${room.id}`, () =>
     db.query<Claim>(Prisma.sql`
       SELECT id, room_id AS "roomId", uid, claimed_as AS "claimedAs", is_paused AS "isPaused", slug,
         line, text, handle, ttl_ms AS "ttlMs", expires_at AS "expiresAt"
