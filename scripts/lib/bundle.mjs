@@ -78,7 +78,14 @@ export async function bundleInlined(entryPoints) {
 }
 
 /** Every command would pay to read these, and an installed package has them beside it. */
-const SELDOM_USED = ["@modelcontextprotocol/server", "iconv-lite", "jschardet", "tar", "yaml"];
+const SELDOM_USED = [
+  "@modelcontextprotocol/server",
+  "iconv-lite",
+  "jschardet",
+  "tar",
+  "undici",
+  "yaml",
+];
 
 /** One script, in which a command starts only what it uses. `bin/load-cli.mjs` runs it. */
 export async function bundleCli() {

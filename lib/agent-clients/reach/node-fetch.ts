@@ -7,6 +7,9 @@ import type { HttpRequest, HttpResponse } from "@/lib/platform/operations/http-c
  * and gives up on any answer that takes five minutes.
  */
 export function nodeFetch(url: string, init: HttpRequest): Promise<HttpResponse> {
+  const { https_proxy, HTTPS_PROXY } = process.env;
+  if (url.startsWith("https:") && (https_proxy || HTTPS_PROXY)) return fetchByProxy(url, init);
+
   const { request } = url.startsWith("https:")
     ? process.getBuiltinModule("node:https")
     : process.getBuiltinModule("node:http");
@@ -19,6 +22,17 @@ export function nodeFetch(url: string, init: HttpRequest): Promise<HttpResponse>
     if (typeof body === "object") upload(streams().Readable.from(body), outgoing);
     else outgoing.end(body);
   });
+}
+
+let proxyReady: Promise<unknown> | undefined;
+
+/** A Hall on plain HTTP is on this network, and a proxy would see its tokens, so it gets none. */
+async function fetchByProxy(url: string, init: HttpRequest): Promise<HttpResponse> {
+  proxyReady ??= import("@/lib/platform/config/proxy").then(({ useProxy }) =>
+    useProxy(process.env),
+  );
+  await proxyReady;
+  return fetch(url, { ...init, duplex: "half", redirect: "manual" } as RequestInit);
 }
 
 function upload(body: Readable, outgoing: ClientRequest): void {

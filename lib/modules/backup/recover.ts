@@ -119,8 +119,8 @@ async function buildDatabase(
     await forgetDeletedRooms(sql, paths, rooms);
     const revoked_tokens = await revokeUnlistedTokens(sql, paths);
     await sql.exec(
-      `SELECT setval(name, nextval(name) + ${IDS_TO_SKIP})
-       FROM pg_get_serial_sequence('log_entries', 'id') AS name`,
+      `SELECT setval(seqrelid, nextval(seqrelid) + ${IDS_TO_SKIP})
+       FROM pg_sequence WHERE seqtypid = 'bigint'::regtype`,
     );
     // The next start rebuilds the search index, and its first scan takes in the newer files.
     await writeRestoreMark(sql, id);

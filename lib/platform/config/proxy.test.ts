@@ -1,7 +1,8 @@
 import { once } from "node:events";
 import http from "node:http";
 import { getGlobalDispatcher, setGlobalDispatcher } from "undici";
-import { afterAll, afterEach, expect, test } from "vitest";
+import { afterAll, afterEach, expect, onTestFinished, test, vi } from "vitest";
+import { nodeFetch } from "@/lib/agent-clients/reach/node-fetch";
 import { useProxy } from "./proxy";
 
 const asked = [];
@@ -29,6 +30,15 @@ test("an outside call is tunnelled or forwarded, and one to this machine is not"
   expect(asked).toEqual([["hub.invalid:443", `Basic ${btoa("me:pw")}`]]);
   expect(await read("http://llm.invalid/v1")).toBe("asked for http://llm.invalid/v1");
   expect(await read(`http://${address}/v1`)).toBe("asked for /v1");
+});
+
+test("the command line reaches a Hall on https through it too", async () => {
+  vi.stubEnv("https_proxy", address);
+  onTestFinished(() => vi.unstubAllEnvs());
+
+  await expect(nodeFetch("https://hall.invalid/api/health", { method: "GET" })).rejects.toThrow();
+
+  expect(asked.at(-1)[0]).toBe("hall.invalid:443");
 });
 
 test("a host in NO_PROXY is called directly", async () => {

@@ -2,6 +2,12 @@ import { isLoopback } from "./auth-mode";
 import type { Environment } from "./paths";
 
 /**
+ * Most proxies allow a tunnel only to port 443, so plain HTTP is forwarded. Callers have their own
+ * limits of time, and a backup may be slower to begin than the library's.
+ */
+const PROXY_OPTIONS = { proxyTunnel: false, headersTimeout: 0, bodyTimeout: 0 };
+
+/**
  * Sends this process's `fetch` through the proxy that the environment names, but for `NO_PROXY` and
  * this machine, which a proxy would take for its own. Resolves to a notice if it cannot be used.
  */
@@ -13,8 +19,7 @@ export async function useProxy(env: Environment): Promise<string | undefined> {
   const { Agent, EnvHttpProxyAgent, setGlobalDispatcher } = await import("undici");
   const noProxy = env.no_proxy || env.NO_PROXY || "";
   try {
-    // Most proxies allow a tunnel only to port 443, so plain HTTP is forwarded.
-    const proxy = new EnvHttpProxyAgent({ httpProxy, httpsProxy, noProxy, proxyTunnel: false });
+    const proxy = new EnvHttpProxyAgent({ ...PROXY_OPTIONS, httpProxy, httpsProxy, noProxy });
     setGlobalDispatcher(
       new Agent().compose((direct) => (request, handler) => {
         const isLocal = isLoopback(new URL(request.origin ?? "").hostname);
