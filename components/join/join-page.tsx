@@ -1,7 +1,7 @@
 "use client";
 
-import { useParams } from "next/navigation";
-import type { ReactNode } from "react";
+import { useParams, useRouter } from "next/navigation";
+import { type ReactNode, useEffect } from "react";
 import { isRefusal } from "@/components/data/client";
 import { type Invite, useInvite } from "@/components/hooks/use-invite";
 import { useLogin } from "@/components/hooks/use-login";
@@ -43,9 +43,11 @@ export function JoinPage(): ReactNode {
   );
 }
 
-function Heading({ invite: { table, handle } }: { invite: Invite }): ReactNode {
+function Heading({ invite }: { invite: Invite }): ReactNode {
+  const { table } = invite;
+  const handle = isDroppedFrom(invite) ? null : invite.handle;
   const topic = table.topic ?? "A seat at the Table";
-  const seated = table.seats.map((seat) => seat.handle);
+  const seated = table.seats.flatMap((seat) => (seat.dropped ? [] : seat.handle));
   return (
     <div className="grid grid-cols-1 justify-items-center gap-2 text-center">
       <PageTitle>{topic}</PageTitle>
@@ -74,7 +76,11 @@ function Heading({ invite: { table, handle } }: { invite: Invite }): ReactNode {
 function NextStep({ code, invite }: { code: string; invite: Invite }): ReactNode {
   const { room, open, handle, table } = invite;
   const rooms = useLogin()?.rooms;
-  if (handle && table.stage !== "done") return <FirstBrief room={room} table={table} />;
+  const isDropped = isDroppedFrom(invite);
+  if (handle && !isDropped && table.stage !== "done") {
+    const isPastBriefs = table.change !== null || table.stage === "commit";
+    return isPastBriefs ? <ToTheTable table={table} /> : <FirstBrief room={room} table={table} />;
+  }
   if (open) return <NameForm code={code} table={table} />;
   if (!handle && rooms && !rooms.includes(room.normalize())) {
     const news = table.stage === "done" ? "This session is over." : "Joining has closed.";
@@ -82,10 +88,29 @@ function NextStep({ code, invite }: { code: string; invite: Invite }): ReactNode
   }
   return (
     <div className="grid gap-4 text-center text-soft">
-      {table.stage === "done" ? "This session is over." : "Joining has closed, but you can watch."}
+      {describeClosed(invite)}
       <Link href={channelHref(table.session)} className={buttonClass({ tone: "primary" })}>
         Go to the Table
       </Link>
     </div>
   );
+}
+
+function isDroppedFrom({ handle, table }: Invite): boolean {
+  return table.seats.some((seat) => seat.handle === handle && seat.dropped);
+}
+
+function describeClosed(invite: Invite): string {
+  if (isDroppedFrom(invite)) return "The host has dropped your seat. You can still watch.";
+  if (invite.handle && invite.table.agreed_plan) return "A plan is agreed.";
+  return invite.table.stage === "done"
+    ? "This session is over."
+    : "Joining has closed, but you can watch.";
+}
+
+function ToTheTable({ table }: { table: Invite["table"] }): ReactNode {
+  const router = useRouter();
+  const href = channelHref(table.session);
+  useEffect(() => router.replace(href), [router, href]);
+  return <p className="text-center text-soft">{table.change?.summary} Taking you to the Table…</p>;
 }

@@ -2,6 +2,7 @@ import { Plus } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import { Button } from "@/components/ui/button";
 import { LIMITS } from "@/lib/platform/config/limits";
+import { Understood } from "./understood";
 
 export interface Column {
   readonly name: string;
@@ -9,6 +10,8 @@ export interface Column {
   readonly label: string;
   readonly placeholder: string;
   readonly type?: "number";
+  /** For a cell that takes a list: what one of its items is called. */
+  readonly listOf?: string;
 }
 
 interface Props {
@@ -32,22 +35,26 @@ export function readRows(columns: readonly Column[], field: (name: string) => st
 export function FieldRows(props: Props): ReactNode {
   const { legend, hint, columns, rowClass, rowsAtFirst, addLabel } = props;
   const [count, setCount] = useState(rowsAtFirst);
+  const [lists, setLists] = useState<Readonly<Record<number, string>>>({});
+  const noun = columns.find(({ listOf }) => listOf)?.listOf;
   return (
     <fieldset className="grid min-w-0 gap-2">
       <legend className="font-medium">{legend}</legend>
       <p className="text-xs text-faint">{hint}</p>
       {ROWS.slice(0, count).map((row) => (
         <div key={row} className={`grid gap-2 ${rowClass}`}>
-          {columns.map(({ name, label, ...input }, index) => (
+          {columns.map(({ name, label, listOf, ...input }, index) => (
             <input
               key={name}
               name={`${name} ${row}`}
               aria-label={`${label} ${row}`}
               autoFocus={row > rowsAtFirst && index === 0}
               className="field"
+              onChange={(event) => listOf && setLists({ ...lists, [row]: event.target.value })}
               {...input}
             />
           ))}
+          {noun && <Understood text={lists[row] ?? ""} noun={noun} />}
         </div>
       ))}
       {count < ROWS.length && (

@@ -16,6 +16,7 @@ import { Ago } from "@/components/ui/time";
 import type { SessionDetail } from "@/lib/modules/sessions/contract";
 import { topicOf } from "./describe-session";
 import { OfferGrid } from "./offer-grid";
+import { OptionList } from "./option-list";
 import { QualityCard } from "./quality/quality-card";
 import { RoundList } from "./round-list";
 import { SeatList } from "./seat-list";
@@ -78,6 +79,7 @@ function Record({ sitting }: { sitting: Sitting }): ReactNode {
   }
   return (
     <>
+      <OptionList session={session} />
       <QualityCard session={session} />
       {session.rounds.length > 0 && (
         <div className="grid grid-cols-1 items-start gap-9 lg:grid-cols-2">

@@ -6,7 +6,7 @@ import { formatMinutes } from "@/components/ui/wording";
 import type { Sitting } from "./sitting";
 
 export function NeedGrid({ sitting: { table, talk } }: { sitting: Sitting }): ReactNode {
-  if (table.offers.length === 0 && table.needs.every(({ detail }) => !detail)) return null;
+  if (table.offers.length === 0 && table.needs.every(({ detail, time }) => !detail && !time)) return null;
   const isRevised = (seat: string, need: string): boolean =>
     talk.revised.some((each) => each.seat === seat && each.needs.includes(need));
 
@@ -31,11 +31,13 @@ export function NeedGrid({ sitting: { table, talk } }: { sitting: Sitting }): Re
             </tr>
           </thead>
           <tbody className="divide-y divide-line">
-            {table.needs.map(({ title, detail }) => (
+            {table.needs.map(({ title, detail, time }) => (
               <tr key={title}>
                 <th scope="row" className={ROW_HEAD}>
                   <span className="text-ink">{title}</span>
-                  {detail && <span className="block text-xs text-faint">{detail}</span>}
+                  <span className="block text-xs text-faint">
+                    {[time, detail].filter(Boolean).join(" · ")}
+                  </span>
                 </th>
                 {table.seats.map(({ handle }) => {
                   const offer = table.offers.find(

@@ -60,7 +60,7 @@ export function PlanCard({ plan, table, ownSeat, onCommit }: Props): ReactNode {
           </li>
         ))}
         {plan.uncovered.length > 0 && (
-          <li className="text-amber">Uncovered: {listOf(plan.uncovered)}</li>
+          <li className="text-amber">Nobody’s: {listOf(plan.uncovered)}</li>
         )}
       </ul>
       <div className="border-t border-line pt-3">

@@ -15,6 +15,8 @@ interface Props {
 export function PlanList({ table, viewer, isLive }: Props): ReactNode {
   const commit = useOperation(commitToPlan);
   const canCommit = isLive && table.stage === "commit" && viewer.me !== undefined;
+  const wereRemade =
+    table.history.filter((each) => each.type === "stage" && each.stage === "commit").length > 1;
   return (
     <Section
       id="plans"
@@ -28,10 +30,16 @@ export function PlanList({ table, viewer, isLive }: Props): ReactNode {
       }
     >
       <ErrorNotice error={commit.error} className="mb-3" />
+      {isLive && wereRemade && (
+        <p role="status" className="mb-3 text-sm text-soft">
+          An offer or a seat has changed, so the plans were made again and everyone chooses afresh.
+        </p>
+      )}
       <ul className="grid grid-cols-[repeat(auto-fit,minmax(min(15rem,100%),1fr))] gap-3">
         {table.plans.map((plan) => (
+          // A plan that is made again is a new card, so that a press under way does not carry over.
           <PlanCard
-            key={plan.id}
+            key={JSON.stringify([plan.id, plan.assignments])}
             plan={plan}
             table={table}
             ownSeat={viewer.handle}

@@ -1,6 +1,7 @@
 import { type ReactNode, useState } from "react";
 import { useIsGuestIn } from "@/components/hooks/use-login";
 import { useViewer } from "@/components/hooks/use-viewer";
+import { Notice } from "@/components/ui/notice";
 import { Board } from "./board/board";
 import { Caption } from "./caption";
 import { HostBar } from "./host-bar";
@@ -45,7 +46,7 @@ export function Table({ sitting }: { sitting: Sitting }): ReactNode {
             <Board sitting={shown} ownSeat={viewer.handle} />
           </div>
           <div className="flex justify-end border-t border-line pt-3 empty:hidden">
-            <HostBar sitting={sitting} isInvited={viewer.me !== undefined} />
+            <HostBar sitting={sitting} isInvited={Boolean(viewer.me ?? viewer.dropped)} />
           </div>
         </section>
         {shown.table.plans.length > 0 && (
@@ -57,6 +58,12 @@ export function Table({ sitting }: { sitting: Sitting }): ReactNode {
           <div className="max-lg:-order-1">
             <OwnSeat sitting={sitting} handle={viewer.handle} me={viewer.me} />
           </div>
+        )}
+        {viewer.dropped && (
+          <Notice role="status" className="max-lg:-order-1">
+            The host has dropped your seat, {viewer.dropped}. Nothing here binds you, and you can
+            still watch.
+          </Notice>
         )}
         {table.stage === "join" && !isGuest && (
           <InviteCard session={session} isSeated={viewer.handle !== undefined} />

@@ -6,6 +6,7 @@ import {
   getTable,
   getTalk,
   joinSession,
+  replyToTick,
   spawnSession,
 } from "@/lib/modules/sessions/contract";
 import { connectOverHttp } from "../support/mcp";
@@ -185,6 +186,89 @@ test("three people divide a get-together and commit, and a task given up is reop
   });
 
   await Promise.all([cook.context().close(), guest.context().close()]);
+});
+
+test("a note and a time preset the brief, and what all decline is nobody's until it is reopened", async ({
+  page,
+  browser,
+  server,
+  room,
+}) => {
+  const [TABLES, CLEAN, WASH] = ["Carry the heavy tables", "Clean up", "Wash the glasses"];
+  const row = (need: string) => page.getByRole("radiogroup", { name: need });
+  await visit(page, `/rooms/${room}`);
+  await button(page, "Open a Table").click();
+  await page.getByLabel("The goal").fill("The street party");
+  for (const [index, need] of [TABLES, CLEAN, WASH].entries()) {
+    await page.getByLabel(`Need ${index + 1}`, { exact: true }).fill(need);
+  }
+  await page.getByLabel("Time for need 2").fill("Evening");
+  await page.getByLabel("Times to meet").fill("Morning, Evening");
+  await page.getByLabel("Seat me too").check();
+  await button(page, "Open the Table").click();
+
+  await page.getByLabel("A note for your agent").fill("I cannot carry heavy things");
+  await page.getByRole("checkbox", { name: "Morning" }).check();
+  await expect(row(TABLES)).toContainText("You wrote “I cannot carry heavy things”");
+  for (const need of [TABLES, CLEAN]) await expect(row(need).getByLabel("Rather not")).toBeChecked();
+  const link = page.url();
+  await brief(page, { [CLEAN]: "If needed", [WASH]: "Rather not" });
+  const guest = await openPage(browser, PHONE);
+  await sitDown(guest, link, COOK);
+  await brief(guest, { [WASH]: "Rather not" });
+  await button(page, "Start now").click();
+  for (const each of [page, guest]) await commitByKeyboard(each);
+
+  await expect(page.getByRole("list", { name: "Your tasks" })).toHaveText(new RegExp(`^${CLEAN}`));
+  await expect(guest.getByRole("list", { name: "Your tasks" })).not.toContainText(WASH);
+  await guest.goto("about:blank");
+  await button(page, `Reopen ${WASH}`).click();
+  await button(page, "Reopen it").click();
+  await expect(region(page, "The Table")).toContainText("which nobody had taken");
+  await guest.goto(link);
+  await expect(holdButton(guest)).toBeVisible();
+
+  await button(page, "Drop a seat").click();
+  await expect(page.getByRole("dialog")).toContainText("it ends with no agreement");
+  await page.getByRole("combobox", { name: "Seat" }).selectOption(COOK);
+  await button(page, "Drop seat and end").click();
+  await expect(guest.getByText("The host has dropped your seat")).toBeVisible();
+  await expect(button(guest, "Close the Table")).toHaveCount(0);
+  await guest.context().close();
+});
+
+test("options keep their commas, a bubble follows its seat, and the owner settles in place of a drop", async ({
+  page,
+  server,
+  room,
+}) => {
+  await visit(page, `/rooms/${room}`);
+  await button(page, "Start a session").click();
+  await page.getByLabel("What is to be decided").fill("The budget");
+  await page.getByLabel("Issue 1", { exact: true }).fill("budget");
+  await page.getByLabel("Options for issue 1").fill("$1,000, $2,500");
+  await expect(page.getByRole("dialog")).toContainText("2 options");
+  await page.getByLabel("Who must join").fill("planner, reviewer");
+  await button(page, "Open session").click();
+  await expect(page.getByRole("dialog")).toHaveCount(0);
+
+  const offer = { budget: "$2,500" };
+  const tasks = [{ issue: "budget", option: "$2,500", text: "Book the band @planner" }];
+  await server.call(joinSession, { room, agent_handle: "planner", tasks });
+  const { short_id } = await server.call(joinSession, { room, agent_handle: "reviewer" });
+  const reply = (handle: string, fields: object) =>
+    server.call(replyToTick, { room, handle, action: "reject", ...fields });
+  await reply("planner", { action: "counter_offer", offer, reasoning: "Too little" });
+  await reply("reviewer", {});
+  await reply("planner", { action: "accept" });
+  await visit(page, `/rooms/${room}/sessions/${short_id}`);
+  await expect(page.locator("[data-bubble=planner]")).toContainText("The offer of round 2");
+  await expect(region(page, "What the options mean")).toContainText("Book the band");
+
+  await button(page, "Drop a seat").click();
+  await button(page, "Settle it instead").click();
+  await button(page, "Settle session").click();
+  await expect(stage(page)).toContainText("Decided");
 });
 
 test("a person takes a seat on plain issues, briefs their agent and answers from the Table", async ({

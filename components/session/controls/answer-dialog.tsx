@@ -1,6 +1,7 @@
 import { type ReactNode, useState } from "react";
 import { useOperation } from "@/components/hooks/use-operation";
 import { Offer } from "@/components/session/offer";
+import { OfferTerms } from "@/components/session/option-list";
 import { FormDialog } from "@/components/ui/form-dialog";
 import { Segmented } from "@/components/ui/segmented";
 import { TextField } from "@/components/ui/text-field";
@@ -43,6 +44,7 @@ export function AnswerDialog({
       onClose={onClose}
     >
       <p>{current_offer && <Offer offer={current_offer} issues={issues} />}</p>
+      <OfferTerms session={session} />
       <div className="flex">
         <Segmented label="Your answer" options={actions} value={action} onChange={setAction} />
       </div>

@@ -4,7 +4,7 @@ import type { OfferView, SessionDetail } from "@/lib/modules/sessions/contract";
 
 /** One choice for each issue, starting from the standing offer. */
 export function OfferFields({ session }: { session: SessionDetail }): ReactNode {
-  return session.issues.map((issue) => (
+  return openIssues(session).map((issue) => (
     <SelectField
       key={issue}
       name={`issue:${issue}`}
@@ -15,6 +15,11 @@ export function OfferFields({ session }: { session: SessionDetail }): ReactNode 
   ));
 }
 
-export function readOffer({ issues }: SessionDetail, field: (name: string) => string): OfferView {
-  return Object.fromEntries(issues.map((issue) => [issue, field(`issue:${issue}`)]));
+export function readOffer(session: SessionDetail, field: (name: string) => string): OfferView {
+  return Object.fromEntries(openIssues(session).map((issue) => [issue, field(`issue:${issue}`)]));
+}
+
+/** At a Table, a need that nobody offered on has no options. */
+export function openIssues({ issues, issue_options }: SessionDetail): string[] {
+  return issues.filter((issue) => issue_options[issue]?.length);
 }

@@ -72,6 +72,7 @@ function Takers({
   if (need.owner) return need.owner;
   const seats = table.offers.filter((offer) => offer.need === need.title).map(({ seat }) => seat);
   if (seats.length === 0) {
+    if (table.agreed_plan) return <Unsettled isWorrying>nobody’s</Unsettled>;
     const isLate = table.stage !== "join" && table.stage !== "brief";
     return <Unsettled isWorrying={isLate}>{isLate ? "uncovered" : "open"}</Unsettled>;
   }

@@ -1,7 +1,7 @@
 import type { Sitting } from "@/components/table/sitting";
-import { type Action, EVERYONE, type Intent } from "@/lib/modules/sessions/contract";
+import { type Action, type Answer, EVERYONE, type Intent } from "@/lib/modules/sessions/contract";
 
-/** What a bubble shows: a line of talk, what a seat came wanting, or its reason for an answer. */
+/** What a bubble shows: a line of talk, what a seat came wanting, or its latest answer. */
 export interface Remark {
   readonly id: string;
   readonly from: string;
@@ -23,14 +23,20 @@ export function newestRemarks({ session, table, talk }: Sitting): Remark[] {
     return { id, from, to: to === EVERYONE ? undefined : to, intent, text, at: ts };
   });
   const reasons = session.rounds.flatMap(({ round, answers }) =>
-    answers.flatMap(({ handle, action, reasoning, deferred_to, replied_at }): Remark[] => {
+    answers.map((answer): Remark => {
+      const { handle, action, reasoning, deferred_to, replied_at } = answer;
       const said = { from: handle, to: deferred_to, intent: action, at: replied_at };
-      return reasoning ? [{ ...said, id: `${round} ${handle}`, text: reasoning }] : [];
+      return { ...said, id: `${round} ${handle}`, text: reasoning ?? describeAnswer(answer, round) };
     }),
   );
 
   const all = [...wishes, ...lines, ...reasons].sort((a, b) => a.at.localeCompare(b.at));
   const newest = new Map(all.map((remark) => [remark.from, remark]));
-  const seated = new Set(table.seats.map(({ handle }) => handle));
+  const seated = new Set(table.seats.flatMap(({ handle, dropped }) => (dropped ? [] : handle)));
   return all.filter((remark) => seated.has(remark.from) && newest.get(remark.from) === remark);
+}
+
+function describeAnswer({ offer }: Answer, round: number): string {
+  const pairs = Object.entries(offer ?? {}).map(([issue, option]) => `${issue}: ${option}`);
+  return pairs.join(" · ") || `The offer of round ${round}.`;
 }

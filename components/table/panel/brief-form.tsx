@@ -1,19 +1,21 @@
 import { useMutation } from "@tanstack/react-query";
 import { Lock } from "lucide-react";
-import type { ReactNode } from "react";
+import { type ReactNode, useState } from "react";
 import { useOperation } from "@/components/hooks/use-operation";
 import { Button } from "@/components/ui/button";
 import { ErrorNotice } from "@/components/ui/notice";
 import { TextField } from "@/components/ui/text-field";
 import {
   type Brief,
+  findDescription,
   markReady,
   putBrief,
   type SessionDetail,
   type TableView,
 } from "@/lib/modules/sessions/contract";
-import { needField, optionField, readIssuesBrief, readNeedsBrief } from "./read-brief";
-import { WishList } from "./wish-list";
+import { NeedQuestions } from "./need-questions";
+import { optionField, readIssuesBrief, readNeedsBrief } from "./read-brief";
+import { savedWish, type Wish, WishList, WishRow } from "./wish-list";
 
 interface Props {
   readonly table: TableView;
@@ -49,16 +51,10 @@ export function BriefForm({ table, session, saved, onSaved }: Props): ReactNode 
       }}
     >
       {table.kind === "needs" ? (
-        <NeedQuestions needs={needs} slots={table.slots} saved={saved} />
+        <NeedQuestions table={table} saved={saved} />
       ) : (
-        <IssueQuestions agenda={agenda} saved={saved} />
+        <IssueQuestions agenda={agenda} descriptions={session.descriptions} saved={saved} />
       )}
-      <TextField
-        name="note"
-        label="A note for your agent"
-        maxLength={2000}
-        defaultValue={saved?.note ?? ""}
-      />
       <ErrorNotice error={save.error} />
       <Button type="submit" tone="primary" className="min-h-11" isBusy={save.isPending}>
         {saved ? "Save my brief" : "Brief my agent"}
@@ -71,66 +67,46 @@ export function BriefForm({ table, session, saved, onSaved }: Props): ReactNode 
   );
 }
 
-function NeedQuestions(props: {
-  needs: string[];
-  slots: string[];
+const LABELS = { like: "Prefer", open: "Could do", avoid: "Never" };
+
+function IssueQuestions(props: {
+  agenda: [string, string[]][];
+  descriptions: SessionDetail["descriptions"];
   saved: Brief | null;
 }): ReactNode {
-  const { needs, slots, saved } = props;
+  const { agenda, descriptions, saved } = props;
+  const [chosen, setChosen] = useState<ReadonlyMap<string, Wish>>(new Map());
+  const liked = new Map(Object.entries(saved?.preferences?.ranking ?? {}));
+  const avoided = new Map(Object.entries(saved?.preferences?.never ?? {}));
   return (
     <>
-      <WishList
-        legend="What would you take on?"
-        items={needs}
-        nameOf={needField}
-        labels={{ like: "Gladly", open: "If needed", avoid: "Rather not" }}
-        liked={saved?.like}
-        avoided={saved?.avoid}
-      />
-      {slots.length > 0 && (
-        <fieldset className="flex min-w-0 flex-wrap gap-2">
-          <legend className="eyebrow mb-2 text-faint">When are you free?</legend>
-          {slots.map((slot) => (
-            <label
-              key={slot}
-              className="flex min-h-10 cursor-pointer items-center gap-2 rounded-full border border-edge px-3.5 has-checked:border-accent has-checked:bg-accent-wash"
-            >
-              <input
-                type="checkbox"
-                name="slot"
-                value={slot}
-                defaultChecked={saved?.slots?.includes(slot)}
-              />
-              {slot}
-            </label>
-          ))}
-        </fieldset>
-      )}
+      {agenda.map(([issue, options]) => (
+        <WishList key={issue} legend={issue}>
+          {options.map((option) => {
+            const name = optionField(issue, option);
+            const before = savedWish(option, { like: liked.get(issue), avoid: avoided.get(issue) });
+            const wish = chosen.get(name) ?? before ?? "open";
+            return (
+              <WishRow
+                key={option}
+                item={option}
+                hint={findDescription(descriptions, issue, option)}
+                labels={LABELS}
+                wish={wish}
+                onChange={(next) => setChosen(new Map(chosen).set(name, next))}
+              >
+                <input type="hidden" name={name} value={wish} />
+              </WishRow>
+            );
+          })}
+        </WishList>
+      ))}
       <TextField
-        name="minutes"
-        label="The most minutes you can give"
-        type="number"
-        inputMode="numeric"
-        min={0}
-        defaultValue={saved?.max_minutes ?? ""}
+        name="note"
+        label="A note for your agent"
+        maxLength={2000}
+        defaultValue={saved?.note ?? ""}
       />
     </>
   );
-}
-
-function IssueQuestions(props: { agenda: [string, string[]][]; saved: Brief | null }): ReactNode {
-  const { ranking, never } = props.saved?.preferences ?? {};
-  const liked = new Map(Object.entries(ranking ?? {}));
-  const avoided = new Map(Object.entries(never ?? {}));
-  return props.agenda.map(([issue, options]) => (
-    <WishList
-      key={issue}
-      legend={issue}
-      items={options}
-      nameOf={(option) => optionField(issue, option)}
-      labels={{ like: "Prefer", open: "Could do", avoid: "Never" }}
-      liked={liked.get(issue)}
-      avoided={avoided.get(issue)}
-    />
-  ));
 }

@@ -22,9 +22,9 @@ export function OwnSeat({ sitting, handle, me }: Props): ReactNode {
   const { session, table } = sitting;
   const owesReply = table.stage === "rounds" && session.pending_replies.includes(handle);
   const asked = owesReply ? REPLY : me?.asked;
-  const isBeforePlans = ["join", "brief", "offers", "talk"].includes(table.stage);
-  const canOffer = table.kind === "needs" && (table.stage === "offers" || table.stage === "talk");
-  const canBrief = me && (isBeforePlans || table.stage === "rounds");
+  
+  const canOffer = table.kind === "needs" && ["offers", "talk", "commit"].includes(table.stage);
+  const canBrief = me && table.stage !== "done";
 
   return (
     <section
@@ -49,6 +49,9 @@ export function OwnSeat({ sitting, handle, me }: Props): ReactNode {
       </div>
       {canOffer && asked?.kind !== "offer" && (
         <Fold title="Your offers">
+          {table.stage === "commit" && (
+            <p className="text-xs text-faint">If you change one, the plans are made again.</p>
+          )}
           <OwnOffers table={table} handle={handle} />
         </Fold>
       )}
@@ -63,6 +66,7 @@ export function OwnSeat({ sitting, handle, me }: Props): ReactNode {
 
 function describeRest({ stage, agreed_plan, closed }: TableView, me?: Me): string {
   if (closed) return "The Table is closed, and your private answers are erased.";
+  if (me?.live_change) return "A need has been reopened, and the seats are meeting on it.";
   if (agreed_plan) return `You committed to plan ${agreed_plan}.`;
   if (stage === "done") return "This session is over.";
   if (me?.choice) return `You chose plan ${me.choice}. You can switch until all agree.`;

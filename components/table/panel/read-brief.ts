@@ -16,6 +16,7 @@ export function readNeedsBrief(form: FormData, needs: string[], saved: Brief | n
   return {
     like: wished("like"),
     avoid: wished("avoid"),
+    neutral: needs.filter((need) => form.get(needField(need)) === "open"),
     max_minutes: form.get("minutes") ? Number(form.get("minutes")) : null,
     slots: slots.length > 0 ? slots : null,
     note: String(form.get("note")).trim() || null,

@@ -3,22 +3,31 @@ import { type ReactNode, useState } from "react";
 import { useOperation } from "@/components/hooks/use-operation";
 import { Button } from "@/components/ui/button";
 import { ErrorNotice } from "@/components/ui/notice";
-import { askToSay, MAX_LINE_LENGTH, type Me, sayLine } from "@/lib/modules/sessions/contract";
+import { askToSay, MAX_LINE_LENGTH, type Me, readSentence, sayLine } from "@/lib/modules/sessions/contract";
 
 const COUNT_FROM = 40;
 
+interface Props {
+  readonly room: string;
+  readonly handle: string;
+  readonly others: readonly string[];
+  readonly me?: Me;
+}
+
 /** A person with no hosted agent to speak for them says the line themselves. */
-export function SayBox({ room, handle, me }: { room: string; handle: string; me?: Me }): ReactNode {
+export function SayBox({ room, handle, others, me }: Props): ReactNode {
   const [text, setText] = useState("");
   const [ask, say] = [useOperation(askToSay), useOperation(sayLine)];
   const left = MAX_LINE_LENGTH - [...text].length;
 
+  const sentence = readSentence(text, others);
+
   const send = (): void => {
     // What was typed while it was on its way is kept.
     const options = { onSuccess: () => setText((now) => (now === text ? "" : now)) };
-    const intent = text.trim().endsWith("?") ? "ask" : "answer";
+    const intent = sentence.text.endsWith("?") ? "ask" : "answer";
     if (me) ask.mutate({ room, text }, options);
-    else say.mutate({ room, handle, text, intent }, options);
+    else say.mutate({ room, handle, ...sentence, intent }, options);
   };
 
   return (
@@ -52,6 +61,11 @@ export function SayBox({ room, handle, me }: { room: string; handle: string; me?
           Say
         </Button>
       </div>
+      {sentence.to && (
+        <p className="px-4 text-xs text-faint">
+          To {sentence.to}, in everyone’s hearing: “{sentence.text}”
+        </p>
+      )}
       {left <= COUNT_FROM && (
         <p className={left < 0 ? "text-xs text-amber" : "text-xs text-faint"}>
           {left < 0 ? `${-left} too many` : `${left} left`} of {MAX_LINE_LENGTH} characters

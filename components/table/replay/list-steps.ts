@@ -2,6 +2,7 @@ import { narrateAnswer } from "@/components/room/activity/narrate";
 import type { Sitting } from "@/components/table/sitting";
 import { formatMinutes } from "@/components/ui/wording";
 import { EVERYONE, type Moment, type RoundView } from "@/lib/modules/sessions/contract";
+import { listOf } from "@/lib/platform/text/list-of";
 
 /** One thing that happened, and what it did to the Table. */
 export interface Step {
@@ -28,8 +29,9 @@ export function listSteps(ended: Sitting): Step[] {
     ...joinSteps(ended),
     ...table.history.slice(0, talkEnds).flatMap((moment) => momentSteps(moment, ended)),
     ...talkSteps(ended),
+    ...dropSteps(ended),
     ...table.history.slice(talkEnds).flatMap((moment) => momentSteps(moment, ended)),
-    ...session.rounds.flatMap(roundSteps),
+    ...session.rounds.flatMap((round) => roundSteps(round, ended)),
   ].sort((a, b) => a.at.localeCompare(b.at));
 
   const sentence = session.outcome?.detail ?? "";
@@ -53,6 +55,20 @@ function joinSteps({ table }: Sitting): Step[] {
   }));
 }
 
+/** A drop from before its time was recorded is shown last. */
+function dropSteps({ session, table }: Sitting): Step[] {
+  return table.seats
+    .filter(({ dropped }) => dropped)
+    .map(({ handle, dropped_at }) => ({
+      at: dropped_at ?? session.ended_at ?? "",
+      sentence: `The host dropped ${handle}.`,
+      apply: change("table", ({ seats, offers }) => ({
+        seats: seats.map((seat) => (seat.handle === handle ? { ...seat, dropped: true } : seat)),
+        offers: offers.filter(({ seat }) => seat !== handle),
+      })),
+    }));
+}
+
 function momentSteps(moment: Moment, { table }: Sitting): Step[] {
   const step = (sentence: string, apply: Step["apply"]): Step[] => [
     { at: moment.at, sentence, apply },
@@ -60,10 +76,13 @@ function momentSteps(moment: Moment, { table }: Sitting): Step[] {
   if (moment.type === "stage") {
     const { stage } = moment;
     if (stage === "done") return [];
-    const shown = stage === "commit" && { plans: table.plans, shared_slots: table.shared_slots };
+    if (stage !== "commit") return step(STAGE_OPENINGS[stage], change("table", () => ({ stage })));
+    // Only the last plans are kept.
+    const drawings = table.history.filter((each) => each.type === "stage" && each.stage === stage);
+    const plans = moment === drawings.at(-1) ? table.plans : [];
     return step(
-      STAGE_OPENINGS[stage],
-      change("table", () => ({ stage, ...shown })),
+      moment === drawings[0] ? STAGE_OPENINGS.commit : "The plans were made again.",
+      change("table", () => ({ stage, plans, choices: [], shared_slots: table.shared_slots })),
     );
   }
   if (moment.type === "choice") {
@@ -107,7 +126,7 @@ function talkSteps({ talk }: Sitting): Step[] {
   return [...lines, ...stops];
 }
 
-function roundSteps(round: RoundView): Step[] {
+function roundSteps(round: RoundView, { session }: Sitting): Step[] {
   const withAnswers = (count: number): Step["apply"] =>
     change("session", ({ rounds }) => ({
       current_offer: round.offer,
@@ -128,5 +147,10 @@ function roundSteps(round: RoundView): Step[] {
     sentence: narrateAnswer(answer).sentence,
     apply: withAnswers(index + 1),
   }));
-  return [opening, ...answers];
+  const timeout: Step = {
+    at: session.rounds[round.round]?.opened_at ?? session.ended_at ?? "",
+    sentence: `Round ${round.round} ran out with no answer from ${listOf(round.silent_seats)}.`,
+    apply: change("session", ({ rounds }) => ({ rounds: rounds.with(round.round - 1, round) })),
+  };
+  return [opening, ...answers, ...(round.result === "timed_out" ? [timeout] : [])];
 }

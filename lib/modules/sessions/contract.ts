@@ -42,6 +42,7 @@ export {
   sessionSummarySchema,
 } from "./schemas/session";
 export { type AwaitResult, HIDDEN_FROM_GUESTS, type Tick, type Waiting } from "./schemas/tick";
+export { readSentence } from "./table/hosted/addressee";
 export {
   acceptInvite,
   advanceTable,
@@ -60,10 +61,11 @@ export {
   offerOnNeed,
   passTurn,
   postSignedLine,
+  previewBrief,
   putBrief,
   sayLine,
 } from "./table/operations";
-export type { AskKind, Brief, FeedItem, Me } from "./table/schemas/brief";
+export type { AskKind, Brief, FeedItem, InferredWish, Me } from "./table/schemas/brief";
 export { type Effort, effortSchema } from "./table/schemas/need";
 export { sayEnvelopeSchema } from "./table/schemas/signed";
 export type { Moment, NeedOffer, Plan, Stage, TableView } from "./table/schemas/table";
@@ -84,4 +86,4 @@ export {
   ownOffers,
 } from "./table/views/as-text";
 export { AMENDED, awaitAsText, describePosition, OUTCOME_STANDS } from "./views/await-as-text";
-export { describeOptions } from "./views/options-as-text";
+export { describeOptions, findDescription } from "./views/options-as-text";

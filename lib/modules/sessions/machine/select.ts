@@ -13,6 +13,7 @@ const STAGES: Readonly<Record<Exclude<Phase, "recording">, Stage>> = {
   offering: "offers",
   comparing: "offers",
   talking: "talk",
+  planning: "commit",
   committing: "commit",
   mediating: "rounds",
   answering: "rounds",

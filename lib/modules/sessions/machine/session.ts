@@ -11,7 +11,7 @@ import type { RoundResult } from "../schemas/session";
 import type { Table, Talk } from "../table/state";
 
 /**
- * What a session waits for. In `comparing`, `mediating` and `recording` that is the Hall itself,
+ * What a session waits for. In `comparing`, `planning`, `mediating` and `recording` that is the Hall,
  * which does the private or slow work outside the machine and reports back with an event.
  */
 export type Phase =
@@ -20,6 +20,7 @@ export type Phase =
   | "offering"
   | "comparing"
   | "talking"
+  | "planning"
   | "committing"
   | "mediating"
   | "answering"
@@ -46,6 +47,7 @@ export interface Seat extends Statement {
   readonly joinedAt: number;
   /** A seat dropped after the start stays listed, for the record. */
   readonly isDropped: boolean;
+  readonly droppedAt?: number;
 }
 
 export interface Round {

@@ -101,7 +101,7 @@ function leaveBeforeStart(session: Session, handle: string, now: number): Transi
 
 function leaveRounds(session: Session, handle: string, now: number): Transition {
   const seats = session.seats.map((seat) =>
-    seat.handle === handle ? { ...seat, isDropped: true } : seat,
+    seat.handle === handle ? { ...seat, isDropped: true, droppedAt: now } : seat,
   );
   const next = { ...session, seats };
   if (activeHandles(next).length < 2) return end(next, { reason: "not_enough_agents" }, now);

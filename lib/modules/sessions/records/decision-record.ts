@@ -6,7 +6,7 @@ import type { Round, Session } from "../machine/session";
 import type { Offer } from "../mediator/situation";
 import { episodeKey } from "../schemas/session";
 import type { StoredSession } from "../store/stored-session";
-import { changedChoices } from "../table/machine/changing";
+import { tableChoices } from "../table/machine/changing";
 import { tableSections } from "../table/views/record";
 import { describeOutcome } from "../views/consensus";
 import { TASKS_KEY } from "./compile-plan";
@@ -53,7 +53,7 @@ export function withAmendment(earlier: string, earlierKey: string, stored: Store
 
 function choicesTable(session: Session, assignments: Offer): string {
   const { agenda } = session;
-  const rows = (changedChoices(session) ?? pairsInOrder(agenda, assignments)).map(
+  const rows = (tableChoices(session) ?? pairsInOrder(agenda, assignments)).map(
     ([name, chosen]) => {
       const options = agenda.find((issue) => issue.name === name)?.options ?? [];
       const others = options.filter((option) => option !== chosen);

@@ -10,7 +10,7 @@ import { updatePrior } from "../priors/prior";
 import { qualityOf } from "../quality/measure-quality";
 import type { SessionsContext } from "../service";
 import type { StoredSession } from "../store/stored-session";
-import { changedChoices } from "../table/machine/changing";
+import { tableChoices } from "../table/machine/changing";
 import { findAmended } from "../table/store/linked-sessions";
 import { signedLinesOf } from "../table/store/signers";
 import { type Agreement, compilePlan, hasSteps, type Step, TASKS_KEY } from "./compile-plan";
@@ -82,7 +82,7 @@ function agreementOf({ session, shortId, channel }: StoredSession, assignments: 
   return {
     topic,
     shortId,
-    choices: changedChoices(session) ?? pairsInOrder(session.agenda, assignments),
+    choices: tableChoices(session) ?? pairsInOrder(session.agenda, assignments),
     seats: activeHandles(session),
     supersedes: agreementsOn(channel.room, topic),
   };

@@ -88,6 +88,14 @@ export function findAgreement(
   });
 }
 
+export function findLiveChange(
+  db: Queries,
+  stored: StoredSession,
+): Promise<StoredSession | undefined> {
+  const where = { tableId: tableIdOf(stored), isLive: true };
+  return findLatest(db, roomChannel(stored.channel.room), where);
+}
+
 export function requireNotClosed({ closedAt }: Session): void {
   if (closedAt === undefined) return;
   throw new HallError("conflict", "The host has closed this Table. Open a new session.", {

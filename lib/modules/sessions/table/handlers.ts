@@ -9,7 +9,8 @@ import { actAsSeat, offerEvent } from "./act-at-table";
 import { closeForGood, startChange } from "./change-table";
 import { invite, readInvite, seatPerson } from "./invites";
 import * as operations from "./operations";
-import { askAgentToSay, readMe, saveBrief } from "./own-seat";
+import { inferWishes, readMe, saveBrief } from "./own-seat";
+import { askAgentToSay } from "./say-box";
 import { sayAsSeat, takeSignedLine } from "./say-line";
 import { findHeldSeats } from "./store/identify";
 import { signedLinesOf } from "./store/signers";
@@ -49,6 +50,11 @@ export const tableHandlers: Handlers<SessionsContext> = [
   implement(operations.putBrief, async (context, { room, handle, ...brief }, caller) =>
     saveBrief(context, { channel: await requireChannel(context, room), handle, caller }, brief),
   ),
+
+  implement(operations.previewBrief, async (context, { room, handle, ...brief }, caller) => {
+    const request = { channel: await requireChannel(context, room), handle, caller };
+    return { inferred: await inferWishes(context, request, brief) };
+  }),
 
   implement(operations.askToSay, async (context, { room, handle, text }, caller) =>
     askAgentToSay(context, { channel: await requireChannel(context, room), handle, caller }, text),

@@ -13,6 +13,7 @@ import { applyEvent, withSessions } from "../store/change-session";
 import { findSessions, requireLatest } from "../store/find-session";
 import { insertSeat } from "../store/seat-secrets";
 import type { StoredSession } from "../store/stored-session";
+import { findAgreement, findLiveChange } from "./change-table";
 import type { acceptInvite, createInvite, getInvite } from "./operations";
 import { EVERYONE } from "./state";
 import { findHeldSeats } from "./store/identify";
@@ -39,8 +40,15 @@ export async function readInvite(
   code: string,
   caller: Caller,
 ): Promise<OutputOf<typeof getInvite>> {
-  const stored = await requireInvited(context, code, caller);
-  const { byCookie } = await findHeldSeats(context.db.prisma, stored, caller);
+  const { prisma } = context.db;
+  const first = await requireInvited(context, code, caller);
+  const { byCookie } = await findHeldSeats(prisma, first, caller);
+  // For whoever sat down by it, the link goes on leading to the Table as it now stands.
+  const later =
+    byCookie !== undefined && first.session.nextSession
+      ? ((await findLiveChange(prisma, first)) ?? (await findAgreement(prisma, first)))
+      : undefined;
+  const stored = later ?? first;
   return {
     room: stored.channel.room.name,
     open: stored.session.phase === "joining",

@@ -6,7 +6,7 @@ import {
   otherHandleField,
   singleLine,
 } from "@/lib/platform/operations/fields";
-import { briefSchema, meSchema } from "./schemas/brief";
+import { briefSchema, inferredSchema, meSchema } from "./schemas/brief";
 import { effortSchema, minutesField, needField } from "./schemas/need";
 import { chainedLineSchema, receiptSchema, sayEnvelopeSchema } from "./schemas/signed";
 import { stageSchema, tableSchema } from "./schemas/table";
@@ -120,6 +120,16 @@ export const putBrief = defineOperation({
   path: "/api/rooms/{room}/table/brief",
   input: z.strictObject({ ...asSeat.shape, ...briefSchema.shape }),
   output: meSchema,
+});
+
+export const previewBrief = defineOperation({
+  ...bySeat,
+  name: "preview_brief",
+  description: "See what your agent would make of a note and slots. Nothing is stored.",
+  path: "/api/rooms/{room}/table/brief/preview",
+  input: asSeat.extend(briefSchema.pick({ note: true, slots: true }).shape),
+  output: z.object({ inferred: inferredSchema }),
+  mutates: false,
 });
 
 export const askToSay = defineOperation({

@@ -4,7 +4,7 @@ import type { Queries } from "@/lib/platform/db/database";
 import { HallError } from "@/lib/platform/errors/hall-error";
 import type { Caller } from "@/lib/platform/operations/caller";
 import { findName } from "@/lib/platform/text/names";
-import { pendingReplies } from "../machine/select";
+import { activeSeats, pendingReplies } from "../machine/select";
 import type { Seat, Session } from "../machine/session";
 import { checkPreferences } from "../own-preferences";
 import type { SessionsContext } from "../service";
@@ -12,21 +12,21 @@ import { applyEvent, publishChange, withSessions } from "../store/change-session
 import { requireLatest } from "../store/find-session";
 import { findSeat, writePreferences } from "../store/seat-secrets";
 import type { StoredSession } from "../store/stored-session";
-import { findAgreement, requireNotClosed } from "./change-table";
-import { toSentence } from "./hosted/phrases";
+import { findAgreement, findLiveChange, requireNotClosed } from "./change-table";
+import { withAddressee } from "./hosted/addressee";
+import { followBrief } from "./hosted/follow-brief";
+import { sceneOf, uncoveredNeeds } from "./hosted/scene";
+import { affordable, possibleBids } from "./hosted/taste";
 import { changeableNeeds } from "./machine/changing";
-import { requireSeated } from "./machine/edit";
-import { awaitedSeats, isBeforePlans, isDriven, isHosted } from "./machine/select";
-import { review } from "./privacy/steward";
-import { heldBack } from "./review-chat";
-import type { AskKind, Brief, Me } from "./schemas/brief";
-import { MAX_LINE_LENGTH } from "./schemas/talk";
+import { awaitedSeats, isDriven, isHosted } from "./machine/select";
+import { readWishes } from "./notes/read-wishes";
+import type { AskKind, Brief, InferredWish, Me } from "./schemas/brief";
+import { reviseOffers } from "./speak";
 import { identify, requireProof } from "./store/identify";
 import { findFinishedNeeds } from "./store/linked-sessions";
-import { sendAsChat } from "./store/publish-table";
-import { changeVault, readVault } from "./store/vault";
+import { changeVault, readVault, type Vault } from "./store/vault";
 
-interface Request {
+export interface Request {
   readonly channel: Channel;
   readonly handle?: string | null;
   readonly caller: Caller;
@@ -37,57 +37,61 @@ export async function readMe(context: SessionsContext, request: Request): Promis
   return meOf(context.db.prisma, stored, handle);
 }
 
+/** What the seat's agent would make of a note and of ticked slots. Nothing is stored. */
+export async function inferWishes(
+  context: SessionsContext,
+  request: Request,
+  brief: Pick<Brief, "note" | "slots">,
+): Promise<InferredWish[]> {
+  const { table } = (await requireOwnSeat(context.db.prisma, request)).stored.session;
+  if (!table) return [];
+  return readWishes(table, brief, (one, other) => context.embeddings.similarity(one, other));
+}
+
 export async function saveBrief(
   context: SessionsContext,
   request: Request,
   given: Brief,
 ): Promise<Me> {
+  const inferred = await inferWishes(context, request, given);
   const { saved, handle } = await withSessions(context, request.channel.room, async (tx) => {
     const { stored, handle } = await requireOwnSeat(tx.db, request);
     requireNotClosed(stored.session);
     const brief = { ...given, slots: given.slots?.map((slot) => spellSlot(stored.session, slot)) };
-    await changeVault(tx.db, stored, handle, () => ({ brief }));
+    const before = await readVault(tx.db, stored, handle);
+    await changeVault(tx.db, stored, handle, () => ({ brief, inferred }));
     publishChange(tx, stored);
-    return { saved: await tellMediator(tx, stored, handle, brief), handle };
+    const saved = stored.session.table
+      ? await reviseForBrief(tx, stored, handle, before)
+      : await tellMediator(tx, stored, handle, brief);
+    return { saved, handle };
   });
   return meOf(context.db.prisma, await context.sessions.settle(saved), handle);
 }
 
-/** The Say box. A seat with no hosted agent to keep the sentence sends it as chat at once. */
-export function askAgentToSay(
-  context: SessionsContext,
-  request: Request,
-  typed: string,
-): Promise<Me & { status: "waiting" | "sent" }> {
-  return withSessions(context, request.channel.room, async (tx) => {
-    const { stored, handle } = await requireOwnSeat(tx.db, request);
-    requireNotClosed(stored.session);
-    const sentence = toSentence(typed);
-    const hold = review(sentence);
-    if (hold) throw heldBack({ by: "steward", ...hold });
-
-    const isKept = isBeforePlans(stored.session) && isDriven(requireSeated(stored.session, handle));
-    await changeVault(tx.db, stored, handle, ({ asked, waiting }) => ({
-      asked: [...asked, sentence],
-      waiting: isKept ? addSentence(waiting, sentence) : waiting,
-    }));
-    if (isKept) await applyEvent(tx, stored, { type: "sentence_kept" });
-    else await sendAsChat(tx, stored, handle, sentence);
-    return { ...(await meOf(tx.db, stored, handle)), status: isKept ? "waiting" : "sent" };
-  });
+/** A brief that comes after the hosted agent has offered changes those offers, and any plans. */
+async function reviseForBrief(
+  tx: Transaction,
+  stored: StoredSession,
+  handle: string,
+  before: Vault,
+): Promise<StoredSession> {
+  const { session } = stored;
+  const hasOffered = ["offering", "talking", "committing"].includes(session.phase);
+  if (!hasOffered || !activeSeats(session).some((s) => s.handle === handle && isDriven(s))) {
+    return stored;
+  }
+  const scene = sceneOf(session, handle, await readVault(tx.db, stored, handle));
+  const revision = followBrief(scene, sceneOf(session, handle, before));
+  const revised = await reviseOffers(tx, stored, handle, revision, "to follow your brief");
+  if (revised !== stored || session.phase !== "committing") return revised;
+  // A need that is no longer ruled out may now be covered.
+  const uncovered = uncoveredNeeds(scene);
+  const wanted = possibleBids(scene).filter(({ need }) => uncovered.includes(need));
+  return reviseOffers(tx, stored, handle, { offer: affordable(scene, wanted) });
 }
 
-function addSentence(waiting: string | undefined, sentence: string): string {
-  const both = waiting === undefined || waiting === sentence ? sentence : `${waiting} ${sentence}`;
-  if ([...both].length <= MAX_LINE_LENGTH) return both;
-  throw new HallError(
-    "conflict",
-    `With the sentence that is waiting, this is over ${MAX_LINE_LENGTH} characters. Send it once that one is said.`,
-    { code: "sentence_waiting" },
-  );
-}
-
-async function requireOwnSeat(
+export async function requireOwnSeat(
   db: Queries,
   request: Request,
 ): Promise<{ stored: StoredSession; handle: string }> {
@@ -97,22 +101,28 @@ async function requireOwnSeat(
   return { stored, handle: actor.handle };
 }
 
-async function meOf(db: Queries, stored: StoredSession, handle: string): Promise<Me> {
+export async function meOf(db: Queries, stored: StoredSession, handle: string): Promise<Me> {
   const { channel, session } = stored;
-  const { brief, feed, waiting, expiresAt } = await readVault(db, stored, handle);
-  const isChangeable = session.phase === "done" && session.closedAt === undefined;
-  const agreed = isChangeable ? await findAgreement(db, stored) : undefined;
-  const changeable = agreed ? changeableNeeds(agreed.session, handle) : [];
-  const finished = session.phase === "done" ? await findFinishedNeeds(db, stored) : [];
+  const { brief, inferred = [], feed, unsaid, expiresAt } = await readVault(db, stored, handle);
+  const isOver = session.phase === "done";
+  const agreed = isOver ? await findAgreement(db, stored) : undefined;
+  const live = isOver ? await findLiveChange(db, stored) : undefined;
+  const isChangeable = agreed && !live && session.closedAt === undefined;
+  const changeable = isChangeable ? changeableNeeds(agreed.session, handle) : [];
+  const owners = Object.entries(agreed?.session.outcome?.assignments ?? {});
+  const finished = isOver ? await findFinishedNeeds(db, stored) : [];
   return {
     session: channel.name,
     handle,
     asked: askedOf(session, handle),
     brief: brief ?? null,
+    inferred: [...inferred],
     vault_expires_at: expiresAt?.toISOString() ?? null,
     feed: [...feed],
-    waiting_to_say: waiting ?? null,
+    waiting_to_say: unsaid.map(withAddressee).join(" ") || null,
     choice: session.table?.choices.find(({ seat }) => seat === handle)?.plan ?? null,
+    holds: owners.flatMap(([need, seat]) => (seat === handle ? need : [])),
+    live_change: live?.channel.name ?? null,
     can_change: changeable.filter((need) => !finished.includes(need)),
     finished,
   };
@@ -142,7 +152,7 @@ async function tellMediator(
   const { id: sessionId, session } = stored;
   const seat = await findSeat(tx.db, { sessionId, handle });
   const isPersons = session.seats.some((seated) => seated.handle === handle && isHosted(seated));
-  if (!seat || session.table || session.outcome || !(isPersons || preferences)) return stored;
+  if (!seat || session.outcome || !(isPersons || preferences)) return stored;
   if (preferences) checkPreferences(session, preferences);
   await writePreferences(tx.db, seat, preferences ?? null);
   return applyEvent(tx, stored, { type: "clock" });

@@ -23,8 +23,9 @@ export function readTable(input: ParsedInputOf<typeof spawnSession>): Table | un
   );
   requireDistinct(slots, "slot");
   return createTable(
-    needs.map(({ title, detail, minutes }) => ({
+    needs.map(({ title, detail, minutes, time }) => ({
       title,
+      time: time ?? undefined,
       detail: detail || undefined,
       minutes: minutes ?? undefined,
     })),

@@ -61,9 +61,10 @@ export async function reviseOffers(
   stored: StoredSession,
   handle: string,
   { offer = [], withdraw = [] }: Partial<Revision>,
+  whyWithdrawn?: string,
 ): Promise<StoredSession> {
   if (offer.length + withdraw.length === 0) return stored;
-  await addToFeed(tx.db, stored, handle, ...describeRevision({ offer, withdraw }));
+  await addToFeed(tx.db, stored, handle, ...describeRevision({ offer, withdraw }, whyWithdrawn));
   return applyEvent(tx, stored, { type: "offers", handle, offer, withdraw });
 }
 
@@ -76,11 +77,11 @@ async function followThrough(tx: Transaction, stored: StoredSession): Promise<St
   const seat = session.seats.find((s) => s.handle === proposer && isDriven(s) && !s.isDropped);
   if (!line || !seat || !isBeforePlans(session)) return stored;
 
-  const { brief } = await readVault(tx.db, stored, seat.handle);
+  const vault = await readVault(tx.db, stored, seat.handle);
   return reviseOffers(
     tx,
     stored,
     seat.handle,
-    completeTrade(sceneOf(session, seat.handle, brief), line) ?? {},
+    completeTrade(sceneOf(session, seat.handle, vault), line) ?? {},
   );
 }

@@ -9,6 +9,7 @@ export interface Need {
   readonly title: string;
   readonly detail?: string;
   readonly minutes?: number;
+  readonly time?: string;
 }
 
 /** What sets a linked session apart from the first at its Table. */

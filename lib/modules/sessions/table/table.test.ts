@@ -16,6 +16,7 @@ import {
 } from "../operations";
 import { decisionKey } from "../records/keys";
 import * as table from "./operations";
+import type { TableView } from "./schemas/table";
 import { sign } from "./signing/jws";
 import { verifyEpisode } from "./signing/verify-episode";
 import { FOOD, INVITES, NEEDS, Party, PLACE } from "./testing/party";
@@ -273,10 +274,110 @@ test("a commit waits for its person on the Hall's front page, and survives a res
     expect.objectContaining({ room: party.room, handles: ["host", "guest"] }),
   );
   await party.call(dropSeat, { handle: "guest" });
-  expect(await party.reach("commit")).toMatchObject({
-    choices: [],
-    plans: [{ uncovered: [INVITES] }],
+  const { choices, plans } = await party.reach("commit");
+  expect(choices).toEqual([]);
+  expect(plans[0].loads.map(({ seat }) => seat)).toEqual(["cook", "host"]);
+});
+
+const [TABLES, CLEAN, CAKE, WASH] = [
+  "Carry the heavy tables",
+  "Evening clean-up",
+  "Bake a cake",
+  "Wash up",
+];
+
+function openChores(...titles: string[]) {
+  const slots = ["Saturday morning", "Saturday evening"];
+  return Party.open(app, { needs: titles.map((title) => ({ title })), slots });
+}
+
+const takersOf = ({ plans }: TableView, need: string) =>
+  plans.map(({ assignments }) => assignments[need]);
+
+test("people who only write notes and tick times get a choice of plans that respect them", async () => {
+  const party = await openChores(TABLES, CLEAN, CAKE);
+  await party.seat("Ana", { note: "I cannot carry heavy things" });
+  await party.seat("Ben", { slots: ["Saturday morning"] });
+  await party.seat("Cleo", { note: "I love baking", slots: ["Saturday evening"] });
+  const view = await party.play();
+
+  expect(view.plans.length).toBeGreaterThan(1);
+  expect(view.plans[0].assignments).toEqual({ [TABLES]: "Ben", [CLEAN]: "Ana", [CAKE]: "Cleo" });
+  expect(takersOf(view, TABLES)).not.toContain("Ana");
+  expect(takersOf(view, CLEAN)).not.toContain("Ben");
+  expect((await party.as("Ana", table.getMe)).inferred).toEqual([
+    { need: TABLES, wish: "avoid", why: "You wrote “I cannot carry heavy things”." },
+  ]);
+  expect(JSON.stringify([view, await party.talk()])).not.toContain("cannot carry");
+});
+
+test("offers follow a later brief, and a person's withdrawal has the plans made again", async () => {
+  const party = await openChores(TABLES, CAKE);
+  await party.join("robot");
+  await party.as("robot", table.markReady, { stage: "brief" });
+  await party.seat("Ana", { like: [TABLES] });
+  await party.seat("Ben", { like: [CAKE] });
+  await party.play("offers");
+  const offersOf = async (handle: string) =>
+    (await party.call(table.getTable)).offers.flatMap((o) => (o.seat === handle ? o.need : []));
+
+  await party.as("Ana", table.putBrief, { note: "My back hurts, but I love baking" });
+  expect(await offersOf("Ana")).toEqual([CAKE]);
+  await party.as("robot", table.markReady);
+  expect(takersOf(await party.reach("commit"), TABLES)).toContain("Ben");
+
+  await party.as("Ana", table.commitToPlan, { plan: "A" });
+  await party.as("Ana", table.putBrief, { note: "My back hurts. I do love baking" });
+  expect((await party.call(table.getTable)).choices).toHaveLength(1);
+  const remade = await party.as("Ben", table.offerOnNeed, { need: TABLES, withdraw: true });
+  expect(remade).toMatchObject({ stage: "commit", choices: [] });
+  expect(remade.plans[0].uncovered).toEqual([TABLES]);
+
+  await party.as("Ana", table.putBrief, { note: "My back hurts", neutral: [TABLES] });
+  expect(takersOf(await party.call(table.getTable), TABLES)).toContain("Ana");
+  await expect(
+    party.as("robot", table.offerOnNeed, { need: CAKE, minutes: 5 }),
+  ).rejects.toMatchObject(refusal(409, "offers_closed"));
+});
+
+test("a need that all decline is nobody's, and the invite link follows its reopening", async () => {
+  const party = await openChores(CAKE, WASH);
+  const { code } = await party.call(table.createInvite);
+  for (const name of ["Ana", "Ben"]) await party.seat(name, { avoid: [WASH], like: [CAKE] });
+  await party.play();
+  await party.commitAll();
+
+  expect(await party.read("plan/tasks")).toContain(`${WASH}: nobody has taken this`);
+  const me = await party.as("Ben", table.getMe);
+  expect([me.holds.includes(WASH), me.can_change.includes(WASH)]).toEqual([false, true]);
+
+  const change = await party.as("Ana", table.changeNeed, { need: WASH });
+  expect((await party.as("Ben", table.getInvite, { code })).table.session).toBe(change.session);
+  expect(await party.as("Ben", table.getMe, { room: party.session })).toMatchObject({
+    live_change: change.session,
   });
+  await party.reach("commit");
+  await party.as("Ben", table.offerOnNeed, { need: WASH, minutes: 20 });
+  await party.commitAll();
+  expect(await party.read("plan/tasks")).toContain(`${WASH}: @Ben`);
+  expect(await party.read("plan/tasks")).not.toContain("nobody");
+});
+
+test("sentences for different seats are separate lines, also after the plans", async () => {
+  const party = await Party.open(app);
+  for (const name of ["Ana", "Ben", "Cleo"]) await party.seat(name);
+  const say = (text: string) => party.as("Ana", table.askToSay, { text });
+  await say("Ben, could you buy the food?");
+  await say("Tell Cleo that I can drive her");
+  await party.play();
+  await say("@Cleo plan A, then?");
+
+  const { thread } = await party.talk();
+  expect(thread.filter(({ source }) => source === "person")).toMatchObject([
+    { to: "Ben", intent: "ask" },
+    { to: "Cleo", text: "I can drive you" },
+    { to: "Cleo", text: "@Cleo plan A, then?" },
+  ]);
 });
 
 test("a need that nobody takes over stays in the plan without an owner, and can be reopened", async () => {

@@ -1,4 +1,5 @@
 import type { Transaction } from "@/lib/platform/bus/bus";
+import { activeHandles } from "../machine/select";
 import type { Session } from "../machine/session";
 import type { SessionsContext } from "../service";
 import { applyEvent, withSessions } from "../store/change-session";
@@ -34,6 +35,10 @@ export async function takeHostedTurn(
     const stored = await findLatest(tx.db, basis.channel);
     if (!stored || nextSpeaker(stored.session)?.handle !== handle) return;
     const vault = await readVault(tx.db, stored, handle);
+    if (vault.unsaid.length > 0 && !isThreadFull(stored.session)) {
+      await applyEvent(tx, await sayForPerson(tx, stored, handle, vault), { type: "pass", handle });
+      return;
+    }
     const move = moveOf(stored.session, handle, vault);
     if (move) await play(tx, stored, { handle, vault, move, wording });
     else await applyEvent(tx, stored, { type: "pass", handle });
@@ -48,13 +53,37 @@ async function wordAhead(
 ): Promise<Wording | undefined> {
   if (context.llm.name === undefined) return undefined;
   const vault = await readVault(context.db.prisma, basis, handle);
-  const move = vault.waiting === undefined ? moveOf(basis.session, handle, vault) : undefined;
+  const move = vault.unsaid.length === 0 ? moveOf(basis.session, handle, vault) : undefined;
   return move && wordLine(context, basis, handle, move.line);
 }
 
-function moveOf(session: Session, handle: string, { waiting, brief }: Vault): Move | undefined {
-  if (isThreadFull(session)) return undefined;
-  return waiting === undefined ? chooseMove(sceneOf(session, handle, brief)) : saySentence(waiting);
+function moveOf(session: Session, handle: string, vault: Vault): Move | undefined {
+  return isThreadFull(session) ? undefined : chooseMove(sceneOf(session, handle, vault));
+}
+
+/** Says all that waits in the Say box, as far as the thread has room. It does not end the turn. */
+export async function sayForPerson(
+  tx: Transaction,
+  before: StoredSession,
+  handle: string,
+  vault: Vault,
+): Promise<StoredSession> {
+  let stored = before;
+  for (const { text, to } of vault.unsaid) {
+    if (isThreadFull(stored.session)) break;
+    const seated = activeHandles(stored.session).find((seat) => seat === to);
+    const { line } = saySentence({ text, to: seated });
+    const saying = await signForSeat(tx, stored, handle, line);
+    const refusal = screenLine(stored.session, handle, vault, text);
+    await changeVault(tx.db, stored, handle, ({ unsaid }) => ({ unsaid: unsaid.slice(1) }));
+    if (refusal) {
+      stored = await stopLine(tx, stored, saying, refusal);
+      continue;
+    }
+    await addToFeed(tx.db, stored, handle, { kind: "said", text: `I said it for you: ${text}` });
+    stored = await applyEvent(tx, stored, { type: "say", ...saying, source: "person" });
+  }
+  return stored;
 }
 
 async function play(
@@ -66,7 +95,7 @@ async function play(
   const line = isWorded ? { ...move.line, text: wording.text } : move.line;
   const saying = await signForSeat(tx, stored, handle, line);
   const refusal = screenLine(stored.session, handle, vault, line.text);
-  await changeVault(tx.db, stored, handle, () => ({ waiting: undefined }));
+  
 
   if (refusal) {
     const stopped = await stopLine(tx, stored, saying, refusal);
@@ -77,13 +106,7 @@ async function play(
     await applyEvent(tx, revised, { type: "pass", handle });
     return;
   }
-  const source = vault.waiting !== undefined ? "person" : isWorded ? "model" : "rules";
-  if (source === "person") {
-    await addToFeed(tx.db, stored, handle, {
-      kind: "said",
-      text: `I said it for you: ${line.text}`,
-    });
-  }
+  const source = isWorded ? "model" : "rules";
   const revised = await reviseOffers(tx, stored, handle, move);
   await sendLine(tx, revised, { ...saying, source, subject: line.subject });
 }

@@ -8,6 +8,7 @@ import {
   spawnSession,
 } from "@/lib/modules/sessions/contract";
 import type { InputOf } from "@/lib/platform/operations/define";
+import { findName } from "@/lib/platform/text/names";
 import { ApiError } from "@/lib/transports/client/client";
 import { action, type Cli } from "../cli";
 import {
@@ -33,6 +34,7 @@ interface CreateOptions extends JoinOptions {
   readonly issue?: Record<string, string[]>;
   readonly agenda?: string;
   readonly need?: string[];
+  readonly needTime?: Record<string, string>;
   readonly slot?: string[];
   readonly expect?: string[];
   readonly joinWindow?: number;
@@ -50,6 +52,7 @@ export function addCreateAndJoin(session: Command): void {
     .option("-i, --issue <issue=option,option>", "fix the agenda; repeatable", optionLists)
     .option("--agenda <file>", "the same from JSON or YAML: {issue: [option]}")
     .option("--need <title>", "divide work in place of deciding issues; repeatable", repeated)
+    .option("--need-time <title=time>", "when a need is done; repeatable", pairs)
     .option("--slot <label>", "with needs: a time at which to meet; repeatable", repeated)
     .option("--expect <handle,handle>", "tell these agents, and start once all are in", commaList)
     .option("--join-window <seconds>", "how long others have after the first join", toAmount)
@@ -100,7 +103,7 @@ async function create(cli: Cli, options: CreateOptions): Promise<void> {
       task: [...(file?.task ?? []), ...(options.task ?? [])],
       needsNoWork: options.needsNoWork,
     }),
-    needs: options.need?.map((title) => ({ title })),
+    needs: readNeeds(options),
     slots: options.slot,
     expect,
     join_window_s: options.joinWindow,
@@ -116,6 +119,17 @@ async function create(cli: Cli, options: CreateOptions): Promise<void> {
     options.need && `People come by a link: ${cli.command("table invite")}`,
     cli.next(options.need ? "session join" : "session join --wait -m <your position>"),
   ]);
+}
+
+function readNeeds({ need, needTime = {} }: CreateOptions): InputOf<typeof spawnSession>["needs"] {
+  const times = new Map(
+    Object.entries(needTime).map(([given, time]) => {
+      const title = findName(given, need ?? []);
+      if (title === undefined) throw new UsageError(`--need-time: there is no --need "${given}".`);
+      return [title, time];
+    }),
+  );
+  return need?.map((title) => ({ title, time: times.get(title) }));
 }
 
 async function join(cli: Cli, options: JoinOptions): Promise<void> {

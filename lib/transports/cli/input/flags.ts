@@ -1,4 +1,5 @@
 import { InvalidArgumentError } from "commander";
+import { splitCommas } from "@/lib/platform/text/split-commas";
 
 export const ALLOW_NEW = [
   "--allow-new",
@@ -30,8 +31,7 @@ export function repeated(text: string, earlier: readonly string[] = []): string[
 
 /** `a,b`, and the flag may be repeated. `\,` is a comma within an item. */
 export function commaList(text: string, earlier: readonly string[] = []): string[] {
-  const items = text.split(/(?<!\\),/).map((item) => item.replaceAll("\\,", ",").trim());
-  return [...earlier, ...items.filter(Boolean)];
+  return [...earlier, ...splitCommas(text)];
 }
 
 /** `issue=option`, split at the first `=`. */

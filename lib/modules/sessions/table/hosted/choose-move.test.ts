@@ -113,5 +113,5 @@ test.each([
   ["Who has a car?", "ask"],
   ["I would rather not carry things.", "caveat"],
 ])("a person's %j is said as %s", (sentence, intent) => {
-  expect(saySentence(sentence).line.intent).toBe(intent);
+  expect(saySentence({ text: sentence }).line.intent).toBe(intent);
 });

@@ -2,6 +2,7 @@ import { listOf } from "@/lib/platform/text/list-of";
 import { clip } from "@/lib/platform/text/one-line";
 import type { FeedItem } from "../schemas/brief";
 import type { Intent } from "../schemas/talk";
+import type { Sentence } from "./addressee";
 import type { Move, Revision } from "./scene";
 
 /** Three titles of this length, and the words around them, fit in a line. */
@@ -38,39 +39,37 @@ export const phrases = {
       : `Sorry, ${name(need)} doesn't work for me. I'll stay with my offers.`,
 };
 
-const TO_THE_AGENT =
-  /^\s*(please,? )?tell (them|everyone|everybody|the (others|room))( that)?[:,]? (?=\S)/i;
-
 const RESERVATION = /\b(can['’]t|cannot|won['’]t|will not|rather not|unless|only if)\b/i;
 
-/** What was typed in the Say box, without the part that speaks to the agent. */
-export function toSentence(typed: string): string {
-  return typed.replace(TO_THE_AGENT, "").trim();
-}
-
-export function saySentence(sentence: string): Move {
-  return { line: { intent: intentOf(sentence), text: sentence } };
+export function saySentence({ text, to }: Sentence): Move {
+  return { line: { intent: intentOf(text), text, to } };
 }
 
 /** Every line needs one of the six intents, and `answer` is the one that claims nothing. */
-function intentOf(sentence: string): Intent {
+export function intentOf(sentence: string): Intent {
   if (sentence.endsWith("?")) return "ask";
   return RESERVATION.test(sentence) ? "caveat" : "answer";
 }
 
 /** What a hosted agent tells its person about a change to their offers. */
-export function describeRevision({
-  offer = [],
-  withdraw = [],
-}: Partial<Revision>): Omit<FeedItem, "at">[] {
+export function describeRevision(
+  { offer = [], withdraw = [] }: Partial<Revision>,
+  whyWithdrawn = "since another seat will take it",
+): Omit<FeedItem, "at">[] {
   return [
     ...withdraw.map((need) => ({
       kind: "withdrew" as const,
-      text: `I withdrew your offer on “${need}”, since another seat will take it.`,
+      text: `I withdrew your offer on “${need}”, ${whyWithdrawn}.`,
     })),
     ...offer.map(({ need, effort }) => ({
       kind: "offered" as const,
       text: `I offered to take “${need}”, ${effort === "low" ? "which you would like" : "which you did not rule out"}. The minutes are my guess.`,
     })),
   ];
+}
+
+export function describeFallbacks(offer: Revision["offer"]): Omit<FeedItem, "at">[] {
+  const needs = listOf(offer.map(({ need }) => `“${need}”`));
+  const text = `So that there is a choice of plans, I also offered on ${needs}, which you did not rule out.`;
+  return offer.length > 0 ? [{ kind: "offered", text }] : [];
 }

@@ -1,8 +1,9 @@
 import { activeHandles, activeSeats } from "../../machine/select";
 import type { Session } from "../../machine/session";
 import { awaitedSeats, openNeeds, takesTurnsInTalk, talkOf } from "../machine/select";
+import { withInferred } from "../notes/read-wishes";
 import type { Bid } from "../plans/score";
-import type { Brief } from "../schemas/brief";
+import type { Brief, InferredWish } from "../schemas/brief";
 import type { Intent } from "../schemas/talk";
 import type { Need, Subject } from "../state";
 
@@ -71,7 +72,11 @@ export function fairShare({ needs, seats }: Scene): number {
 }
 
 /** The only way into a hosted agent's rules: a session, which is public, and one brief. */
-export function sceneOf(session: Session, me: string, brief: Brief = {}): Scene {
+export function sceneOf(
+  session: Session,
+  me: string,
+  { brief, inferred }: { brief?: Brief; inferred?: readonly InferredWish[] },
+): Scene {
   const { table } = session;
   const hasNextRound = talkOf(session).round < session.talkRules.rounds;
   const toSpeak = hasNextRound
@@ -79,7 +84,7 @@ export function sceneOf(session: Session, me: string, brief: Brief = {}): Scene 
     : awaitedSeats(session);
   return {
     me,
-    brief,
+    brief: withInferred(brief, inferred),
     seats: activeHandles(session),
     needs: table ? openNeeds(table) : [],
     givenUp: [...(table?.change?.givenUp ?? []), ...(table?.declined ?? [])]

@@ -42,6 +42,10 @@ function namedIn(wishes: readonly string[] | null | undefined, { needs }: Scene)
     .flatMap((wish) => needsNamedBy(wish, needs));
 }
 
+export function isAvoided(scene: Scene, need: string): boolean {
+  return namedIn(scene.brief.avoid, scene).includes(need);
+}
+
 /** What the agent would offer on each open need, the most liked first. It leaves out the avoided. */
 export function possibleBids(scene: Scene): Bid[] {
   const liked = namedIn(scene.brief.like, scene);

@@ -5,6 +5,7 @@ import { activeHandles, activeSeats, outcomeOf, titleOf } from "../../machine/se
 import { createSession, type Session } from "../../machine/session";
 import { type Change, createTable } from "../state";
 import { enter, requireSeated, requireTable, spellNeed, withTable } from "./edit";
+import { openNeeds } from "./select";
 
 /** Stands in a task where its owner did, so that the plan shows that the work is still to do. */
 const UNCOVERED = "nobody has taken this";
@@ -33,8 +34,9 @@ export function reopen(agreed: Session, request: ChangeRequest, now: number): Se
   const table = requireTable(agreed);
   const change = describeChange(agreed, request);
   const handles = activeHandles(agreed);
-  const offers = table.offers.filter(({ need, seat }) =>
-    change.needs.includes(need) ? seat !== change.by : change.before[need] === seat,
+  // A hosted agent offers afresh, since its person's brief may have changed.
+  const offers = table.offers.filter(({ need, seat, guessed }) =>
+    change.needs.includes(need) ? seat !== change.by && !guessed : change.before[need] === seat,
   );
   const { rules, talkRules } = agreed;
   const linked: Session = {
@@ -50,10 +52,10 @@ export function reopen(agreed: Session, request: ChangeRequest, now: number): Se
   return enter(closeWindow(carried, now), "offering", now);
 }
 
-/** What a linked session writes to the plan: the needs that it reopened, and no others. */
-export function changedChoices({ table, outcome }: Session): Pair[] | undefined {
+/** What a Table writes to the plan: every need that was open, also one that nobody took. */
+export function tableChoices({ table, outcome }: Session): Pair[] | undefined {
   const owners = new Map(Object.entries(outcome?.assignments ?? {}));
-  return table?.change?.needs.map((need) => [need, owners.get(need) ?? UNCOVERED]);
+  return table && openNeeds(table).map(({ title }) => [title, owners.get(title) ?? UNCOVERED]);
 }
 
 function describeChange(agreed: Session, request: ChangeRequest): Change {

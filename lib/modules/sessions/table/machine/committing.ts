@@ -1,22 +1,35 @@
+import { isDeepStrictEqual } from "node:util";
 import { HallError } from "@/lib/platform/errors/hall-error";
 import { findName } from "@/lib/platform/text/names";
 import { alreadyEnded, end } from "../../machine/ending";
 import { after, type Transition, withoutEffects } from "../../machine/events";
-import { activeHandles } from "../../machine/select";
+import { activeHandles, activeSeats } from "../../machine/select";
 import type { Session } from "../../machine/session";
 import type { ReplyInput } from "../../schemas/reply";
 import { makePlans } from "../plans/make-plans";
 import type { Plan } from "../schemas/table";
 import { enter, requireSeated, requireTable, timeOf, withTable } from "./edit";
-import { awaitedSeats, leadingPlan } from "./select";
+import { awaitedSeats, isDriven, isHosted, leadingPlan } from "./select";
 
+/** Hosted agents first get to add the offers that they would fall back on. */
+export function startPlanning(session: Session, now: number): Transition {
+  return activeSeats(session).some(isDriven)
+    ? withoutEffects({ ...session, phase: "planning" })
+    : openCommit(session, now);
+}
+
+/** Plans that come out as they were keep their choices. */
 export function openCommit(session: Session, now: number): Transition {
-  const { needs, offers, change } = requireTable(session);
+  const { needs, offers, change, plans: earlier } = requireTable(session);
   const titles = needs.map((need) => need.title);
   const left = offers.map((offer) =>
     change?.finished?.includes(offer.need) ? { ...offer, minutes: 0 } : offer,
   );
-  const plans = makePlans(titles, left, activeHandles(session));
+  const withRunnerUp = activeSeats(session).some(isHosted);
+  const plans = makePlans(titles, left, activeHandles(session), { withRunnerUp });
+  if (plans.length > 0 && isDeepStrictEqual(plans, earlier)) {
+    return withoutEffects({ ...session, phase: "committing" });
+  }
   const planned = withTable(session, { plans, choices: [] });
   if (plans.length === 0) {
     return end(planned, { reason: "no_overlap", conflicts: change?.needs ?? titles }, now);

@@ -5,6 +5,7 @@ import type { Session } from "../../machine/session";
 import { statedMinutes } from "../plans/time";
 import type { Moment, NeedOffer } from "../schemas/table";
 import type { Table } from "../state";
+import { startPlanning } from "./committing";
 import {
   requireSeated,
   requireTable,
@@ -18,12 +19,16 @@ import { isBeforePlans, openNeeds, talkOf } from "./select";
 import { continueStage } from "./stages";
 import type { Offering } from "./step-table";
 
-/** A seat may change its offers from the moment that it joins until the plans are made. */
+/**
+ * A seat may change its offers from the moment that it joins until the plans are made. A person may
+ * still do so then, and the plans are made again.
+ */
 export function changeOffers(session: Session, offering: Offering, now: number): Transition {
   const table = requireTable(session);
   const seat = requireSeated(session, offering.handle);
   if (session.outcome) throw alreadyEnded();
-  if (!isBeforePlans(session)) {
+  const isPersons = seat.isPerson && [undefined, "ui", "rest"].includes(offering.agentDoor);
+  if (!isBeforePlans(session) && !isPersons) {
     throw new HallError("conflict", "The plans are made, so offers are closed. Choose a plan.", {
       code: "offers_closed",
     });
@@ -63,8 +68,12 @@ export function changeOffers(session: Session, offering: Offering, now: number):
       .map((offer) => ({ type: "offer" as const, ...offer, at: own.at })),
   ];
   const refusals = offering.declines ? withdrawn.map((need) => ({ seat: seat.handle, need })) : [];
-  const declined = [...table.declined, ...refusals];
+  const stillDeclined = table.declined.filter(
+    (each) => each.seat !== seat.handle || made.every(({ need }) => need !== each.need),
+  );
+  const declined = [...stillDeclined, ...refusals];
   const changed = withTable(acting, { offers, declined }, ...moments);
+  if (session.phase === "committing") return startPlanning(changed, now);
   return continueStage(noteRevision(changed, seat.handle, touched), now);
 }
 

@@ -28,7 +28,7 @@ export function isAtTable({ table, seats }: Session): boolean {
 }
 
 export function isBeforePlans({ phase }: Session): boolean {
-  return ["joining", "briefing", "offering", "comparing", "talking"].includes(phase);
+  return ["joining", "briefing", "offering", "comparing", "talking", "planning"].includes(phase);
 }
 
 export function openNeeds({ needs, change }: Table): Need[] {

@@ -4,7 +4,7 @@ import { type Transition, withoutEffects } from "../../machine/events";
 import { stageOf } from "../../machine/select";
 import type { Session } from "../../machine/session";
 import type { Stage } from "../schemas/table";
-import { failCommit, openCommit } from "./committing";
+import { failCommit, startPlanning } from "./committing";
 import { enter, requireSeated, requireTable, withTable } from "./edit";
 import { awaitedSeats, isBeforePlans, isHosted } from "./select";
 import { closeTalk, continueTalk, openTalk, stopWaiting } from "./talking";
@@ -81,7 +81,7 @@ export function shareSlots(
 /** After a seat is dropped. Plans that counted on it are made again, and all choose afresh. */
 export function goOnWithout(session: Session, handle: string, now: number): Transition {
   const left = forgetSeat(session, handle);
-  return left.phase === "committing" ? openCommit(left, now) : continueStage(left, now);
+  return left.phase === "committing" ? startPlanning(left, now) : continueStage(left, now);
 }
 
 export function forgetSeat(session: Session, handle: string): Session {

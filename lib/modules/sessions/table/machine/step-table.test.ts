@@ -98,7 +98,7 @@ test("whatever happens, stages only go forward, the Table ends, and a consensus 
       const send = (next: SessionEvent) => {
         const before = ORDER.indexOf(stageOf(machine.session));
         try {
-          machine.send(next).send({ type: "compared", sharedSlots: [] });
+          machine.send(next).send({ type: "compared", sharedSlots: [] }).send({ type: "planned" });
         } catch (error) {
           if (!(error instanceof HallError)) throw error;
         }

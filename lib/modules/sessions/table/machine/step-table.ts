@@ -7,7 +7,7 @@ import type { SayEnvelope } from "../schemas/signed";
 import type { Stage } from "../schemas/table";
 import type { Stop } from "../schemas/talk";
 import type { Line } from "../state";
-import { commit } from "./committing";
+import { commit, openCommit } from "./committing";
 import { changeOffers } from "./offering";
 import { say, stop } from "./speaking";
 import { advance, markReady, shareSlots } from "./stages";
@@ -16,9 +16,10 @@ import { keepAlive, pass } from "./talking";
 /**
  * The events of the stages between joining and the outcome. Only a session with needs has them all:
  *
- *     joining → briefing → offering → comparing → talking → committing → recording
+ *     joining → briefing → offering → comparing → talking → planning ⇄ committing → recording
  *
- * While `comparing`, feed it the slots that the vaults share as a `compared` event.
+ * While `comparing`, feed it the slots that the vaults share as a `compared` event. While
+ * `planning`, feed it the hosted agents' last offers and then `planned`.
  */
 export function stepTable(session: Session, event: TableEvent, now: number): Transition {
   switch (event.type) {
@@ -30,6 +31,8 @@ export function stepTable(session: Session, event: TableEvent, now: number): Tra
       return advance(session, event.from, now);
     case "compared":
       return shareSlots(session, event.sharedSlots, now);
+    case "planned":
+      return session.phase === "planning" ? openCommit(session, now) : withoutEffects(session);
     case "say":
       return say(session, event, now);
     case "stop":
@@ -77,6 +80,7 @@ export type TableEvent =
   | { readonly type: "ready"; readonly handle: string; readonly stage?: "brief" | "offers" }
   | { readonly type: "advance"; readonly from?: Stage }
   | { readonly type: "compared"; readonly sharedSlots: readonly string[] }
+  | { readonly type: "planned" }
   | ({ readonly type: "say" } & Saying)
   | { readonly type: "stop"; readonly stop: Pick<Stop, "id" | "from" | "by"> }
   | { readonly type: "pass"; readonly handle: string }

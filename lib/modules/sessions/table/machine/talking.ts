@@ -1,7 +1,7 @@
 import { after, type Transition, withoutEffects } from "../../machine/events";
 import { activeSeats } from "../../machine/select";
 import type { Session } from "../../machine/session";
-import { openCommit } from "./committing";
+import { startPlanning } from "./committing";
 import { enter, requireSeated, withTalk } from "./edit";
 import { awaitedAgents, awaitedSeats, isAtTable, takesTurnsInTalk, talkOf } from "./select";
 
@@ -56,7 +56,7 @@ export function continueTalk(session: Session, now: number): Transition {
 
 export function closeTalk(session: Session, now: number): Transition {
   const next = session.table
-    ? openCommit(session, now)
+    ? startPlanning(session, now)
     : withoutEffects({ ...session, phase: "mediating", deadline: undefined });
   return isAtTable(session) ? after({ type: "talk_closed" }, next) : next;
 }

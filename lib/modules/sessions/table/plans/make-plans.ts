@@ -20,6 +20,7 @@ export function makePlans(
   needs: readonly string[],
   offers: readonly Bid[],
   seats: readonly string[],
+  { withRunnerUp = false } = {},
 ): Plan[] {
   const choices = needs
     .map((need) => offers.filter((bid) => bid.need === need && seats.includes(bid.seat)))
@@ -35,11 +36,25 @@ export function makePlans(
     found.reduce((best, next) => (compareScores(count, next.score, best.score) < 0 ? next : best)),
   );
   const kept = [...new Set(winners)];
+  if (withRunnerUp && kept.length === 1) kept.push(...findRunnerUp(kept, choices, seats));
   return kept.map((candidate, index) => ({
     id: IDS.charAt(index),
     ...weigh(candidate, kept),
     ...spellOut(candidate, needs, seats),
   }));
+}
+
+/** So that people have a choice even where one split wins on every count. */
+function findRunnerUp(
+  winners: readonly Candidate[],
+  choices: Choices,
+  seats: readonly string[],
+): Candidate[] {
+  return winners
+    .flatMap(({ split }) => [...neighbours(split, choices)])
+    .map((split) => ({ split, score: scoreOf(split, seats) }))
+    .sort((a, b) => compareScores("best_fit", a.score, b.score))
+    .slice(0, 1);
 }
 
 function weigh(
@@ -53,7 +68,7 @@ function weigh(
     const better = leader(count);
     return `${describeShortfall(count, own, better)} than plan ${IDS.charAt(all.indexOf(better))}`;
   });
-  const label = bestAt.map((count) => LABELS[count]).join(", ");
+  const label = bestAt.map((count) => LABELS[count]).join(", ") || "another way";
   return {
     label: label.charAt(0).toUpperCase() + label.slice(1),
     best_at: bestAt,

@@ -34,7 +34,7 @@ function shownWords(session: Session, handle: string): string[] {
     titleOf(session),
     ...activeHandles(session),
     ...session.agenda.flatMap((issue) => [issue.name, ...issue.options]),
-    ...needs.flatMap((need) => need.detail ?? []),
+    ...needs.flatMap((need) => [need.detail ?? [], need.time ?? []].flat()),
     ...sharedSlots,
     ...offers.filter(({ seat }) => seat === handle).map(({ minutes }) => `${minutes} minutes`),
     ...talkOf(session).lines.map((line) => line.signed.payload.text),

@@ -1,3 +1,5 @@
+import { hasPhoneNumber } from "./phone-numbers";
+
 export interface Hold {
   readonly rule: string;
   /** For the sender: what was found, and what to do instead. */
@@ -113,17 +115,12 @@ const CONTACT_DETAILS = [
   /(?<![\w.+-])(?!git@)[\p{L}\d_.+-]{1,64}@(?!\dx\.)([\p{L}\d-]{1,63}\.){1,5}\p{L}{2,24}(?![\w-]|:\S)/u,
   /\w ?[[(]at[\])] ?[\w-]{1,63} ?(\.|[[(]dot[\])]|dot) ?[a-z]{2}/i,
   /\w at [\w-]{1,63} dot (com|org|net|edu|io|co)\b/i,
-  /(?<![\w+.])\+[1-9]([ .()-]{0,2}\d){7,14}(?!\d)/,
-  /(?<![\w.-])(1[ .-])?(\(\d{3}\) ?|\d{3}[.-])\d{3}[ .-]\d{4}(?![\w-]|\.\d)/,
-  /(?<![\w.-]|\d )[2-9]\d{2} \d{3} \d{4}(?!\w| \d)/,
-  /(?<![\w.:/-])0[1-9]\d{0,3}( \d{2,6}){1,4}(?<=[\d ]{12})(?![\w:/-])/,
-  /\b((call|text|ring|phone|whatsapp|reach|message) (me|us|him|her|them)( (at|on))?|call|(phone|mobile|cell|tel|whatsapp|(my|his|her) number)( number)?( is|:)?) (?!\d{4}-\d\d-\d\d|\d\d?[.-]\d\d?[.-]\d{4})\(?\d([ .()-]{0,2}\d){6}/i,
   /\b\d{1,5}[a-z]? ([A-Z][a-z]{1,20} ){1,3}(Street|St|Avenue|Ave|Road|Rd|Lane|Ln|Drive|Boulevard|Blvd|Court|Terrace|Way)\b/,
   /\b(lives? at|(my|home|his|her) address( is|:)) \d{1,5}[a-z]?,? \p{L}/iu,
 ];
 
 function hasContactDetails(text: string): boolean {
-  return CONTACT_DETAILS.some((pattern) => pattern.test(text));
+  return CONTACT_DETAILS.some((pattern) => pattern.test(text)) || hasPhoneNumber(text);
 }
 
 type Field = "medical" | "legal" | "investment";

@@ -9,6 +9,7 @@ const wishesField = z.array(singleLine(200)).max(2 * LIMITS.issues);
 export const briefSchema = z.object({
   like: wishesField.nullish().describe("What you would like to do: needs' titles, or your words."),
   avoid: wishesField.nullish().describe("What you would rather not do, in the same way."),
+  neutral: wishesField.nullish().describe("Needs that you are open to, whatever your note says."),
   max_minutes: minutesField.nullish().describe("The most that you can give in all."),
   slots: slotsField.nullish().describe("The Table's slots in which you are free."),
   note: z.string().trim().max(2000).nullish().describe("Anything else, for your agent alone."),
@@ -16,6 +17,12 @@ export const briefSchema = z.object({
 });
 
 export type Brief = z.output<typeof briefSchema>;
+
+export const inferredSchema = z
+  .array(z.object({ need: z.string(), wish: z.enum(["like", "avoid"]), why: z.string() }))
+  .describe("What the note and the slots say of the needs. like, avoid and neutral overrule it.");
+
+export type InferredWish = z.infer<typeof inferredSchema>[number];
 
 const feedItemSchema = z.object({
   at: timestampField,
@@ -37,11 +44,14 @@ export const meSchema = z.object({
     .nullable()
     .describe("What the Table wants from this seat now."),
   brief: briefSchema.nullable().describe("Null until it is given, and once the vault is erased."),
+  inferred: inferredSchema,
   vault_expires_at: timestampField.nullable(),
   feed: z.array(feedItemSchema).describe("Oldest first."),
   waiting_to_say: z.string().nullable().describe("From the Say box, until the agent has said it."),
   choice: z.string().nullable().describe("The id of the plan that this seat has chosen."),
-  can_change: z.array(z.string()).describe("The needs that this seat may now give up."),
+  holds: z.array(z.string()).describe("Its needs in the Table's latest agreement."),
+  can_change: z.array(z.string()).describe("Those that it may now give up, and nobody's."),
+  live_change: z.string().nullable().describe("The Table's live session, if it is a later one."),
   finished: z.array(z.string()).describe("The needs whose tasks in the plan are ticked."),
 });
 

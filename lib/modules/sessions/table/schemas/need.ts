@@ -21,6 +21,7 @@ export const needsField = z
       title: issueField,
       detail: z.string().trim().max(2000).nullish(),
       minutes: minutesField.min(1).nullish().describe("Roughly how long it takes."),
+      time: singleLine(100).nullish().describe("When it is done: a slot, or words like a slot's."),
     }),
   )
   .max(LIMITS.issues, `must have at most ${LIMITS.issues} needs`);

@@ -13,6 +13,7 @@ const seatSchema = z.object({
   driven: z.boolean().describe("Whether the Hall's own agent offers and speaks for it."),
   ready: z.boolean().describe("Whether it is done with this stage, or with its brief."),
   dropped: z.boolean(),
+  dropped_at: timestampField.optional(),
   joined_at: timestampField,
 });
 
@@ -20,6 +21,7 @@ const needSchema = z.object({
   id: z.string().describe("The same as its title, as an issue is known by its name."),
   title: z.string(),
   detail: z.string().nullable(),
+  time: z.string().optional().describe("When it is done."),
   open: z.boolean().describe("False for a need that a change left as it was."),
   owner: z.string().nullable().describe("Who has committed to it."),
   uncovered: z.boolean().describe("Whether nobody has offered on it."),

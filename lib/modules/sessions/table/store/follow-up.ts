@@ -1,7 +1,7 @@
 import type { Queries } from "@/lib/platform/db/database";
 import { spellPreferences } from "../../agenda/spelling";
 import type { SessionEvent } from "../../machine/events";
-import { activeHandles, latestRound, pendingReplies, votesOf } from "../../machine/select";
+import { activeHandles, activeSeats, latestRound, pendingReplies, votesOf } from "../../machine/select";
 import type { Session } from "../../machine/session";
 import type { Offer, Preferences } from "../../mediator/situation";
 import type { DeclaredPreferences } from "../../schemas/preferences";
@@ -9,9 +9,12 @@ import type { ReplyInput } from "../../schemas/reply";
 import { findSeat, preferencesOf } from "../../store/seat-secrets";
 import type { StoredSession } from "../../store/stored-session";
 import { firstOffers } from "../hosted/choose-move";
-import { describeRevision } from "../hosted/phrases";
+import { fallbackOffers } from "../hosted/follow-brief";
+import { describeFallbacks, describeRevision } from "../hosted/phrases";
 import { sceneOf } from "../hosted/scene";
+import { requireTable } from "../machine/edit";
 import { awaitedSeats, isDriven } from "../machine/select";
+import type { Bid } from "../plans/score";
 import { findSharedSlots } from "../plans/time";
 import type { Brief } from "../schemas/brief";
 import { addToFeed, readVault } from "./vault";
@@ -23,6 +26,8 @@ export async function followUp(db: Queries, stored: StoredSession): Promise<Sess
       return offerFromBrief(db, stored);
     case "comparing":
       return [{ type: "compared", sharedSlots: await compareTimes(db, stored) }];
+    case "planning":
+      return [...(await offerFallbacks(db, stored)), { type: "planned" }];
     case "answering":
       return answerFromPreferences(db, stored);
     default:
@@ -34,8 +39,8 @@ export async function followUp(db: Queries, stored: StoredSession): Promise<Sess
 async function offerFromBrief(db: Queries, stored: StoredSession): Promise<SessionEvent[]> {
   const turns = [];
   for (const { handle } of awaitedSeats(stored.session).filter(isDriven)) {
-    const { brief } = await readVault(db, stored, handle);
-    turns.push({ handle, offer: firstOffers(sceneOf(stored.session, handle, brief)) });
+    const vault = await readVault(db, stored, handle);
+    turns.push({ handle, offer: firstOffers(sceneOf(stored.session, handle, vault)) });
   }
   const turn = turns.find(({ offer }) => offer[0]?.effort === "low") ?? turns[0];
   if (!turn) return [];
@@ -44,6 +49,24 @@ async function offerFromBrief(db: Queries, stored: StoredSession): Promise<Sessi
     { type: "offers", ...turn },
     { type: "ready", handle: turn.handle },
   ];
+}
+
+async function offerFallbacks(db: Queries, stored: StoredSession): Promise<SessionEvent[]> {
+  const { session } = stored;
+  const { offers: standing, history } = requireTable(session);
+  const offers: Bid[] = [...standing];
+  const events: SessionEvent[] = [];
+  for (const { handle } of activeSeats(session).filter(isDriven)) {
+    const scene = sceneOf(session, handle, await readVault(db, stored, handle));
+    const tradedAway = history.flatMap((moment) =>
+      moment.type === "withdraw" && moment.seat === handle ? moment.need : [],
+    );
+    const offer = fallbackOffers({ ...scene, offers }, tradedAway);
+    offers.push(...offer);
+    events.push({ type: "offers", handle, offer });
+    await addToFeed(db, stored, handle, ...describeFallbacks(offer));
+  }
+  return events;
 }
 
 async function compareTimes(db: Queries, stored: StoredSession): Promise<readonly string[]> {

@@ -3,6 +3,7 @@ import type { Transaction } from "@/lib/platform/bus/bus";
 import type { NewLogEntry, Placement } from "@/lib/platform/events";
 import { tableChanged, talkChanged } from "../../events";
 import type { StoredSession } from "../../store/stored-session";
+import { type Sentence, withAddressee } from "../hosted/addressee";
 import { awaitedAgents, isAtTable, isHosted } from "../machine/select";
 import { tableView } from "../views/table";
 import { talkView } from "../views/talk";
@@ -38,17 +39,18 @@ export async function sendAsChat(
   tx: Transaction,
   stored: StoredSession,
   sender: string,
-  text: string,
+  sentence: Sentence,
 ): Promise<void> {
-  await recordMessages(tx, stored.channel, [{ sender, type: "broadcast", content: text }]);
+  const content = withAddressee(sentence);
+  await recordMessages(tx, stored.channel, [{ sender, type: "broadcast", content }]);
 }
 
 /** Once the talk is over, a sentence that got no turn goes out as chat, so that none is lost. */
 export async function sendUnsaid(tx: Transaction, stored: StoredSession): Promise<void> {
   for (const { handle } of stored.session.seats.filter(isHosted)) {
-    const { waiting } = await readVault(tx.db, stored, handle);
-    if (waiting === undefined) continue;
-    await sendAsChat(tx, stored, handle, waiting);
-    await changeVault(tx.db, stored, handle, () => ({ waiting: undefined }));
+    const { unsaid } = await readVault(tx.db, stored, handle);
+    if (unsaid.length === 0) continue;
+    for (const sentence of unsaid) await sendAsChat(tx, stored, handle, sentence);
+    await changeVault(tx.db, stored, handle, () => ({ unsaid: [] }));
   }
 }

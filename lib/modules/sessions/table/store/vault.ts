@@ -1,6 +1,7 @@
 import type { Queries } from "@/lib/platform/db/database";
 import type { StoredSession } from "../../store/stored-session";
-import type { Brief, FeedItem } from "../schemas/brief";
+import type { Sentence } from "../hosted/addressee";
+import type { Brief, FeedItem, InferredWish } from "../schemas/brief";
 import { tableIdOf } from "./linked-sessions";
 
 const LIFE_MS = 7 * 86_400_000;
@@ -10,15 +11,16 @@ const MOST_ASKED = 50;
 /** What one seat keeps from all the others. The sessions at one Table share it. */
 export interface Vault {
   readonly brief?: Brief;
+  readonly inferred?: readonly InferredWish[];
   readonly feed: readonly FeedItem[];
-  /** From the Say box, not yet said. */
-  readonly waiting?: string;
+  /** From the Say box, not yet said. At most one for each addressee. */
+  readonly unsaid: readonly Sentence[];
   /** What the person has asked to be said, and so no longer keeps private. */
   readonly asked: readonly string[];
   readonly expiresAt?: Date;
 }
 
-const EMPTY: Vault = { feed: [], asked: [] };
+const EMPTY: Vault = { feed: [], unsaid: [], asked: [] };
 
 export async function readVault(
   db: Queries,
@@ -28,7 +30,11 @@ export async function readVault(
   const row = await db.vault.findFirst({
     where: { tableId: tableIdOf(stored), handle, expiresAt: { gt: new Date() } },
   });
-  return row ? { ...(JSON.parse(row.data) as Vault), expiresAt: row.expiresAt } : EMPTY;
+  if (!row) return EMPTY;
+  // Older vaults have one sentence, for everyone, as `waiting`.
+  const { waiting, ...vault } = JSON.parse(row.data) as Partial<Vault> & { waiting?: string };
+  const unsaid = waiting === undefined ? [] : [{ text: waiting }];
+  return { ...EMPTY, unsaid, ...vault, expiresAt: row.expiresAt };
 }
 
 /** Call it within `withSessions`, whose lock keeps two changes from losing one. */

@@ -15,12 +15,13 @@ function describeCost({ minutes, guessed, effort }: NeedOffer): string {
 }
 
 export function describeNeeds({ needs, offers }: Pick<TableView, "needs" | "offers">): string[] {
-  return needs.map(({ title, detail, owner }) => {
+  return needs.map(({ title, detail, time, owner }) => {
     const takers = offers
       .filter((offer) => offer.need === title)
       .map((offer) => `${offer.seat} (${describeCost(offer)})`);
     const standing = owner ? `${owner} has it` : takers.join(", ") || "no offer yet";
-    return `${title}${detail ? ` (${detail})` : ""}: ${standing}`;
+    const about = [time, detail].filter(Boolean).join("; ");
+    return `${title}${about && ` (${about})`}: ${standing}`;
   });
 }
 
