@@ -29,7 +29,12 @@ const TITLES = { issues: "Start a session", needs: "Open a Table" };
 
 const ISSUE_COLUMNS: Column[] = [
   { name: "issue", label: "Issue", placeholder: "Issue" },
-  { name: "options", label: "Options for issue", placeholder: "One option, another", listOf: "option" },
+  {
+    name: "options",
+    label: "Options for issue",
+    placeholder: "One option, another",
+    listOf: "option",
+  },
 ];
 
 const NEED_COLUMNS: Column[] = [
@@ -68,7 +73,12 @@ function StartSessionDialog({
   const [name] = useOwnHandle();
   const isOnNeeds = kind === "needs";
 
-  const open = async (topic: string, agenda: Agenda, others: string[], isSeated: boolean): Promise<void> => {
+  const open = async (
+    topic: string,
+    agenda: Agenda,
+    others: string[],
+    isSeated: boolean,
+  ): Promise<void> => {
     const expect = isSeated && others.length > 0 ? [name, ...others] : others;
     const { short_id, session_room } = await spawn.mutateAsync({ room, topic, expect, ...agenda });
     if (isSeated) {

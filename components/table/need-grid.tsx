@@ -6,7 +6,8 @@ import { formatMinutes } from "@/components/ui/wording";
 import type { Sitting } from "./sitting";
 
 export function NeedGrid({ sitting: { table, talk } }: { sitting: Sitting }): ReactNode {
-  if (table.offers.length === 0 && table.needs.every(({ detail, time }) => !detail && !time)) return null;
+  if (table.offers.length === 0 && table.needs.every(({ detail, time }) => !detail && !time))
+    return null;
   const isRevised = (seat: string, need: string): boolean =>
     talk.revised.some((each) => each.seat === seat && each.needs.includes(need));
 

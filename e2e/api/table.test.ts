@@ -70,7 +70,8 @@ test("three people plan a get-together, one drops a task, and only that need is 
     expect.arrayContaining(["ask", "trade", "agree"]),
   );
   expect(talk.revised).not.toEqual([]);
-  expect(table).toMatchObject({ shared_slots: ["Saturday noon"], plans: [{ uncovered: [] }] });
+  expect(table).toMatchObject({ shared_slots: ["Saturday noon"] });
+  expect(table.plans.map((plan) => plan.uncovered)).toEqual([[], []]);
   await server.kill();
   await server.restart();
   for (const person of people) await person.send("POST", "commit", { plan: "A" });
@@ -114,7 +115,7 @@ test("with talk.rounds = 0 the same people end with a worse plan", async () => {
 
   const { table } = await planGetTogether(await server.newRoom());
 
-  expect(table.plans).toMatchObject([{ uncovered: [FOOD, INVITES] }]);
+  expect(table.plans[0]!.uncovered).toEqual([FOOD, INVITES]);
 });
 
 test("nothing that another seat can get holds a vault answer, and no agent door commits for a person", async () => {
@@ -221,7 +222,8 @@ test("the demo's agents wait for the visitor, and go along with the plan that th
   await visitor.send("POST", "commit", { plan });
   await playing;
 
-  expect([plan, (await reach(room, "done")).agreed_plan]).toEqual(["B", "B"]);
+  expect(plan).not.toBe("A");
+  expect((await reach(room, "done")).agreed_plan).toBe(plan);
 });
 
 // Last, because it leaves the server down.

@@ -210,7 +210,8 @@ test("a note and a time preset the brief, and what all decline is nobody's until
   await page.getByLabel("A note for your agent").fill("I cannot carry heavy things");
   await page.getByRole("checkbox", { name: "Morning" }).check();
   await expect(row(TABLES)).toContainText("You wrote “I cannot carry heavy things”");
-  for (const need of [TABLES, CLEAN]) await expect(row(need).getByLabel("Rather not")).toBeChecked();
+  for (const need of [TABLES, CLEAN])
+    await expect(row(need).getByLabel("Rather not")).toBeChecked();
   const link = page.url();
   await brief(page, { [CLEAN]: "If needed", [WASH]: "Rather not" });
   const guest = await openPage(browser, PHONE);

@@ -26,7 +26,11 @@ export function newestRemarks({ session, table, talk }: Sitting): Remark[] {
     answers.map((answer): Remark => {
       const { handle, action, reasoning, deferred_to, replied_at } = answer;
       const said = { from: handle, to: deferred_to, intent: action, at: replied_at };
-      return { ...said, id: `${round} ${handle}`, text: reasoning ?? describeAnswer(answer, round) };
+      return {
+        ...said,
+        id: `${round} ${handle}`,
+        text: reasoning ?? describeAnswer(answer, round),
+      };
     }),
   );
 

@@ -12,11 +12,17 @@ import { needField } from "./read-brief";
 import { savedWish, type Wish, WishList, WishRow } from "./wish-list";
 
 const LABELS = { like: "Gladly", open: "If needed", avoid: "Rather not" };
-const READ_AS = { like: "Read as “I’d like to”.", avoid: "Read as “Rather not”." };
+
 const TYPING_PAUSE_MS = 400;
 
 /** The note and the times come first, because they preset the answers under them. */
-export function NeedQuestions({ table, saved }: { table: TableView; saved: Brief | null }): ReactNode {
+export function NeedQuestions({
+  table,
+  saved,
+}: {
+  table: TableView;
+  saved: Brief | null;
+}): ReactNode {
   const [note, setNote] = useState(saved?.note ?? "");
   const [slots, setSlots] = useState(saved?.slots ?? []);
   const [chosen, setChosen] = useState<ReadonlyMap<string, Wish>>(new Map());
@@ -45,7 +51,7 @@ export function NeedQuestions({ table, saved }: { table: TableView; saved: Brief
               aside={time}
               labels={LABELS}
               wish={wish}
-              hint={read?.wish === wish ? `${read.why} ${READ_AS[read.wish]}` : undefined}
+              hint={read?.wish === wish ? read.why : undefined}
               onChange={(next) => setChosen(new Map(chosen).set(title, next))}
             >
               {/* A preset is not sent as a choice, so that it goes on following the note. */}

@@ -22,7 +22,7 @@ export function OwnSeat({ sitting, handle, me }: Props): ReactNode {
   const { session, table } = sitting;
   const owesReply = table.stage === "rounds" && session.pending_replies.includes(handle);
   const asked = owesReply ? REPLY : me?.asked;
-  
+
   const canOffer = table.kind === "needs" && ["offers", "talk", "commit"].includes(table.stage);
   const canBrief = me && table.stage !== "done";
 

@@ -3,7 +3,13 @@ import { type ReactNode, useState } from "react";
 import { useOperation } from "@/components/hooks/use-operation";
 import { Button } from "@/components/ui/button";
 import { ErrorNotice } from "@/components/ui/notice";
-import { askToSay, MAX_LINE_LENGTH, type Me, readSentence, sayLine } from "@/lib/modules/sessions/contract";
+import {
+  askToSay,
+  MAX_LINE_LENGTH,
+  type Me,
+  readSentence,
+  sayLine,
+} from "@/lib/modules/sessions/contract";
 
 const COUNT_FROM = 40;
 

@@ -31,7 +31,12 @@ export function TalkCard({ sitting, viewer, isReplay }: Props): ReactNode {
       </div>
       <Thread talk={talk} chat={isReplay ? [] : chat} />
       {viewer.handle && canSay && (
-        <SayBox room={table.session} handle={viewer.handle} others={session.participants.filter((seat) => seat !== viewer.handle)} me={viewer.me} />
+        <SayBox
+          room={table.session}
+          handle={viewer.handle}
+          others={session.participants.filter((seat) => seat !== viewer.handle)}
+          me={viewer.me}
+        />
       )}
     </section>
   );

@@ -76,7 +76,11 @@ function momentSteps(moment: Moment, { table }: Sitting): Step[] {
   if (moment.type === "stage") {
     const { stage } = moment;
     if (stage === "done") return [];
-    if (stage !== "commit") return step(STAGE_OPENINGS[stage], change("table", () => ({ stage })));
+    if (stage !== "commit")
+      return step(
+        STAGE_OPENINGS[stage],
+        change("table", () => ({ stage })),
+      );
     // Only the last plans are kept.
     const drawings = table.history.filter((each) => each.type === "stage" && each.stage === stage);
     const plans = moment === drawings.at(-1) ? table.plans : [];

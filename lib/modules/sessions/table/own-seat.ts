@@ -15,6 +15,7 @@ import type { StoredSession } from "../store/stored-session";
 import { findAgreement, findLiveChange, requireNotClosed } from "./change-table";
 import { withAddressee } from "./hosted/addressee";
 import { followBrief } from "./hosted/follow-brief";
+import { describeInferred } from "./hosted/phrases";
 import { sceneOf, uncoveredNeeds } from "./hosted/scene";
 import { affordable, possibleBids } from "./hosted/taste";
 import { changeableNeeds } from "./machine/changing";
@@ -24,7 +25,7 @@ import type { AskKind, Brief, InferredWish, Me } from "./schemas/brief";
 import { reviseOffers } from "./speak";
 import { identify, requireProof } from "./store/identify";
 import { findFinishedNeeds } from "./store/linked-sessions";
-import { changeVault, readVault, type Vault } from "./store/vault";
+import { addToFeed, changeVault, readVault, type Vault } from "./store/vault";
 
 export interface Request {
   readonly channel: Channel;
@@ -60,6 +61,7 @@ export async function saveBrief(
     const brief = { ...given, slots: given.slots?.map((slot) => spellSlot(stored.session, slot)) };
     const before = await readVault(tx.db, stored, handle);
     await changeVault(tx.db, stored, handle, () => ({ brief, inferred }));
+    await addToFeed(tx.db, stored, handle, ...describeInferred(brief, inferred, before.inferred));
     publishChange(tx, stored);
     const saved = stored.session.table
       ? await reviseForBrief(tx, stored, handle, before)

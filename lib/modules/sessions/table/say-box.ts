@@ -52,7 +52,8 @@ export function askAgentToSay(
 /** Sentences for the same ears make one line. */
 function addSentence(unsaid: readonly Sentence[], added: Sentence): Sentence[] {
   const earlier = unsaid.find(({ to }) => to === added.to);
-  const text = earlier && earlier.text !== added.text ? `${earlier.text} ${added.text}` : added.text;
+  const text =
+    earlier && earlier.text !== added.text ? `${earlier.text} ${added.text}` : added.text;
   if ([...text].length <= MAX_LINE_LENGTH) {
     return [...unsaid.filter((other) => other !== earlier), { ...added, text }];
   }

@@ -95,7 +95,6 @@ async function play(
   const line = isWorded ? { ...move.line, text: wording.text } : move.line;
   const saying = await signForSeat(tx, stored, handle, line);
   const refusal = screenLine(stored.session, handle, vault, line.text);
-  
 
   if (refusal) {
     const stopped = await stopLine(tx, stored, saying, refusal);

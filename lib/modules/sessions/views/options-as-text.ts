@@ -16,10 +16,10 @@ export function findDescription(
 /** Each issue's options, and under them what each means and the work that it brings. */
 export function describeOptions(agenda: Options): string[] {
   const options = new Map(Object.entries(agenda.issue_options));
-  
+
   return agenda.issues.flatMap((issue) => {
     const names = options.get(issue) ?? [];
-    
+
     const details = names.flatMap((option) => {
       const text = findDescription(agenda.descriptions, issue, option);
       const tasks = (agenda.tasks ?? [])

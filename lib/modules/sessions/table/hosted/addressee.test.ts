@@ -24,7 +24,11 @@ test.each([
 
 test.each([
   ["Tell Cleo that I can drive her", "I can drive you", "Cleo Park"],
-  ["please tell ben I have his keys and he needs them", "I have your keys and you need them", "Ben"],
+  [
+    "please tell ben I have his keys and he needs them",
+    "I have your keys and you need them",
+    "Ben",
+  ],
   ["Let Cleo know she is on her own", "You are on your own", "Cleo Park"],
   ["Ask Ben to bring the speakers", "Please bring the speakers", "Ben"],
   ["Ask Ben if he can drive", "May I ask if you can drive?", "Ben"],

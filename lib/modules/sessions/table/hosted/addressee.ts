@@ -10,7 +10,8 @@ const TO_THE_ROOM =
   /^(please,? )?tell (them|everyone|everybody|the (others|room))( that)?[:,]? (?=\S)/i;
 const TO_THE_AGENT = /^(?:(?:please|can you|could you),? )*(tell|ask|let|remind) (?=\S)/i;
 const GREETING = /^(?:(?:hey|hi|hello|thanks|thank you|ok|okay|sorry|dear|so|and)[,!]? )?/i;
-const AFTER_A_CALL = /^(?:\s*[,:!?]|\s+[-–—]|\s+(?:can|could|will|would|do|did|are|have) you\b|\s+please\b)/i;
+const AFTER_A_CALL =
+  /^(?:\s*[,:!?]|\s+[-–—]|\s+(?:can|could|will|would|do|did|are|have) you\b|\s+please\b)/i;
 
 /** What was typed, without the part that speaks to the agent, and the seat that it calls on. */
 export function readSentence(typed: string, others: readonly string[]): Sentence {
@@ -100,7 +101,10 @@ function toSecondPerson(text: string): string {
   if (/\bmy (?:wife|husband|partner|son|daughter|sister|brother|mum|mom|dad|friend)\b/i.test(text))
     return text;
   return text
-    .replace(/\bs?he( ?)(['’]s|(?:is|was|has|does|goes)(?=(?:n['’]t)?\b)|[a-z]+[^s\s]s\b)?(?![a-mo-z])/gi, toYou)
+    .replace(
+      /\bs?he( ?)(['’]s|(?:is|was|has|does|goes)(?=(?:n['’]t)?\b)|[a-z]+[^s\s]s\b)?(?![a-mo-z])/gi,
+      toYou,
+    )
     .replace(/\bs?he\b/gi, "you")
     .replace(/\b(?:him|her)self\b/gi, "yourself")
     .replace(/\bhim\b/gi, "you")

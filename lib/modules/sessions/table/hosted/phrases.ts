@@ -1,6 +1,7 @@
 import { listOf } from "@/lib/platform/text/list-of";
 import { clip } from "@/lib/platform/text/one-line";
-import type { FeedItem } from "../schemas/brief";
+import { notOverruled } from "../notes/read-wishes";
+import type { Brief, FeedItem, InferredWish } from "../schemas/brief";
 import type { Intent } from "../schemas/talk";
 import type { Sentence } from "./addressee";
 import type { Move, Revision } from "./scene";
@@ -72,4 +73,18 @@ export function describeFallbacks(offer: Revision["offer"]): Omit<FeedItem, "at"
   const needs = listOf(offer.map(({ need }) => `“${need}”`));
   const text = `So that there is a choice of plans, I also offered on ${needs}, which you did not rule out.`;
   return offer.length > 0 ? [{ kind: "offered", text }] : [];
+}
+
+/** For a person who sent their note before the form could show what it made of it. */
+export function describeInferred(
+  brief: Brief,
+  inferred: readonly InferredWish[],
+  known: readonly InferredWish[] = [],
+): Omit<FeedItem, "at">[] {
+  return notOverruled(brief, inferred)
+    .filter(({ need, wish }) => !known.some((each) => each.need === need && each.wish === wish))
+    .map(({ need, wish, why }) => ({
+      kind: "inferred",
+      text: `I take it that you would ${wish === "like" ? "like to" : "rather not"} do “${need}”. ${why}`,
+    }));
 }

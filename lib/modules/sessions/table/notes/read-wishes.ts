@@ -61,7 +61,11 @@ function timeOf({ time, title }: Need): When | undefined {
   return readWhen(time ?? title.replace(/\b(breakfast|lunch)\b/gi, "")).when;
 }
 
-function findUnticked(need: Need, offered: readonly string[], ticked: readonly string[]): Finding[] {
+function findUnticked(
+  need: Need,
+  offered: readonly string[],
+  ticked: readonly string[],
+): Finding[] {
   const unticked = offered.filter((slot) => findName(slot, ticked) === undefined);
   if (ticked.length === 0 || unticked.length === 0) return [];
   const slot = need.time && findName(need.time, offered);
@@ -146,14 +150,16 @@ function cite({ quote }: Statement): string {
 
 /** The brief as its agent acts on it: what the person chose, and what was read where they did not. */
 export function withInferred(brief: Brief = {}, inferred: readonly InferredWish[] = []): Brief {
-  const chosen = [brief.like, brief.avoid, brief.neutral].flatMap((titles) => titles ?? []);
   const read = (wish: InferredWish["wish"]): string[] =>
-    inferred
-      .filter((each) => each.wish === wish && findName(each.need, chosen) === undefined)
-      .map(({ need }) => need);
+    notOverruled(brief, inferred).flatMap((each) => (each.wish === wish ? each.need : []));
   return {
     ...brief,
     like: [...(brief.like ?? []), ...read("like")],
     avoid: [...(brief.avoid ?? []), ...read("avoid")],
   };
+}
+
+export function notOverruled(brief: Brief, inferred: readonly InferredWish[]): InferredWish[] {
+  const chosen = [brief.like, brief.avoid, brief.neutral].flatMap((titles) => titles ?? []);
+  return inferred.filter(({ need }) => findName(need, chosen) === undefined);
 }

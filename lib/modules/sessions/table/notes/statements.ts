@@ -15,7 +15,13 @@ export interface Statement {
 }
 
 const anyOf = (words: string): RegExp =>
-  new RegExp(`(?<![\\w'])(?:${words.trim().split(/\s*,\s*/).join("|")})(?![\\w'])`, "gi");
+  new RegExp(
+    `(?<![\\w'])(?:${words
+      .trim()
+      .split(/\s*,\s*/)
+      .join("|")})(?![\\w'])`,
+    "gi",
+  );
 
 /** Two negatives, or a negative in form alone. */
 const WILLING = anyOf(`
@@ -59,24 +65,29 @@ const FILLER = anyOf(`
   need, able, ask, put, give, fan, big fan, good, great, well, time, day, then, if, needed, possible, else, one, person`);
 
 /** What people say in place of naming the work. */
-const IMPLICATIONS: readonly (readonly [RegExp, wish: Statement["wish"] | undefined, string[]])[] = [
+const IMPLICATIONS: readonly (readonly [RegExp, wish: Statement["wish"] | undefined, string[]])[] =
   [
-    /\b(?:my|bad|sore|dodgy|injured|broken|sprained) (?:\w+ )?(?:back|knees?|shoulder|wrist|arm|hip|ankle|leg)\b|\b(?:back|knee|shoulder|hip) (?:pain|injury|problems?|surgery|trouble)\b/i,
-    undefined,
-    ["carry heavy things", "lift", "move furniture"],
-  ],
-  [
-    /\b(?:pregnant|wheelchair|crutches|hernia|sciatica|slipped disc|arthritis)\b/i,
-    "avoid",
-    ["carry heavy things", "lift", "move furniture"],
-  ],
-  [/\b(?:lift(?:ing)?|heavy|strong(?! \w))\b/i, undefined, ["carry heavy things", "move furniture"]],
-  [/\b(?:car|van|truck|licen[cs]e|driv(?:e|er|ing))\b/i, undefined, ["drive", "pick up by car"]],
-  [/\b(?:heights|ladders?)\b/i, undefined, ["climb a ladder", "hang the lights"]],
-  [/\b(?:numbers|maths?|accountant|spreadsheets?)\b/i, undefined, ["keep the budget"]],
-  [/\bvenues?\b/i, undefined, ["find a place"]],
-  [/\bvertigo\b/i, "avoid", ["climb a ladder", "hang the lights"]],
-];
+    [
+      /\b(?:my|bad|sore|dodgy|injured|broken|sprained) (?:\w+ )?(?:back|knees?|shoulder|wrist|arm|hip|ankle|leg)\b|\b(?:back|knee|shoulder|hip) (?:pain|injury|problems?|surgery|trouble)\b/i,
+      undefined,
+      ["carry heavy things", "lift", "move furniture"],
+    ],
+    [
+      /\b(?:pregnant|wheelchair|crutches|hernia|sciatica|slipped disc|arthritis)\b/i,
+      "avoid",
+      ["carry heavy things", "lift", "move furniture"],
+    ],
+    [
+      /\b(?:lift(?:ing)?|heavy|strong(?! \w))\b/i,
+      undefined,
+      ["carry heavy things", "move furniture"],
+    ],
+    [/\b(?:car|van|truck|licen[cs]e|driv(?:e|er|ing))\b/i, undefined, ["drive", "pick up by car"]],
+    [/\b(?:heights|ladders?)\b/i, undefined, ["climb a ladder", "hang the lights"]],
+    [/\b(?:numbers|maths?|accountant|spreadsheets?)\b/i, undefined, ["keep the budget"]],
+    [/\bvenues?\b/i, undefined, ["find a place"]],
+    [/\bvertigo\b/i, "avoid", ["climb a ladder", "hang the lights"]],
+  ];
 
 /** "Anything but X" and "X rather than Y" refuse their last part. */
 const REFUSALS_IN_DISGUISE: readonly (readonly [RegExp, string])[] = [
@@ -141,7 +152,8 @@ function neighbourOf(clauses: readonly Clause[], index: number): Clause | undefi
 function readClause(text: string): Clause {
   const { when, rest } = readWhen(text);
   const has = (cue: RegExp): boolean => rest.search(cue) >= 0;
-  const isOnly = when !== undefined && (has(ONLY) || (has(EAGER) && /\b(until|till)\b/i.test(text)));
+  const isOnly =
+    when !== undefined && (has(ONLY) || (has(EAGER) && /\b(until|till)\b/i.test(text)));
   const isBusy = when !== undefined && has(BUSY) && !isOnly && !/\b(free|can|happy)\b/i.test(rest);
   const isUnwilling = rest.replace(WILLING, " ").search(UNWILLING) >= 0;
 

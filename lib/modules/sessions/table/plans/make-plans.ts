@@ -36,10 +36,12 @@ export function makePlans(
     found.reduce((best, next) => (compareScores(count, next.score, best.score) < 0 ? next : best)),
   );
   const kept = [...new Set(winners)];
-  if (withRunnerUp && kept.length === 1) kept.push(...findRunnerUp(kept, choices, seats));
+  const runnerUp = withRunnerUp && kept.length === 1 ? findRunnerUp(kept, choices, seats) : [];
+  kept.push(...runnerUp);
   return kept.map((candidate, index) => ({
     id: IDS.charAt(index),
     ...weigh(candidate, kept),
+    ...(runnerUp.includes(candidate) && { label: "Another way" }),
     ...spellOut(candidate, needs, seats),
   }));
 }
@@ -53,7 +55,7 @@ function findRunnerUp(
   return winners
     .flatMap(({ split }) => [...neighbours(split, choices)])
     .map((split) => ({ split, score: scoreOf(split, seats) }))
-    .sort((a, b) => compareScores("best_fit", a.score, b.score))
+    .sort((a, b) => compareScores("most_even", a.score, b.score))
     .slice(0, 1);
 }
 
@@ -68,7 +70,7 @@ function weigh(
     const better = leader(count);
     return `${describeShortfall(count, own, better)} than plan ${IDS.charAt(all.indexOf(better))}`;
   });
-  const label = bestAt.map((count) => LABELS[count]).join(", ") || "another way";
+  const label = bestAt.map((count) => LABELS[count]).join(", ");
   return {
     label: label.charAt(0).toUpperCase() + label.slice(1),
     best_at: bestAt,

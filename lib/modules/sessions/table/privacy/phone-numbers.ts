@@ -23,7 +23,10 @@ const CUES_BEFORE = [
   /\b(?:i'm|i am|we're|reachable|reached|available|contactable)(?: \w+)? (?:on|at|via) $/i,
 ];
 const CUES_AFTER = [
-  new RegExp(String.raw`^\W*(?:(?:is|that's|it's|on) )?(?:\w+'s |my |the |his |her |our )?(?:\w+ )?${PHONE}\b`, "i"),
+  new RegExp(
+    String.raw`^\W*(?:(?:is|that's|it's|on) )?(?:\w+'s |my |the |his |her |our )?(?:\w+ )?${PHONE}\b`,
+    "i",
+  ),
   /^\W*(?:\w+ ){0,4}(?:call|text|ring|reach|get|ping) (?:me|us)\b/i,
 ];
 

@@ -26,7 +26,7 @@ export type InferredWish = z.infer<typeof inferredSchema>[number];
 
 const feedItemSchema = z.object({
   at: timestampField,
-  kind: z.enum(["offered", "withdrew", "said", "stopped", "answered"]),
+  kind: z.enum(["offered", "withdrew", "said", "stopped", "answered", "inferred"]),
   text: z.string().describe("What your agent did and why, in a sentence."),
 });
 

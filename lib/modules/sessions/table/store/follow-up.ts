@@ -1,7 +1,13 @@
 import type { Queries } from "@/lib/platform/db/database";
 import { spellPreferences } from "../../agenda/spelling";
 import type { SessionEvent } from "../../machine/events";
-import { activeHandles, activeSeats, latestRound, pendingReplies, votesOf } from "../../machine/select";
+import {
+  activeHandles,
+  activeSeats,
+  latestRound,
+  pendingReplies,
+  votesOf,
+} from "../../machine/select";
 import type { Session } from "../../machine/session";
 import type { Offer, Preferences } from "../../mediator/situation";
 import type { DeclaredPreferences } from "../../schemas/preferences";
@@ -61,7 +67,10 @@ async function offerFallbacks(db: Queries, stored: StoredSession): Promise<Sessi
     const tradedAway = history.flatMap((moment) =>
       moment.type === "withdraw" && moment.seat === handle ? moment.need : [],
     );
-    const offer = fallbackOffers({ ...scene, offers }, tradedAway);
+    // To volunteer for what nobody wanted is a part of the talk, and is off with it.
+    const offer = fallbackOffers({ ...scene, offers }, tradedAway).filter(
+      ({ need }) => session.talkRules.rounds > 0 || standing.some((bid) => bid.need === need),
+    );
     offers.push(...offer);
     events.push({ type: "offers", handle, offer });
     await addToFeed(db, stored, handle, ...describeFallbacks(offer));
