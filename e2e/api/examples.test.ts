@@ -55,7 +55,7 @@ test("the README's first screen ends in a plan", async () => {
     cwd: ROOT,
   });
 
-  expect(output).toMatch(/\[ \].*db: postgres.*\n.*\[ \].*deploy: weekly/);
+  expect(output).toMatch(/\[ \].*db: postgres.*\n.*Set up the server.*\n.*Write the migration/);
 });
 
 test("the Table's example gives each task an owner", async () => {

@@ -85,6 +85,7 @@ export function openModules(
       sessions.sessions,
       presence.presence,
       plan.claimRenewer,
+      plan.milestones,
       new SnapshotService(base),
     ],
   };

@@ -1,6 +1,7 @@
 import type { Room } from "@/lib/modules/rooms";
 import { endLapsedClaims } from "./claim-lifetime";
 import type { PlanContext } from "./context";
+import { settleMilestones } from "./milestones";
 import { type LoadedPlan, withPlan } from "./store/load-plan";
 import { FileChanged } from "./store/save-plan";
 
@@ -18,7 +19,7 @@ export async function changePlan<T>(
   for (let attempt = 1; ; attempt++) {
     try {
       return await withPlan(context, room, async (plan) =>
-        work(await endLapsedClaims(context, plan)),
+        work(await settleMilestones(context, await endLapsedClaims(context, plan))),
       );
     } catch (error) {
       if (!(error instanceof FileChanged) || attempt === MOST_ATTEMPTS) throw error;

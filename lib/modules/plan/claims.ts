@@ -14,6 +14,7 @@ import { briefOf, taskOf } from "./read-plan";
 import {
   findNewlyReady,
   holderOf,
+  isMilestone,
   ownersOf,
   type PlanState,
   stateOf,
@@ -40,6 +41,7 @@ export async function claimTask(
   return changePlan(context, room, async (plan) => {
     const task = requireTask(plan, request, request.handle);
     refuseIfClosed(plan, task);
+    refuseIfMilestone(task);
     refuseIfHeldByAnother(plan, task, request.handle, "Ask for the next task.");
     return takeTask(context, plan, task, request);
   });
@@ -127,6 +129,7 @@ export async function releaseTask(
       refuseIfHeldByAnother(plan, task, expect_holder, `${expect_holder} no longer holds it.`);
     }
     if (to) refuseIfClosed(plan, task);
+    if (to) refuseIfMilestone(task);
     if (!holder && !to && !note) return taskOf(context, plan, task);
 
     await context.bus.transact(async (tx) => {
@@ -151,6 +154,13 @@ export function refuseIfClosed(plan: PlanState, task: TaskNode): void {
   if (state !== "done" && state !== "dropped") return;
   const detail = `Task ${task.uid} is already ${state}. Ask for the next task, or untick it first.`;
   throw new HallError("conflict", detail, { code: "task_done" });
+}
+
+function refuseIfMilestone(task: TaskNode): void {
+  if (!isMilestone(task)) return;
+  const tasks = nameSome(waitingOn(task).map(({ uid }) => uid));
+  const detail = `${task.uid} is no work of its own: it ticks itself after ${tasks}. Take one of those.`;
+  throw new HallError("conflict", detail, { code: "task_milestone" });
 }
 
 function refuseIfHeldByAnother(

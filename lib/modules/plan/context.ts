@@ -1,5 +1,6 @@
 import type { MemoryContext } from "@/lib/modules/memory";
 import type { ClaimRenewer } from "./claim-lifetime";
+import type { MilestoneKeeper } from "./milestones";
 import type { Evidence } from "./store/evidence";
 
 /** What a call has to say of the task whose file it writes, recorded in the same commit. */
@@ -10,6 +11,7 @@ export interface Remark extends Pick<Partial<Evidence>, "branch" | "commit" | "l
 
 export interface PlanContext extends MemoryContext {
   readonly claimRenewer: ClaimRenewer;
+  readonly milestones: MilestoneKeeper;
   /** By room id, for as long as the write lasts. The room's lock keeps it to one at a time. */
   readonly remarks: Map<string, Remark>;
 }

@@ -6,6 +6,7 @@ import { takeNextTask } from "./claims";
 import type { PlanContext, Remark } from "./context";
 import { requireTask, type TaskReference } from "./find-task";
 import type { Box } from "./format/checklist";
+import { settleMilestones } from "./milestones";
 import type { toggleTask as toggleOperation } from "./operations";
 import type { TaskNode } from "./outline";
 import { nameSome, summarize } from "./present";
@@ -76,7 +77,8 @@ async function setBox(
     return { outcome: { ...(await taskOf(context, plan, task)), ready: [] }, after: plan };
   }
 
-  const after = await saveBox(context, plan, task, box, author, remark);
+  const saved = await saveBox(context, plan, task, box, author, remark);
+  const after = await settleMilestones(context, saved, box === "open" ? [task.uid] : []);
   const freed = box === "open" ? [] : findNewlyReady(plan, after, after.outline.tasks);
   const holder = plan.claims.get(task.uid)?.handle;
   const warning = box === "open" ? "" : warnOfClosing(plan, task, box, author).join(" ");

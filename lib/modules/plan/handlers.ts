@@ -8,6 +8,7 @@ import { claimNextTask, claimTask, releaseTask } from "./claims";
 import type { PlanContext } from "./context";
 import { addTask, editTask, setPlanTitle } from "./edit-plan";
 import { dropTask, setLanded, toggleTask } from "./finish-task";
+import { MilestoneKeeper } from "./milestones";
 import { listReadyTasks } from "./next-task";
 import * as operations from "./operations";
 import { readPlan, showTask } from "./read-plan";
@@ -15,7 +16,12 @@ import { readPlanChanges } from "./store/changes";
 import { followPlanFiles } from "./store/follow-files";
 
 export function openPlan(uses: MemoryContext): PlanContext {
-  const context = { ...uses, claimRenewer: new ClaimRenewer(uses), remarks: new Map() };
+  const context: PlanContext = {
+    ...uses,
+    claimRenewer: new ClaimRenewer(uses),
+    milestones: new MilestoneKeeper(() => context),
+    remarks: new Map(),
+  };
   uses.memory.hooks.push((room, changes) => followPlanFiles(context, room, changes));
   uses.downtime.hooks.push(extendClaims);
   return context;

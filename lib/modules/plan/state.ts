@@ -29,7 +29,12 @@ export function stateOf(plan: PlanState, task: TaskNode): TaskState {
 
   // What an unknown name stands for may be in the file that could not be read.
   const isInDoubt = plan.unreadable.length > 0 && lineage.some(({ unknown }) => unknown.length > 0);
-  return isInDoubt || waitingOn(task).length > 0 ? "waiting" : "ready";
+  return isInDoubt || isMilestone(task) || waitingOn(task).length > 0 ? "waiting" : "ready";
+}
+
+/** One whose tasks have all left the plan is a task like any other. */
+export function isMilestone({ item, after }: TaskNode): boolean {
+  return item.isMilestone && after.length > 0;
 }
 
 /** A claim covers the task's steps, except those that name their own owner. */

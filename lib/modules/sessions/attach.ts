@@ -1,7 +1,12 @@
-import type { Channel } from "@/lib/modules/rooms";
+import { readPlan } from "@/lib/modules/plan";
+import type { Channel, Room } from "@/lib/modules/rooms";
 import type { OutputOf, ParsedInputOf } from "@/lib/platform/operations/define";
+import { foldName } from "@/lib/platform/text/names";
+import { readTask } from "./agenda/task-text";
 import { latestAttachments } from "./machine/attaching";
+import type { SessionEvent } from "./machine/events";
 import type { attachToOptions } from "./operations";
+import type { AttachmentsInput } from "./schemas/attachments";
 import type { SessionsContext } from "./service";
 import { applyEvent, withSessions } from "./store/change-session";
 import { requireLatest } from "./store/find-session";
@@ -12,7 +17,7 @@ export async function attachToLive(
   channel: Channel,
   input: ParsedInputOf<typeof attachToOptions>,
 ): Promise<OutputOf<typeof attachToOptions>> {
-  const event = { type: "attach", by: input.handle, input, allowNew: input.allow_new } as const;
+  const event = await attachEvent(context, channel.room, input.handle, input);
   const stored = await withSessions(context, channel.room, async (tx) =>
     applyEvent(tx, await requireLatest(tx.db, channel), event),
   );
@@ -25,4 +30,26 @@ export async function attachToLive(
     from_round: session.rounds.length + (isShown ? 0 : 1),
     ...attachmentsView(latestAttachments(session)),
   };
+}
+
+/** It looks up what `after` names in the plan, and so must not be called within a transaction. */
+export async function attachEvent(
+  context: SessionsContext,
+  room: Room,
+  by: string | undefined,
+  input: AttachmentsInput & { allow_new?: boolean | null },
+): Promise<SessionEvent> {
+  const names = (input.tasks ?? []).flatMap((task) => readTask(task).after);
+  const tasks = names.length > 0 ? (await readPlan(context, room)).tasks : [];
+  const found = names.flatMap((name) => {
+    const isLabel = /^\S*\d\S*$/.test(name);
+    const [only, ...others] = tasks.filter(
+      ({ uid, title }) =>
+        uid === name ||
+        foldName(title) === foldName(name) ||
+        (isLabel && title.split(/:? /)[0] === name),
+    );
+    return only && others.length === 0 ? [[name, only.uid] as const] : [];
+  });
+  return { type: "attach", by, input, allowNew: input.allow_new, planTasks: new Map(found) };
 }

@@ -1,5 +1,14 @@
+import { readFile, writeFile } from "node:fs/promises";
+import path from "node:path";
 import { expect, test } from "vitest";
 import { getMemory } from "@/lib/modules/memory/contract";
+import {
+  addTask,
+  claimNextTask,
+  claimTask,
+  getPlan,
+  toggleTask,
+} from "@/lib/modules/plan/contract";
 import { useHall } from "@/lib/testing/use-hall";
 import { attachToOptions } from "./operations";
 import { Team } from "./testing/team";
@@ -17,7 +26,8 @@ const [postgres, sqlite, weekly] = [
 ];
 
 async function open(spawn = {}, joins: Parameters<Team["open"]>[1] = seats) {
-  const { name: room } = await app.newRoom();
+  const { name: room, dir } = await app.newRoom();
+  await app.call(addTask, { room, text: "T1 Order the server @ops" });
   const team = new Team(app, room);
   await team.open({ issues, ...spawn }, joins);
   const attach = (handle: string, input: object) =>
@@ -26,7 +36,7 @@ async function open(spawn = {}, joins: Parameters<Team["open"]>[1] = seats) {
   const acceptAll = async () => {
     for (const handle of Object.keys(joins)) await team.reply(handle, "accept");
   };
-  return { room, team, attach, read, acceptAll };
+  return { room, dir, team, attach, read, acceptAll };
 }
 
 test("ticks and the decision note give descriptions and positions whole", async () => {
@@ -73,6 +83,57 @@ test("nobody is held to a task that came after their tick", async () => {
   await attach("ops", { tasks: [postgres("Run the backups @ops"), sqlite("Copy the file")] });
   await acceptAll();
   expect(await team.consensus()).toMatchObject({ reason: "agreed", round: 2 });
+});
+
+test("the chosen options' tasks are handed out in order, and their line ticks itself", async () => {
+  const tasks = [
+    postgres("Write the migration @api"),
+    { ...postgres("Run it"), owner: "api", after: ["write the", "T1", "Cron"] },
+    sqlite("Copy the file"),
+    on("deploy", "daily")("Cron a deploy"),
+  ];
+  const { room, dir, acceptAll } = await open({ tasks, no_work: ["deploy"] });
+  await acceptAll();
+  const states = async () => {
+    const plan = await app.call(getPlan, { room });
+    return Object.fromEntries(plan.tasks.map(({ title, state }) => [title, state]));
+  };
+  const finishNext = async (handle: string) => {
+    const task = await app.call(claimNextTask, { room, handle });
+    if (task) await app.call(toggleTask, { room, id: task.uid, done: true }, { handle });
+    return task?.title;
+  };
+
+  expect(await states()).toEqual({
+    "T1 Order the server": "ready",
+    "db: postgres": "waiting",
+    "Write the migration": "ready",
+    "Run it": "waiting",
+    "deploy: weekly": "done",
+  });
+  const line = (await app.call(getPlan, { room })).tasks[1];
+  await expect(app.call(claimTask, { room, id: line.uid, handle: "api" })).rejects.toMatchObject({
+    fields: { code: "task_milestone" },
+  });
+  const turns = [];
+  for (const handle of ["api", "api", "ops", "ops", "api"]) turns.push(await finishNext(handle));
+  expect(turns).toEqual([
+    "Write the migration",
+    undefined,
+    "T1 Order the server",
+    undefined,
+    "Run it",
+  ]);
+  expect((await states())["db: postgres"]).toBe("done");
+
+  const file = path.join(dir, "plan", "tasks.md");
+  for (const [from, to, state] of [
+    ["[x] Run it", "[ ] Run it", "waiting"],
+    ["[ ] Run it", "[x] Run it", "done"],
+  ]) {
+    await writeFile(file, (await readFile(file, "utf8")).replace(from, to));
+    await expect.poll(async () => (await states())["db: postgres"]).toBe(state);
+  }
 });
 
 test("what cannot be attached is refused with its cause, and changes nothing", async () => {

@@ -2,6 +2,7 @@ import type { Channel } from "@/lib/modules/rooms";
 import type { Queries } from "@/lib/platform/db/database";
 import type { Caller } from "@/lib/platform/operations/caller";
 import type { OutputOf, ParsedInputOf } from "@/lib/platform/operations/define";
+import { attachEvent } from "./attach";
 import { stateOf } from "./machine/select";
 import { createSession } from "./machine/session";
 import type { joinSession } from "./operations";
@@ -25,6 +26,7 @@ export async function takeSeat(
 ): Promise<OutputOf<typeof joinSession>> {
   const { room } = channel;
   const handle = input.agent_handle;
+  const attach = await attachEvent(context, room, handle, input);
   await finishEnding(context, room);
 
   const { stored, seat } = await withSessions(context, room, async (tx) => {
@@ -32,15 +34,7 @@ export async function takeSeat(
     const setup = { rules: context.settings.negotiation, talkRules: context.settings.talk };
     const open = found ?? (await insertSession(tx, room, createSession(setup, Date.now())));
     // Before the join, which may close the window and so draw up the agenda.
-    const attached =
-      open.session.phase === "joining"
-        ? await applyEvent(tx, open, {
-            type: "attach",
-            by: handle,
-            input,
-            allowNew: input.allow_new,
-          })
-        : open;
+    const attached = open.session.phase === "joining" ? await applyEvent(tx, open, attach) : open;
     const stored = await applyEvent(tx, attached, {
       type: "join",
       handle,

@@ -4,6 +4,7 @@ import type { Caller } from "@/lib/platform/operations/caller";
 import type { OutputOf, ParsedInputOf } from "@/lib/platform/operations/define";
 import { foldName } from "@/lib/platform/text/names";
 import { type Agenda, isSameAgenda, readFixedAgenda } from "./agenda/agenda";
+import { attachEvent } from "./attach";
 import { topicOf } from "./machine/select";
 import { createSession, type Setup } from "./machine/session";
 import type { spawnSession } from "./operations";
@@ -33,14 +34,14 @@ export async function spawn(
     agenda: readFixedAgenda(input.issues ?? {}),
     expect: input.expect ?? [],
   };
+  const attach = await attachEvent(context, room, handle, input);
   await finishEnding(context, room);
 
   return withSessions(context, room, async (tx) => {
     const live = await findLatest(tx.db, roomChannel(room), { isLive: true });
     if (live) requireSameDecision(live, setup);
     const stored = live ?? (await insertSession(tx, room, createSession(setup, Date.now())));
-    if (!stored.session.outcome)
-      await applyEvent(tx, stored, { type: "attach", by: handle, input });
+    if (!stored.session.outcome) await applyEvent(tx, stored, attach);
     const { id, shortId, channel } = stored;
     return {
       session_room: channel.name,

@@ -142,7 +142,7 @@ function readItem(span: Span, lines: readonly string[]): ChecklistItem {
   let lastLine = span.end;
   while (lastLine > span.start + 1 && /^[\s>]*$/.test(lines[lastLine - 1] ?? "")) lastLine--;
 
-  const { label, priority, after, owners, mentioned, decision } = readMarks(own);
+  const { label, priority, after, isMilestone, owners, mentioned, decision } = readMarks(own);
   return {
     line: span.start + 1,
     textLines: own.length,
@@ -159,6 +159,7 @@ function readItem(span: Span, lines: readonly string[]): ChecklistItem {
     label,
     priority,
     after,
+    isMilestone,
     owners,
     mentioned,
     decision,

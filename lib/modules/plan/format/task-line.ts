@@ -8,6 +8,8 @@ export interface Marks {
   readonly priority: Priority;
   /** Uids and labels, as they are written. */
   readonly after: readonly string[];
+  /** From `(done after …)`: it is no work of its own, and is done when those are. */
+  readonly isMilestone: boolean;
   /** Named at the start or the end, or after a colon. */
   readonly owners: readonly string[];
   /** Named in mid-sentence, where `@Override` is as likely as an agent. */
@@ -22,9 +24,10 @@ const REFERENCE = `(?:${UID}|${LABEL})`;
 const UID_COMMENT = new RegExp(String.raw` ?<!--[ \t]*(${UID})[ \t]*-->`, "g");
 const OPENING_LABEL = new RegExp(String.raw`^[*_[]{0,3}(${LABEL})[*_\]:.)]{0,4}(?=\s|$)`, "i");
 const AFTER = new RegExp(
-  String.raw` ?\((?:after|depends on):? +(${REFERENCE}(?:(?:[,;&+ ]|and )+${REFERENCE})*) *\)`,
+  String.raw` ?\((?:(?:done )?after|depends on):? +(${REFERENCE}(?:(?:[,;&+ ]|and )+${REFERENCE})*) *\)`,
   "gi",
 );
+const MILESTONE = /\(done after:? /i;
 const PRIORITY = /(?:^| )!(urgent|high|normal|low)(?=[.,;]?(?:\s|$))/gi;
 const WORD = /[\p{L}\p{N}`]/u;
 
@@ -50,6 +53,7 @@ export function readMarks(lines: readonly string[]): Marks {
     after: extract(text, AFTER)
       .found.flatMap((list) => list.split(/[,;&+ ]+/))
       .filter((word) => word.toLowerCase() !== "and"),
+    isMilestone: MILESTONE.test(text),
     owners: named.filter(({ place }) => place !== "sentence").map(({ name }) => name),
     mentioned: named.filter(({ place }) => place === "sentence").map(({ name }) => name),
     decision: decisionOf(text),
@@ -68,11 +72,14 @@ export function withoutLabel(title: string): string {
 export interface MarkChanges {
   readonly priority?: Priority | null;
   readonly after?: readonly string[] | null;
+  /** With `after`. A milestone stays one unless this says otherwise. */
+  readonly isMilestone?: boolean;
   readonly owners?: readonly string[] | null;
 }
 
 /** Replaces the marks that are given, and leaves the rest of the text as it is. */
-export function withMarks(text: string, { priority, after, owners }: MarkChanges): string {
+export function withMarks(text: string, changes: MarkChanges): string {
+  const { priority, after, owners, isMilestone = MILESTONE.test(text) } = changes;
   let rest = text;
   if (priority) rest = extract(rest, PRIORITY).rest;
   if (after) rest = extract(rest, AFTER).rest;
@@ -80,7 +87,9 @@ export function withMarks(text: string, { priority, after, owners }: MarkChanges
   return [
     rest.trim(),
     priority && priority !== "normal" && `!${priority}`,
-    after && after.length > 0 && `(after ${[...new Set(after)].join(", ")})`,
+    after &&
+      after.length > 0 &&
+      `(${isMilestone ? "done after" : "after"} ${[...new Set(after)].join(", ")})`,
   ]
     .filter(Boolean)
     .join(" ");

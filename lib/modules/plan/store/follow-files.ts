@@ -7,6 +7,7 @@ import type { PlanContext, Remark } from "../context";
 import { findTasks } from "../format/checklist";
 import { assignUids } from "../identity/assign-uids";
 import { RemovedTasks } from "../identity/removed-tasks";
+import { findDueMilestone } from "../milestones";
 import { buildOutline, type TaskNode } from "../outline";
 import { slugOfKey, TITLE_SLUG } from "../plan";
 import { findNewlyReady, holderOf, type PlanState, stateOf } from "../state";
@@ -60,6 +61,10 @@ export async function followPlanFiles(
       // A whole file that is written or edited would fill the journals with what nobody asks.
       const journal = changes.filter((change) => remark || change.holder || isOfBox(change));
       await recordNews(tx, after, { changes, journal, ready });
+    },
+    afterCommit() {
+      const reopened = changes.flatMap(({ kind, task }) => (kind === "unticked" ? task.uid : []));
+      if (findDueMilestone(after, new Set(reopened))) context.milestones.settleSoon(room, reopened);
     },
   };
 }

@@ -3,10 +3,11 @@ import type { Room } from "@/lib/modules/rooms";
 import { isNamedIn, termsOf } from "@/lib/modules/search";
 import { findName, foldName } from "@/lib/platform/text/names";
 import { findIssue, pairsInOrder } from "../agenda/agenda";
+import { attachmentsOf } from "../agenda/attachments";
 import { APPROACH } from "../agenda/derive-agenda";
 import { activeHandles, titleOf } from "../machine/select";
 import type { Session } from "../machine/session";
-import type { Step } from "../records/compile-plan";
+import type { Step } from "../records/decision-lines";
 import type { SessionsContext } from "../service";
 
 const MAX_STEPS_PER_ISSUE = 3;
@@ -32,7 +33,12 @@ export async function draftSteps(
 ): Promise<Step[]> {
   const assignments = session.outcome?.assignments;
   if (!assignments) return [];
-  const agreed = pairsInOrder(session.agenda, assignments);
+  const { tasks: attached, noWork } = attachmentsOf(assignments, session.attachments);
+  const spokenFor = [...attached.map(({ issue }) => issue), ...noWork];
+  const agreed = pairsInOrder(session.agenda, assignments).filter(
+    ([issue]) => !spokenFor.includes(issue),
+  );
+  if (agreed.length === 0) return [];
   const { value } = await context.llm.ask({
     room,
     stage: "plan",

@@ -1,7 +1,8 @@
 import fc from "fast-check";
 import { expect, it } from "vitest";
 import { findTasks } from "@/lib/modules/plan";
-import { type Agreement, compilePlan, finishedIssues } from "./compile-plan";
+import { compilePlan, finishedIssues } from "./compile-plan";
+import type { Agreement } from "./decision-lines";
 
 function agreed(shortId: string, offer: Record<string, string>, supersedes: string[] = []) {
   const choices = Object.entries(offer);
@@ -88,6 +89,89 @@ it("adds exactly one task an issue to any file, keeps its own, and changes nothi
       expect(compilePlan(after, agreement)).toBe(after);
     }),
     { seed: 5, numRuns: 300 },
+  );
+});
+
+/** Each task is `[issue, text, …after]`, on the option that `agreement` chose. */
+function withWork(agreement: Agreement, tasks: string[][], terms?: string): Agreement {
+  const on = (issue: string) => ({ issue, option: new Map(agreement.choices).get(issue)! });
+  const attachments = {
+    tasks: tasks.map(([issue, text, ...after]) => ({ ...on(issue), text, after })),
+    descriptions: terms ? [{ ...on("db"), text: terms }] : [],
+    noWork: [],
+  };
+  return { ...agreement, attachments };
+}
+
+const boxesOf = (body: string) => findTasks(body).map(({ box, title }) => `${box} ${title}`);
+
+const POSTGRES = withWork(agreed("aaaa1111", { db: "postgres" }), [
+  ["db", "db: write the schema"],
+  ["db", "Load it", "db: write the schema"],
+]);
+
+it("drops the open work of an option that is overruled, and keeps what is done", () => {
+  const started = compilePlan("", POSTGRES).replace("[ ] db: write", "[x] db: write");
+  const sqlite = agreed("bbbb2222", { db: "sqlite" }, ["aaaa1111"]);
+
+  expect(boxesOf(compilePlan(started, withWork(sqlite, [["db", "Load it"]])))).toEqual([
+    "open db: sqlite",
+    "open Load it",
+    "done db: write the schema",
+    "dropped Load it",
+  ]);
+  expect(findTasks(compilePlan(started, sqlite))[0]).toMatchObject({
+    isMilestone: false,
+    after: [],
+  });
+});
+
+it("adds only the new tasks of an option that is agreed again, also once its line is ticked", () => {
+  const again = withWork(agreed("bbbb2222", { db: "postgres" }, ["aaaa1111"]), [
+    ["db", "Load it"],
+    ["db", "Tune it", "Load it"],
+  ]);
+  const open = compilePlan("", POSTGRES);
+  const [line, tune, , load] = findTasks(compilePlan(open, again));
+
+  expect([line.after.length, tune.title, tune.after]).toEqual([3, "Tune it", [load.writtenUid]]);
+  expect(
+    boxesOf(compilePlan(open.replaceAll("[ ]", "[x]"), again)).filter((box) => /^open/.test(box)),
+  ).toEqual(["open db: postgres", "open Tune it"]);
+});
+
+it("replaces a line's terms with its option, and leaves what people wrote there", () => {
+  const first = compilePlan("", withWork(agreed("aaaa1111", { db: "postgres" }), [], "Version 17"));
+  const sqlite = withWork(agreed("bbbb2222", { db: "sqlite" }, ["aaaa1111"]), [], "One\nfile");
+
+  expect(findTasks(compilePlan(`${first}  Ask ops.\n`, sqlite))).toMatchObject([
+    { title: "db: sqlite", details: "Agreed: One file\nAsk ops." },
+  ]);
+});
+
+it("after any run of agreements, the open line waits on all open work, and a repeat changes nothing", () => {
+  const texts = fc.subarray(["Migrate", "db: seed", "Fix `a|b` [x]", "Tell @ops about it"]);
+  const turn = fc.record({ db: fc.constantFrom("pg", "lite"), texts, finishes: fc.boolean() });
+  fc.assert(
+    fc.property(fc.array(turn, { maxLength: 5 }), (turns) => {
+      const ids = turns.map((_, index) => `aaaa000${index}`);
+      let body = "";
+      for (const [index, { db, texts, finishes }] of turns.entries()) {
+        const tasks = texts.map((text) => ["db", text]);
+        const agreement = withWork(agreed(ids[index], { db }, ids.slice(0, index)), tasks, "Terms");
+        body = compilePlan(body, agreement);
+        expect(compilePlan(body, agreement)).toBe(body);
+
+        const open = findTasks(body).filter(({ box }) => box === "open");
+        const [line, ...twins] = open.filter(({ title }) => /^db: (pg|lite)/.test(title));
+        expect([twins, line?.title ?? `db: ${db}`]).toEqual([[], `db: ${db}`]);
+        for (const task of open.filter((each) => each !== line)) {
+          expect(line.after).toContain(task.writtenUid);
+        }
+        if (finishes) body = body.replaceAll("- [ ]", "- [x]");
+      }
+    }),
+    { seed: 5, numRuns: 200 },
   );
 });
 

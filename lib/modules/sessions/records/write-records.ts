@@ -3,6 +3,7 @@ import { listFolder, reviseMemory } from "@/lib/modules/memory";
 import { requireRoom, type Room } from "@/lib/modules/rooms";
 import { isOutage, toHallError } from "@/lib/platform/errors/to-hall-error";
 import { pairsInOrder } from "../agenda/agenda";
+import { attachmentsOf } from "../agenda/attachments";
 import { activeHandles, outcomeOf, titleOf } from "../machine/select";
 import type { Records } from "../machine/session";
 import type { Offer } from "../mediator/situation";
@@ -13,7 +14,8 @@ import type { StoredSession } from "../store/stored-session";
 import { tableChoices } from "../table/machine/changing";
 import { findAmended } from "../table/store/linked-sessions";
 import { signedLinesOf } from "../table/store/signers";
-import { type Agreement, compilePlan, hasSteps, type Step, TASKS_KEY } from "./compile-plan";
+import { compilePlan, hasSteps, TASKS_KEY } from "./compile-plan";
+import type { Agreement, Step } from "./decision-lines";
 import { decisionRecord, withAmendment } from "./decision-record";
 import { episodeRecord } from "./episode-record";
 import { decisionKey, DECISIONS_FOLDER, priorKey } from "./keys";
@@ -84,6 +86,7 @@ function agreementOf({ session, shortId, channel }: StoredSession, assignments: 
     shortId,
     choices: tableChoices(session) ?? pairsInOrder(session.agenda, assignments),
     seats: activeHandles(session),
+    attachments: attachmentsOf(assignments, session.attachments),
     supersedes: agreementsOn(channel.room, topic),
   };
 }

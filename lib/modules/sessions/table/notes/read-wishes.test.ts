@@ -34,6 +34,7 @@ test.each([
   ["I love baking", "+cake"],
   ["I’m hopeless at cooking", "-cook"],
   ["I don't drive", "-drive"],
+  ["Driving terrifies me", "-drive"],
   ["I have a car", "+drive"],
   ["I don't have a car", "-drive"],
   ["I don't mind washing up", "+wash"],
