@@ -51,6 +51,7 @@ const BY_CHANGE: Record<ChangeItem["type"], readonly Operation[] | "all"> = {
   memory_changed: [...MEMORY, getOverview],
   memory_overwritten: [],
   memory_superseded: [],
+  tasks_outdated: [getOverview],
   history_purged: [...HISTORY, getMemory],
   index_progress: MEMORY,
   plan_changed: [getPlan, listPlanChanges, getMe, getOverview],

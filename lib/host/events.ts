@@ -11,7 +11,7 @@ import {
 } from "@/lib/modules/memory/contract";
 import { messageSchema } from "@/lib/modules/messages/contract";
 import { allianceChanged, anchorChanged } from "@/lib/modules/node/contract";
-import { planChanged } from "@/lib/modules/plan/contract";
+import { planChanged, tasksOutdated } from "@/lib/modules/plan/contract";
 import {
   conflictCleared,
   conflictFound,
@@ -38,6 +38,7 @@ const changeItemSchema = z.discriminatedUnion("type", [
   indexProgress.schema,
   graphChanged.schema,
   planChanged.schema,
+  tasksOutdated.schema,
   presenceChanged.schema,
   projectChanged.schema,
   conflictFound.schema,

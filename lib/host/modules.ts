@@ -8,7 +8,7 @@ import { type MemoryContext, openMemory } from "@/lib/modules/memory";
 import { type MessagesContext, openMessages, searchMessages } from "@/lib/modules/messages";
 import type { NodeContext } from "@/lib/modules/node";
 import type { OverviewContext } from "@/lib/modules/overview";
-import { openPlan, type PlanContext } from "@/lib/modules/plan";
+import { openPlan, type PlanContext, searchTasks } from "@/lib/modules/plan";
 import { openPresence, type PresenceContext } from "@/lib/modules/presence";
 import { openRooms, type RoomsContext } from "@/lib/modules/rooms";
 import { openSearch, type SearchContext } from "@/lib/modules/search";
@@ -56,6 +56,7 @@ export function openModules(
   const node = sessions;
 
   search.search.sources.set("messages", (room, wanted) => searchMessages(messages, room, wanted));
+  search.search.sources.set("tasks", (room, wanted) => searchTasks(plan, room, wanted));
 
   return {
     contexts: {

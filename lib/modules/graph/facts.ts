@@ -35,6 +35,8 @@ export interface Phrase {
 /** All that is read from one source. It depends on that source alone. */
 export interface Facts {
   readonly label: string;
+  /** What else a link may call a memory. */
+  readonly aliases?: readonly string[];
   readonly statements: readonly Statement[];
   readonly phrases: readonly Phrase[];
 }

@@ -1,6 +1,7 @@
 import type { Room } from "@/lib/modules/rooms";
 import type { Transaction } from "@/lib/platform/bus/bus";
 import type { Steps } from "@/lib/platform/db/steps";
+import type { NewLogEntry } from "@/lib/platform/events";
 import type { MemoryChange } from "./store/record-changes";
 
 /** What a later module adds to the commit of a change to memory. */
@@ -13,6 +14,16 @@ export interface CommitPart {
   inTransaction?(tx: Transaction): Promise<void>;
   afterCommit?(): void;
 }
+
+/** A note that this commit marks as superseded. */
+export interface Supersession {
+  readonly key: string;
+  readonly successor: string | null;
+  readonly author: string;
+}
+
+/** Runs before the commit and under the room's lock. What it gives is published with the commit. */
+export type SupersessionHook = (room: Room, supersession: Supersession) => Promise<NewLogEntry[]>;
 
 /** Runs before the commit and under the room's lock, for the Hall's writes and edits by hand alike. */
 export type CommitHook = (

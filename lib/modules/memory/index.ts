@@ -2,7 +2,7 @@ export { isProblem, type NoteFile, readNoteFile } from "./format/note-file";
 export { joinFrontmatter, readHeader } from "./format/frontmatter";
 export { foldTag, type Note, parseNote } from "./format/note";
 export { memoryHandlers } from "./handlers";
-export type { CommitHook, CommitPart } from "./hooks";
+export type { CommitHook, CommitPart, Supersession } from "./hooks";
 export { findMemories, findMemory } from "./read-memories";
 export { type MemoryContext, openMemory } from "./service";
 export { KeyLocator } from "./store/key-locator";

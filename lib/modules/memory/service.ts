@@ -3,7 +3,7 @@ import { LRUCache } from "lru-cache";
 import type { Context } from "@/lib/platform/context";
 import { errorMessage } from "@/lib/platform/errors/system-error";
 import { BackgroundJob, type Service, waitAtMost } from "@/lib/platform/jobs/background-job";
-import type { CommitHook } from "./hooks";
+import type { CommitHook, SupersessionHook } from "./hooks";
 import { isHidden } from "./key";
 import { expireDeleted } from "./store/past-versions";
 import { FolderWatcher } from "./watch/folder-watcher";
@@ -26,6 +26,7 @@ export function openMemory(uses: RoomsContext): MemoryContext {
 class MemoryService implements Service {
   readonly context: MemoryContext;
   readonly hooks: CommitHook[] = [];
+  readonly onSuperseded: SupersessionHook[] = [];
   /** Run before a room is exported, to put into its files what only the index knows. */
   readonly beforeExport: ((room: Room, author: string) => Promise<void>)[] = [];
   /** Who has read which text. To lose one costs no more than a needless warning. */

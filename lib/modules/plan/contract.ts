@@ -43,7 +43,7 @@ export {
   type TaskBrief,
   type TaskChange,
   type TaskState,
-  type TaskSummary,
+  type TaskSummary, tasksOutdated,
   withoutDecision,
 } from "./plan";
 export { byUrgency, isReadyFor } from "./ready";

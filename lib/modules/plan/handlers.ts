@@ -10,7 +10,9 @@ import { addTask, editTask, setPlanTitle } from "./edit-plan";
 import { dropTask, setLanded, toggleTask } from "./finish-task";
 import { MilestoneKeeper } from "./milestones";
 import { listReadyTasks } from "./next-task";
+import { pinUids } from "./identity/pin-uids";
 import * as operations from "./operations";
+import { followSupersession } from "./outdated-tasks";
 import { readPlan, showTask } from "./read-plan";
 import { readPlanChanges } from "./store/changes";
 import { followPlanFiles } from "./store/follow-files";
@@ -24,6 +26,8 @@ export function openPlan(uses: MemoryContext): PlanContext {
   };
   uses.memory.hooks.push((room, changes) => followPlanFiles(context, room, changes));
   uses.downtime.hooks.push(extendClaims);
+  uses.memory.onSuperseded.push((room, news) => followSupersession(context, room, news));
+  uses.memory.beforeExport.push((room, author) => pinUids(context, room, author));
   return context;
 }
 

@@ -19,3 +19,5 @@ export { newUid } from "./identity/uid";
 export { readPlan, showTask } from "./read-plan";
 export { byUrgency, isReadyFor } from "./ready";
 export { asAnnounced, readPlanChanges } from "./store/changes";
+export { flagOutdatedTasks } from "./outdated-tasks";
+export { searchTasks } from "./search-tasks";

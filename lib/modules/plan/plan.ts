@@ -78,7 +78,11 @@ export const taskBriefSchema = taskSchema.extend({
       .extend(taskSchema.pick({ branch: true, commit: true, landed: true }).shape),
   ),
   decision: z
-    .object({ key: z.string(), text: z.string().describe("The note's opening.") })
+    .object({
+      key: z.string(),
+      text: z.string().describe("The note's opening."),
+      status: z.string().optional().describe("Such as `superseded by KEY`."),
+    })
     .nullable()
     .describe("The agreement that it came from."),
   holding: z.array(taskSummarySchema).describe("The other tasks that the caller holds."),
@@ -86,7 +90,7 @@ export const taskBriefSchema = taskSchema.extend({
 });
 
 const planWarningSchema = z.object({
-  kind: z.enum(["unreadable", "ignored_file", "not_a_task", "unknown_reference", "cycle"]),
+  kind: z.enum(["unreadable", "ignored_file", "not_a_task", "unknown_reference", "cycle", "conflict"]),
   message: z.string(),
 });
 
@@ -188,4 +192,17 @@ export function withoutDecision(text: string): string {
 export const planChanged = defineEvent("plan_changed", {
   room_name: z.string(),
   ...planChangeSchema.omit({ seq: true }).partial().shape,
+});
+
+/** The decision that these tasks came from has been superseded. */
+export const tasksOutdated = defineEvent("tasks_outdated", {
+  room_name: z.string(),
+  key: z.string(),
+  superseded_by: z.string().nullable(),
+  by: z.string(),
+  tasks: z.array(
+    taskSchema.pick({ uid: true, title: true, done: true }).extend({
+      holders: z.array(z.string()).describe("Who has claimed it, else whom it is kept for."),
+    }),
+  ),
 });

@@ -45,10 +45,10 @@ export function summarize(plan: PlanState, task: TaskNode): TaskSummary {
 }
 
 export function blockedReasonOf({ blocks }: PlanState, task: TaskNode): string {
-  return lineageOf(task)
+  const reasons = lineageOf(task)
     .flatMap(({ uid }) => blocks.get(uid) ?? [])
-    .map(({ reason }) => reason)
-    .join("; ");
+    .map(({ reason }) => reason);
+  return reasons.join("; ") || `it is in a merge conflict in plan/${task.slug}.md`;
 }
 
 export function findHeldBy({ claims, outline }: PlanState, handle?: string): TaskNode[] {

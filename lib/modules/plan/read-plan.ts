@@ -1,4 +1,5 @@
 import { findMemory, listFolder } from "@/lib/modules/memory";
+import { describeSuccessor } from "@/lib/modules/memory/contract";
 import type { Room } from "@/lib/modules/rooms";
 import { clip } from "@/lib/platform/text/one-line";
 import type { PlanContext } from "./context";
@@ -95,5 +96,6 @@ async function findDecision(
   const keys = [...listFolder(room.dir, DECISIONS_FOLDER).files.keys()];
   const key = keys.find((candidate) => candidate.endsWith(shortId));
   const note = key && (await findMemory(context, room, key));
-  return note ? { key, text: clip(note.content_text, DECISION_CHARACTERS) } : null;
+  if (!note) return null;
+  return { key, text: clip(note.content_text, DECISION_CHARACTERS), status: describeSuccessor(note) };
 }

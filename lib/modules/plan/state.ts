@@ -26,6 +26,7 @@ export function stateOf(plan: PlanState, task: TaskNode): TaskState {
   if (lineage.some(({ item }) => item.box === "dropped")) return "dropped";
   if (lineage.some(({ uid }) => plan.blocks.has(uid))) return "blocked";
   if (holderOf(plan, task) !== undefined) return "claimed";
+  if (lineage.some(({ item }) => item.isInConflict)) return "blocked";
 
   // What an unknown name stands for may be in the file that could not be read.
   const isInDoubt = plan.unreadable.length > 0 && lineage.some(({ unknown }) => unknown.length > 0);

@@ -2,6 +2,7 @@ import { isProblem, listFolder, readNoteFile } from "@/lib/modules/memory";
 import type { Room } from "@/lib/modules/rooms";
 import { clip } from "@/lib/platform/text/one-line";
 import { readChecklist } from "./format/checklist";
+import { findConflicts } from "./format/conflicts";
 import { describeCycle, findCycles, isClosed, type Outline } from "./outline";
 import { PLAN_FOLDER, type PlanWarning } from "./plan";
 import type { PlanState } from "./state";
@@ -35,7 +36,14 @@ function findInFiles({ files, tasks }: Outline): PlanWarning[] {
       return `${slug}:${line} looks like a task but is not read as one: "${quote}". Write it as "- [ ] text".`;
     });
   });
+  const conflicts = files.flatMap(({ slug, body }) =>
+    findConflicts(body).map(
+      ({ start, end }) =>
+        `${PLAN_FOLDER}/${slug}.md has conflict markers, in lines ${start} to ${end} of its body. A task on both sides counts once. Keep what is right, and remove the markers.`,
+    ),
+  );
   return [
+    ...some("conflict", conflicts),
     ...some("cycle", cycles),
     ...some("unknown_reference", unknown),
     ...some("not_a_task", lookalikes),

@@ -56,7 +56,7 @@ export class TargetResolver {
       case "memory": {
         const { keys, name, orConcept } = target;
         const byName =
-          name === undefined ? [] : [`key ${folder}/${name}`, `name ${name}`, `title ${name}`];
+          name === undefined ? [] : [`key ${folder}/${name}`, `name ${name}`, `alias ${name}`, `title ${name}`];
         const found = this.find(...keys.map((key) => `key ${key}`), ...byName);
         return found ?? (orConcept ? this.conceptNode(orConcept) : undefined);
       }
@@ -83,7 +83,8 @@ function aliasesOf({ ref, facts }: ReadSource): string[] {
   const digits = LEADING_NUMBER.exec(name)?.[1];
   const numbers = digits ? [`${path.posix.dirname(ref)}/${Number(digits)}`, Number(digits)] : [];
   const aliases = [`key ${ref}`, `name ${name}`, `title ${facts.label}`];
-  return [...aliases, ...numbers.map((number) => `number ${number}`)].map(fold);
+  const declared = (facts.aliases ?? []).map((alias) => `alias ${alias.replace(/^\/|\/$/g, "")}`);
+  return [...aliases, ...new Set(declared.map(fold)), ...numbers.map((number) => `number ${number}`)].map(fold);
 }
 
 function fold(alias: string): string {

@@ -20,6 +20,7 @@ export function readChoices(blocks: readonly Block[]): Choice[] {
   const choices: Choice[] = [];
   for (let at = COLUMNS.length; at < cells.length; at += COLUMNS.length) {
     const [issue = "", chosen = "", rejected = ""] = cells.slice(at, at + COLUMNS.length);
+    if (chosen.includes(" superseded by ")) continue;
     choices.push({ issue, chosen, rejected: rejected.split("; ").filter(Boolean) });
   }
   return choices;

@@ -1,4 +1,5 @@
 import path from "node:path";
+import { findLinks } from "@/lib/modules/memory/contract";
 import type { Statement, Target } from "../facts";
 import type { Block } from "./read-blocks";
 
@@ -53,6 +54,30 @@ export function readCitations(block: Block, folder: string): Statement[] {
     to: { kind: "agent", name: handle.replace(/[.-]+$/, "") },
   }));
   return [...cited.map((one) => stateCitation(one, block)), ...handles];
+}
+
+/** What a note's frontmatter points at. */
+export interface Declared {
+  readonly aliases: readonly string[];
+  /** The values of its fields. */
+  readonly description: string;
+  readonly replacedBy?: string;
+  readonly replaces: readonly string[];
+}
+
+/** The links that markdown does not know: those in the frontmatter, and Hugo's `ref`s. */
+export function readDeclared(declared: Declared, text: string, folder: string): Statement[] {
+  const named = (name: string): Target => {
+    const number = /^(?:ADR|RFC)[-_ ]?#?(\d{1,5})$/i.exec(name)?.[1];
+    if (number) return { kind: "record", number: Number(number) };
+    return { ...memoryAt(name, folder), name: name.replace(/^\/|\/$|\.md$/gi, "") };
+  };
+  const refs = text.includes("{{") ? findLinks(text).filter(({ style }) => style === "hugo") : [];
+  return [
+    ...[...findLinks(declared.description), ...refs].map(({ target }) => ({ relation: "links_to", to: named(target) })),
+    ...declared.replaces.map((name) => ({ relation: "supersedes", to: named(name) })),
+    ...(declared.replacedBy ? [{ from: named(declared.replacedBy), relation: "supersedes" }] : []),
+  ];
 }
 
 function stateCitation({ target, at, relation }: Cited, { text, section }: Block): Statement {

@@ -5,7 +5,7 @@ import { clip, oneLine } from "@/lib/platform/text/one-line";
 import { concept, type Facts, type Statement } from "../facts";
 import { isMediatorRecord, readAgreement } from "./read-agreement";
 import { readBlocks } from "./read-blocks";
-import { readCitations } from "./read-citations";
+import { type Declared, readCitations, readDeclared } from "./read-citations";
 import { readPhrases } from "./read-phrases";
 
 export type Material = MemoryMaterial | MessageMaterial;
@@ -16,6 +16,7 @@ interface MemoryMaterial {
   readonly text: string;
   readonly title: string | null;
   readonly tags: readonly string[];
+  readonly declared?: Declared;
 }
 
 interface MessageMaterial {
@@ -45,15 +46,17 @@ export function readFacts(material: Material): Facts {
   };
 }
 
-function readMemory({ ref: key, text, title, tags }: MemoryMaterial): Facts {
+function readMemory({ ref: key, text, title, tags, declared }: MemoryMaterial): Facts {
   const blocks = readBlocks(clip(text, MAX_NOTE_LENGTH));
   const heading = (title ?? blocks.find(({ tag }) => tag === "h1")?.text)?.replaceAll("`", "");
   const name = clip(heading || path.posix.basename(key).replace(/[-_]/g, " "), MAX_LABEL_LENGTH);
   return {
     label: heading || key,
+    aliases: declared?.aliases,
     statements: [
       ...tags.map((tag) => ({ relation: "tagged", to: concept(tag) })),
       ...readAgreement(blocks),
+      ...(declared ? readDeclared(declared, text, path.posix.dirname(key)) : []),
       ...blocks.flatMap((block) => readCitations(block, path.posix.dirname(key))),
     ],
     phrases: isMediatorRecord(key, text) ? readPhrases(name, []) : readPhrases(name, blocks),

@@ -1,13 +1,15 @@
+import { foldTag, parseNote } from "@/lib/modules/memory";
 import { isUnexpired } from "@/lib/modules/messages";
 import { postedTypeSchema } from "@/lib/modules/messages/contract";
 import type { Database, Queries } from "@/lib/platform/db/database";
 import { Prisma } from "@/lib/platform/db/generated/client";
 import { asJson } from "@/lib/platform/db/steps";
 import type { Citation } from "../graph";
+import type { Declared } from "../rules/read-citations";
 import type { Material } from "../rules/read-facts";
 
 /** Raise it when the rules change, and every source is read again. */
-const RULES_VERSION = "1";
+const RULES_VERSION = "2";
 /** A room's chat has no end, so the graph follows only the latest of it. */
 const MESSAGE_WINDOW = 2000;
 
@@ -41,7 +43,7 @@ export function among(roomId: string, sources: readonly Citation[]): Prisma.Grap
 function presentSources(roomId: string): Prisma.Sql {
   return Prisma.sql`
     SELECT 'memory'::text AS type, key AS ref, ${RULES_VERSION}::text || hash AS hash
-    FROM memories WHERE room_id = ${roomId}::uuid
+    FROM memories WHERE room_id = ${roomId}::uuid AND header IS NOT NULL
     UNION ALL (
       SELECT 'message', id::text, ${RULES_VERSION}::text FROM messages
       WHERE room_id = ${roomId}::uuid AND session_id IS NULL
@@ -59,15 +61,17 @@ export async function readMaterial(
 ): Promise<(Material & { hash: string })[]> {
   const memories = await db.memory.findMany({
     where: { roomId, key: { in: refsOf(sources, "memory") } },
-    select: { key: true, hash: true, title: true, tags: true, body: true },
+    select: { key: true, hash: true, title: true, tags: true, tagFilters: true, header: true, body: true },
   });
   const messages = await db.message.findMany({
     where: { roomId, id: { in: refsOf(sources, "message") } },
     select: { id: true, content: true, sender: true, recipient: true, metadata: true },
   });
   return [
-    ...memories.map(({ key, body, hash, ...rest }) => ({
-      ...rest,
+    ...memories.map(({ key, body, hash, title, tags, tagFilters, header }) => ({
+      title,
+      tags: [...tags, ...tagFilters.filter((tag) => !tags.map(foldTag).includes(tag))],
+      declared: declaredIn(header ?? ""),
       type: "memory" as const,
       ref: key,
       text: body,
@@ -81,6 +85,11 @@ export async function readMaterial(
       hash: RULES_VERSION,
     })),
   ];
+}
+
+function declaredIn(header: string): Declared {
+  const { aliases, description, replacedBy, replaces } = parseNote(`${header}body`);
+  return { aliases, description, replacedBy, replaces };
 }
 
 export interface SourceRow extends Citation {

@@ -1,12 +1,12 @@
 import type * as z from "zod";
 import { memoryOverwritten } from "@/lib/modules/memory/contract";
 import { addressOf, MESSAGE_ENTRY, type Message } from "@/lib/modules/messages/contract";
-import { planChanged } from "@/lib/modules/plan/contract";
+import { planChanged, tasksOutdated } from "@/lib/modules/plan/contract";
 import { conflictCleared, conflictFound } from "@/lib/modules/presence/contract";
 import type { NewLogEntry } from "@/lib/platform/events";
 import { clearedEffects, conflictEffects } from "./conflicts";
 import { ANYONE, type Effect, type Names } from "./delivery";
-import { overwriteEffects } from "./memory";
+import { outdatedEffects, overwriteEffects } from "./memory";
 import { messageEffects } from "./messages";
 import { taskEffects } from "./tasks";
 
@@ -17,6 +17,7 @@ const CASES = new Map<string, Case>([
   [MESSAGE_ENTRY, (message, names) => messageEffects(message as Message, names)],
   on(planChanged, taskEffects),
   on(memoryOverwritten, overwriteEffects),
+  on(tasksOutdated, outdatedEffects),
   on(conflictFound, conflictEffects),
   on(conflictCleared, clearedEffects),
 ]);

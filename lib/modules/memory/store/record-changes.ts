@@ -179,7 +179,7 @@ function describeChanges(
 
 /** Sets each row's successor, and gives what the commit needs for the other notes that are affected. */
 async function followSuccession(
-  { db }: MemoryContext,
+  { db, memory }: MemoryContext,
   room: Room,
   changes: readonly MemoryChange[],
   rows: MemoryRow[],
@@ -205,10 +205,11 @@ async function followSuccession(
     if (before !== null || after === null || !change || isRereading(change)) continue;
     if (row && !change.previous) continue;
 
-    const by = change.author ?? BY_HAND;
+    const [successor, author] = [after || null, change.author ?? BY_HAND];
     entries.push(
-      memorySuperseded.entry({ room_name: room.name, key, superseded_by: after || null, by }),
+      memorySuperseded.entry({ room_name: room.name, key, superseded_by: successor, by: author }),
     );
+    for (const hook of memory.onSuperseded) entries.push(...(await hook(room, { key, successor, author })));
   }
 
   const steps: Steps = others.size > 0 ? { successors: updateSuccessors(room, others) } : {};

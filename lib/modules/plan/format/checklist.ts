@@ -1,5 +1,6 @@
 import { LRUCache } from "lru-cache";
 import MarkdownIt from "markdown-it";
+import { findConflicts, readAroundConflicts } from "./conflicts";
 import { type Marks, readMarks, splitUid, titleOf } from "./task-line";
 
 export type Box = "open" | "done" | "dropped";
@@ -24,6 +25,8 @@ export interface ChecklistItem extends Marks {
   readonly heading: string;
   /** The line of the task that it is a step of. */
   readonly parentLine?: number;
+  /** It is between conflict markers, and may be the other side's task in other words. */
+  readonly isInConflict?: boolean;
 }
 
 export interface Checklist {
@@ -59,7 +62,7 @@ export function findTasks(body: string): readonly ChecklistItem[] {
 
 export function readChecklist(body: string): Checklist {
   const key = cacheKey(body);
-  const checklist = parsed.get(key) ?? parse(key);
+  const checklist = parsed.get(key) ?? readAroundConflicts(key, parse);
   parsed.set(key, checklist);
   return checklist;
 }
@@ -71,7 +74,7 @@ export function withBox(body: string, item: ChecklistItem, box: Box): string {
   const start = offsetOf(body, item) + 1;
   const old = body.slice(start, body.indexOf("]", start));
   const changed = body.slice(0, start) + BOX_MARKS[box] + body.slice(start + old.length);
-  if (!old.includes("\n")) {
+  if (!old.includes("\n") && findConflicts(body).length === 0) {
     const { items, lookalikes } = readChecklist(body);
     const boxed = items.map((each) => (each.line === item.line ? { ...each, box } : each));
     parsed.set(cacheKey(changed), { items: boxed, lookalikes });

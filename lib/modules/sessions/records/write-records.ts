@@ -19,6 +19,7 @@ import type { Agreement, Step } from "./decision-lines";
 import { decisionRecord, withAmendment } from "./decision-record";
 import { episodeRecord } from "./episode-record";
 import { decisionKey, DECISIONS_FOLDER, priorKey } from "./keys";
+import { supersedeEarlier } from "./supersede-earlier";
 
 /**
  * Writes the outcome's files. Each write leaves alone what an earlier attempt finished, so after a
@@ -65,6 +66,12 @@ export async function writeRecords(
   }
   const hasDecision = await revise(key, (old) => old ?? decisionRecord(stored, assignments));
   const agreement = { ...agreementOf(stored, assignments), steps };
+  // A change at a Table amends its agreement, which holds in all else.
+  for (const id of hasDecision && !session.table?.change ? agreement.supersedes : []) {
+    const old = decisionKey(topic, id);
+    if (id === shortId) continue;
+    await attempt(old, () => supersedeEarlier(context, room, old, key, agreement.choices));
+  }
   let plan = "";
   const hasPlan = await revise(TASKS_KEY, (body = "") => (plan = compilePlan(body, agreement)));
   const planSource = hasSteps(plan, agreement) ? "model" : "rules";
