@@ -1,8 +1,8 @@
 "use client";
 
-import { useMutation } from "@tanstack/react-query";
 import { type ReactNode, useEffect } from "react";
 import { client } from "@/components/data/client";
+import { useAction } from "@/components/hooks/use-action";
 import { useIsInHall, useLogin } from "@/components/hooks/use-login";
 import { PageTitle } from "@/components/shell/page-title";
 import { Button, buttonClass } from "@/components/ui/button";
@@ -56,7 +56,7 @@ export function LoginPage(): ReactNode {
 }
 
 function TokenForm(): ReactNode {
-  const send = useMutation({
+  const send = useAction({
     mutationFn: (token: string) => client.call(signIn, { token }),
     onSuccess: enter,
   });

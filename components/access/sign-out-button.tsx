@@ -2,6 +2,7 @@ import { useMutation } from "@tanstack/react-query";
 import { LogOut } from "lucide-react";
 import type { ReactNode } from "react";
 import { client } from "@/components/data/client";
+import { clearTab } from "@/components/hooks/use-stored";
 import { Button } from "@/components/ui/button";
 import { ErrorNotice } from "@/components/ui/notice";
 import { signOut } from "@/lib/modules/access/contract";
@@ -10,7 +11,10 @@ import { LOGIN_PATH } from "./return-path";
 export function SignOutButton(): ReactNode {
   const leave = useMutation({
     mutationFn: () => client.call(signOut, {}),
-    onSuccess: () => location.replace(LOGIN_PATH),
+    onSuccess: () => {
+      clearTab();
+      location.replace(LOGIN_PATH);
+    },
   });
   return (
     <>

@@ -1,8 +1,8 @@
-import { useMutation } from "@tanstack/react-query";
 import clsx from "clsx";
 import { Check } from "lucide-react";
 import type { ReactNode } from "react";
 import { client } from "@/components/data/client";
+import { useAction } from "@/components/hooks/use-action";
 import { useIsOwner } from "@/components/hooks/use-login";
 import { Badge } from "@/components/ui/badge";
 import { Button } from "@/components/ui/button";
@@ -21,7 +21,7 @@ interface Props {
 
 export function AllianceCard({ alliance, isJoined }: Props): ReactNode {
   const { id, name, kicker, blurb, meta, href, live, nodes } = alliance;
-  const joining = useMutation({ mutationFn: () => join(client, id) });
+  const joining = useAction({ mutationFn: () => join(client, id) });
   const isOwner = useIsOwner();
 
   return (

@@ -1,7 +1,7 @@
-import { useMutation } from "@tanstack/react-query";
 import { Lock, LockOpen } from "lucide-react";
 import { type ReactNode, useEffect, useId } from "react";
 import { client } from "@/components/data/client";
+import { useAction } from "@/components/hooks/use-action";
 import { Badge } from "@/components/ui/badge";
 import { Button } from "@/components/ui/button";
 import { ErrorNotice } from "@/components/ui/notice";
@@ -63,7 +63,7 @@ function Joined({ id, membership }: { id: string; membership: Membership }): Rea
 }
 
 function CodeForm(): ReactNode {
-  const unlocking = useMutation({ mutationFn: (code: string) => unlock(client, code) });
+  const unlocking = useAction({ mutationFn: (code: string) => unlock(client, code) });
   return (
     <form
       className="grid max-w-md grid-cols-[minmax(0,1fr)_auto] items-end gap-x-2 gap-y-3"

@@ -1,6 +1,6 @@
 import { useQuery } from "@tanstack/react-query";
 import { KeyRound, Trash2 } from "lucide-react";
-import type { ReactNode } from "react";
+import { type ReactNode, useState } from "react";
 import { operationQuery } from "@/components/data/operation-query";
 import { useOperation } from "@/components/hooks/use-operation";
 import { Command } from "@/components/ui/command";
@@ -37,22 +37,38 @@ function CodeDialog({ alliance, onClose }: Props & { onClose: () => void }): Rea
   const input = { alliance: alliance.id };
   const query = useQuery({ ...operationQuery(getAllianceCode, input), gcTime: 0 });
   const rotate = useOperation(rotateAllianceCode);
+  const [isAsking, setAsking] = useState(false);
+
+  if (isAsking) {
+    return (
+      <FormDialog
+        key="question"
+        title={`Replace the code of ${alliance.name}?`}
+        submitLabel="Replace it"
+        isGrave
+        status={rotate}
+        onSubmit={() => rotate.mutate(input, { onSuccess: () => setAsking(false) })}
+        onClose={() => setAsking(false)}
+      >
+        <p className="text-soft">
+          The present code stops working, and every builder has to enter the new one. The pool stays
+          as it is.
+        </p>
+      </FormDialog>
+    );
+  }
   return (
     <FormDialog
       title={`The code of ${alliance.name}`}
       submitLabel="Replace the code"
       isGrave
-      status={rotate}
-      onSubmit={() => rotate.mutate(input)}
+      onSubmit={() => setAsking(true)}
       onClose={onClose}
     >
       <Loaded query={query} what="the code">
         {({ code }) => <Command kind="code">{code}</Command>}
       </Loaded>
-      <p className="text-soft">
-        Whoever has it can read the prompt and register a node. Replacing it locks every tab again,
-        and leaves the pool as it is.
-      </p>
+      <p className="text-soft">Whoever has it can read the prompt and register a node.</p>
     </FormDialog>
   );
 }

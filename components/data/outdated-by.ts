@@ -23,7 +23,7 @@ import { getOverview } from "@/lib/modules/overview/contract";
 import { getPlan, listPlanChanges } from "@/lib/modules/plan/contract";
 import { listPresences, listProjects } from "@/lib/modules/presence/contract";
 import { roomNameOf } from "@/lib/modules/rooms/contract";
-import { searchMemories } from "@/lib/modules/search/contract";
+import { searchHall, searchMemories } from "@/lib/modules/search/contract";
 import {
   getInvite,
   getMe,
@@ -41,7 +41,7 @@ export type Outdated = (key: OperationKey) => boolean;
 
 const HISTORY = [listMemoryHistory, diffMemory, listDeleted];
 const NOTES = [getMemory, listMemories, browseMemories, resolveLinks];
-const MEMORY = [...NOTES, ...HISTORY, searchMemories, getHealth];
+const MEMORY = [...NOTES, ...HISTORY, searchMemories, searchHall, getHealth];
 const SESSIONS = [listSessions, getSession, getTable, getOwnSeat, getMe, getInvite];
 
 const BY_CHANGE: Record<ChangeItem["type"], readonly Operation[] | "all"> = {

@@ -63,6 +63,14 @@ export function NodeDetails({ room, node, around }: Props): ReactNode {
               </li>
             ))}
         </ul>
+        {node.kind === "concept" && (
+          <p className="mt-1 text-xs text-faint">
+            A partial list: only the notes that it stands out in.{" "}
+            <Link href={`${memoryHref(room)}?q=${encodeURIComponent(node.label)}`} className="link">
+              Search all notes
+            </Link>
+          </p>
+        )}
       </div>
       {groupRelations(node.id, around).map(([title, edges]) => (
         <NodeList

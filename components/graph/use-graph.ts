@@ -7,10 +7,14 @@ import { useRefreshOnWrites } from "./use-refresh-on-writes";
 const MAX_DRAWN = 2500;
 const TYPING_PAUSE_MS = 300;
 
+/** Writes are heard only while the graph is shown, so no answer is kept for a later visit. */
+const UNKEPT = { gcTime: 0 };
+
 export function useGraph(room: string): UseQueryResult<GraphView> {
   useRefreshOnWrites(room);
   return useQuery({
     ...operationQuery(getGraph, { room, limit: MAX_DRAWN }),
+    ...UNKEPT,
     // A backlog shrinks, and an event expires, unannounced.
     refetchInterval: ({ state }) => (state.data?.pending ? 2000 : 60_000),
   });
@@ -20,7 +24,7 @@ export function useGraph(room: string): UseQueryResult<GraphView> {
 export function useNeighbourhood(room: string, id: string | undefined): UseQueryResult<GraphView> {
   // Without any `concept`, the key would be the whole graph's, and so would the data.
   const query = operationQuery(getGraph, { room, concept: id ?? "", limit: MAX_DRAWN });
-  return useQuery({ ...query, enabled: id !== undefined });
+  return useQuery({ ...query, ...UNKEPT, enabled: id !== undefined });
 }
 
 /** Nodes whose name has the words, at once, and then those that are close in meaning. */
@@ -37,6 +41,7 @@ export function useMatches(
   }, [typed]);
   const query = useQuery({
     ...operationQuery(queryGraph, { room, intent }),
+    ...UNKEPT,
     enabled: intent !== "",
   });
   const related = intent === typed ? query.data?.concepts : undefined;

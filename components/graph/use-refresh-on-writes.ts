@@ -4,7 +4,7 @@ import { streamListeners } from "@/components/data/data-provider";
 import { isMessage } from "@/components/data/outdated-by";
 import { createRefresher } from "@/components/data/refresher";
 import type { StreamItem } from "@/lib/host/contract";
-import { getGraph } from "@/lib/modules/graph/contract";
+import { getGraph, queryGraph } from "@/lib/modules/graph/contract";
 
 /** A large graph is costly to fetch and lay out, so a burst of writes shares one refresh. */
 const GATHER_MS = 1500;
@@ -19,7 +19,7 @@ export function useRefreshOnWrites(room: string): void {
       if (item.room_name.normalize() !== room.normalize()) return;
       gathering ??= setTimeout(() => {
         gathering = undefined;
-        refresh(([name]) => name === getGraph.name);
+        refresh(([name]) => name === getGraph.name || name === queryGraph.name);
       }, GATHER_MS);
     };
     streamListeners.add(hear);

@@ -1,8 +1,8 @@
-import { useMutation } from "@tanstack/react-query";
 import { Plus } from "lucide-react";
 import { useRouter } from "next/navigation";
 import type { ReactNode } from "react";
 import { client } from "@/components/data/client";
+import { useAction } from "@/components/hooks/use-action";
 import { useLogin } from "@/components/hooks/use-login";
 import { DialogButton } from "@/components/ui/dialog-button";
 import { FormDialog } from "@/components/ui/form-dialog";
@@ -22,7 +22,7 @@ export function NewRoomButton({ size }: { size?: "small" }): ReactNode {
 function NewRoomDialog({ onClose }: { onClose: () => void }): ReactNode {
   const router = useRouter();
   // Not `useOperation`: the first room replaces the welcome, and this dialog, before that settles.
-  const create = useMutation({
+  const create = useAction({
     mutationFn: (field: (name: string) => string) =>
       client.call(createRoom, { name: field("name"), description: field("description") || null }),
     onSuccess: ({ name }) => router.push(roomHref(name)),

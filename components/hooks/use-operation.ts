@@ -1,11 +1,7 @@
-import {
-  type QueryClient,
-  useMutation,
-  type UseMutationResult,
-  useQueryClient,
-} from "@tanstack/react-query";
+import { type QueryClient, type UseMutationResult, useQueryClient } from "@tanstack/react-query";
 import { client } from "@/components/data/client";
 import type { InputOf, Operation, OutputOf } from "@/lib/platform/operations/define";
+import { useAction } from "./use-action";
 import { ACTIVITY } from "./use-activity";
 
 /** Calls an operation that changes something. It is pending until the page shows the change. */
@@ -13,7 +9,7 @@ export function useOperation<Op extends Operation>(
   operation: Op,
 ): UseMutationResult<OutputOf<Op>, Error, InputOf<Op>> {
   const queryClient = useQueryClient();
-  return useMutation({
+  return useAction({
     mutationFn: (input: InputOf<Op>) => client.call(operation, input),
     onSuccess: () => refreshPage(queryClient),
     onError: () => void refreshPage(queryClient),

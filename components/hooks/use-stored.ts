@@ -35,6 +35,20 @@ export function useStored(
   return [useSyncExternalStore(subscribe, read, () => undefined), store];
 }
 
+/** What this tab keeps under the names that start so. */
+export function listStored(prefix: string): string[] {
+  const kept = new Map([...Object.entries<string>(sessionStorage), ...unsaved]);
+  return [...kept].flatMap(([key, value]) =>
+    key.startsWith(`mycelium:${prefix}`) ? (value ?? []) : [],
+  );
+}
+
+/** Drops all that this tab keeps for its person and their agent: drafts, seats and codes. */
+export function clearTab(): void {
+  unsaved.clear();
+  sessionStorage.clear();
+}
+
 function subscribe(onChange: () => void): () => void {
   window.addEventListener("storage", onChange);
   return () => window.removeEventListener("storage", onChange);

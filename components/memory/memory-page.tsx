@@ -6,22 +6,30 @@ import { useDraft } from "@/components/hooks/use-draft";
 import { useMemory } from "@/components/hooks/use-memory";
 import { usePlace } from "@/components/hooks/use-place";
 import { PageTitle } from "@/components/shell/page-title";
-import { Button } from "@/components/ui/button";
+
 import { Loaded } from "@/components/ui/loaded";
 import { draftOf } from "./editor/draft";
 import { Editor } from "./editor/editor";
 import { NewMemory } from "./editor/new-memory";
+import { HistoryPage } from "./history/history-page";
+import { RecentlyDeleted } from "./history/recently-deleted";
+import { MissingNote } from "./missing-note";
 import { Note } from "./note";
 import { RecentMemories } from "./recent-memories";
 
 export function MemoryPage(): ReactNode {
   const { room, key } = usePlace();
-  const isNew = useSearchParams().has("new");
+  const address = useSearchParams();
+  const isNew = address.has("new");
+  const history = address.get("history");
 
   return (
     <>
       <PageTitle>{key || `Memory of ${room}`}</PageTitle>
-      {key && <OneMemory key={key} room={room} memoryKey={key} />}
+      {key && history === null && <OneMemory key={key} room={room} memoryKey={key} />}
+      {key && history !== null && (
+        <HistoryPage key={key} room={room} memoryKey={key} version={Number(history) || undefined} />
+      )}
       {!key && isNew && <NewMemory room={room} />}
       {!key && !isNew && (
         <RecentMemories room={room}>
@@ -29,6 +37,7 @@ export function MemoryPage(): ReactNode {
           room’s folder.
         </RecentMemories>
       )}
+      {!key && !isNew && <RecentlyDeleted room={room} />}
     </>
   );
 }
@@ -49,10 +58,7 @@ function OneMemory({ room, memoryKey: key }: { room: string; memoryKey: string }
         if (memory) return <Note memory={memory} onEdit={edit} />;
         return (
           <RecentMemories room={room} folder={key}>
-            There is no memory called “{key}”.
-            <Button className="mx-auto mt-3 flex!" onClick={edit}>
-              Write it
-            </Button>
+            <MissingNote room={room} memoryKey={key} onWrite={edit} />
           </RecentMemories>
         );
       }}

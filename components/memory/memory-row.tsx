@@ -1,8 +1,22 @@
 import type { ReactNode } from "react";
+import { Badge } from "@/components/ui/badge";
 import { memoryHref } from "@/components/ui/hrefs";
 import { Link } from "@/components/ui/link";
 import { Ago } from "@/components/ui/time";
-import { type MemorySummary, nameOf } from "@/lib/modules/memory/contract";
+import { describeSuccessor, type MemorySummary, nameOf } from "@/lib/modules/memory/contract";
+
+export function SuccessorBadge(
+  note: Pick<MemorySummary, "superseded" | "superseded_by">,
+): ReactNode {
+  return (
+    note.superseded && (
+      <>
+        {" "}
+        <Badge>{describeSuccessor(note)}</Badge>
+      </>
+    )
+  );
+}
 
 export function MemoryRow({
   memory,
@@ -19,6 +33,7 @@ export function MemoryRow({
       >
         {memory.title ?? nameOf(memory.key)}
       </Link>
+      <SuccessorBadge {...memory} />
       {children}
       <p className="mt-1 flex flex-wrap justify-between gap-x-4 text-xs text-faint">
         <span className="font-mono text-[0.72rem]">{memory.key}</span>

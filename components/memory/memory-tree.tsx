@@ -6,7 +6,7 @@ import { memoryHref } from "@/components/ui/hrefs";
 import { Link } from "@/components/ui/link";
 import { Loaded, LoadMore } from "@/components/ui/loaded";
 import { formatNumber } from "@/components/ui/wording";
-import { nameOf } from "@/lib/modules/memory/contract";
+import { describeSuccessor, nameOf } from "@/lib/modules/memory/contract";
 
 const ROW =
   "flex w-full items-center gap-1.5 rounded-lg px-2 py-1.5 text-left text-sm -outline-offset-2";
@@ -32,11 +32,11 @@ export function Folder({ room, path, current }: FolderProps): ReactNode {
             {folders.map((folder) => (
               <Branch key={folder.path} room={room} current={current} {...folder} />
             ))}
-            {notes.map(({ key, title }) => (
+            {notes.map(({ key, title, ...status }) => (
               <li key={key}>
                 <Link
                   href={memoryHref(room, key)}
-                  title={title ?? key}
+                  title={[title ?? key, describeSuccessor(status)].filter(Boolean).join(", ")}
                   aria-current={key === current ? "page" : undefined}
                   className={clsx(
                     ROW,
@@ -45,7 +45,9 @@ export function Folder({ room, path, current }: FolderProps): ReactNode {
                       : "text-soft hover:bg-sunken",
                   )}
                 >
-                  <span className="truncate">{nameOf(key)}</span>
+                  <span className={clsx("truncate", status.superseded && "line-through")}>
+                    {nameOf(key)}
+                  </span>
                 </Link>
               </li>
             ))}

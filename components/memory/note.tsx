@@ -1,32 +1,40 @@
-import { useMutation } from "@tanstack/react-query";
-import { Pencil, Trash2 } from "lucide-react";
-import { useRouter } from "next/navigation";
-import { type ReactNode, useCallback } from "react";
-import { client } from "@/components/data/client";
-import { useOwnHandle } from "@/components/hooks/use-own-handle";
+import { History, Pencil, TextCursorInput, Trash2 } from "lucide-react";
+import type { ReactNode } from "react";
 import { Badge } from "@/components/ui/badge";
-import { Button } from "@/components/ui/button";
+import { Button, buttonClass } from "@/components/ui/button";
 import { DialogButton } from "@/components/ui/dialog-button";
-import { FormDialog } from "@/components/ui/form-dialog";
-import { memoryHref } from "@/components/ui/hrefs";
-import { Markdown } from "@/components/ui/markdown";
+import { historyHref, memoryHref } from "@/components/ui/hrefs";
+import { Link } from "@/components/ui/link";
 import { Notice } from "@/components/ui/notice";
 import { Ago } from "@/components/ui/time";
-import { deleteMemory, type MemoryView, nameOf } from "@/lib/modules/memory/contract";
+import { findKeyFault, type MemoryView, nameOf } from "@/lib/modules/memory/contract";
 import { holdsObject } from "./editor/draft";
-import { resolveLink } from "./resolve-link";
+import { DeleteDialog, RenameDialog } from "./note-dialogs";
+import { NoteText } from "./note-text";
 
 export function Note({ memory, onEdit }: { memory: MemoryView; onEdit: () => void }): ReactNode {
-  const { room_name: room, key, title, content_text: text } = memory;
-  const resolve = useCallback((link: string) => resolveLink(room, key, link), [room, key]);
-
+  const { room_name: room, key, title } = memory;
   return (
     <article className="card p-5 sm:px-10 sm:py-8">
-      <div className="flex items-center gap-1">
+      <div className="flex flex-wrap items-center justify-end gap-1">
         <p className="mr-auto font-mono text-xs text-faint">{key}</p>
+        <Link
+          href={historyHref(room, key)}
+          className={buttonClass({ tone: "quiet", size: "small" })}
+        >
+          <History /> History
+        </Link>
         <Button size="small" onClick={onEdit}>
           <Pencil /> Edit
         </Button>
+        <DialogButton
+          tone="quiet"
+          size="icon"
+          aria-label="Rename this memory"
+          dialog={(close) => <RenameDialog memory={memory} onClose={close} />}
+        >
+          <TextCursorInput />
+        </DialogButton>
         <DialogButton
           tone="quiet"
           size="icon"
@@ -45,13 +53,19 @@ export function Note({ memory, onEdit }: { memory: MemoryView; onEdit: () => voi
           <Badge key={tag}>{tag}</Badge>
         ))}
       </p>
+      {memory.superseded && <Superseded room={room} successor={memory.superseded_by} />}
       {memory.warning && <Notice className="mb-5">{memory.warning}</Notice>}
-      {holdsObject(memory) ? (
-        <pre className="font-mono text-sm whitespace-pre-wrap">{text}</pre>
-      ) : (
-        <Markdown text={withoutTitle(text, title)} resolve={resolve} className="prose-note" />
-      )}
+      <NoteBody memory={memory} />
     </article>
+  );
+}
+
+export function NoteBody({ memory }: { memory: MemoryView }): ReactNode {
+  const { room_name: room, key, title, content_text: text } = memory;
+  if (holdsObject(memory))
+    return <pre className="font-mono text-sm whitespace-pre-wrap">{text}</pre>;
+  return (
+    <NoteText room={room} memoryKey={key} text={withoutTitle(text, title)} className="prose-note" />
   );
 }
 
@@ -60,25 +74,17 @@ function withoutTitle(text: string, title: string | null): string {
   return heading?.trim() === title ? text.slice(opening.length) : text;
 }
 
-function DeleteDialog({ memory, onClose }: { memory: MemoryView; onClose: () => void }): ReactNode {
-  const { room_name: room, key, content_hash: base_hash } = memory;
-  const [handle] = useOwnHandle();
-  const router = useRouter();
-  const remove = useMutation({
-    mutationFn: () => client.call(deleteMemory, { room, key, handle, base_hash }),
-    onSuccess: () => router.replace(memoryHref(room)),
-  });
-
+function Superseded({ room, successor }: { room: string; successor?: string }): ReactNode {
+  const name = successor && !findKeyFault(successor) && (
+    <Link href={memoryHref(room, successor)} className="link">
+      {successor}
+    </Link>
+  );
   return (
-    <FormDialog
-      title="Delete this memory?"
-      submitLabel="Delete memory"
-      isGrave
-      status={remove}
-      onSubmit={() => remove.mutate()}
-      onClose={onClose}
-    >
-      <p className="text-soft">The file {memory.file_path} is erased.</p>
-    </FormDialog>
+    <Notice className="mb-5">
+      <strong className="font-semibold">Superseded</strong>
+      {successor && <> by {name || successor}</>}. It no longer holds, and agents are not briefed on
+      it.
+    </Notice>
   );
 }

@@ -1,6 +1,6 @@
 import type { ReactNode } from "react";
 import { useRecentMemories } from "@/components/hooks/use-recent-memories";
-import { Empty, Loaded } from "@/components/ui/loaded";
+import { Empty, Loaded, LoadMore } from "@/components/ui/loaded";
 import { MemoryRow } from "./memory-row";
 
 interface Props {
@@ -28,6 +28,7 @@ export function RecentMemories({ room, folder, children }: Props): ReactNode {
           )
         }
       </Loaded>
+      <LoadMore query={query}>Show older notes</LoadMore>
     </>
   );
 }

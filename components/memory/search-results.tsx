@@ -1,7 +1,9 @@
 import type { ReactNode } from "react";
 import { useSearch } from "@/components/hooks/use-search";
+import { Passage } from "@/components/search/passage";
 import { Empty, Loaded } from "@/components/ui/loaded";
 import { Section } from "@/components/ui/section";
+import { countOf } from "@/components/ui/wording";
 import type { SearchMode, SearchResult } from "@/lib/modules/search/contract";
 import { MemoryRow } from "./memory-row";
 
@@ -14,44 +16,48 @@ const MODES: Record<SearchMode, string> = {
 export function SearchResults({ room, query }: { room: string; query: string }): ReactNode {
   return (
     <Loaded query={useSearch(room, query)} what="the results">
-      {({ results, mode }) => (
-        <Section
-          title="Best matches"
-          aside={
-            <p role="status" className="text-xs text-faint">
-              {MODES[mode]}
-            </p>
-          }
-        >
-          {results.length === 0 ? (
-            <Empty>Nothing in this room matches “{query}”.</Empty>
-          ) : (
-            <ol className="card divide-y divide-line overflow-hidden">
-              {results.map((result) => (
-                <MemoryRow key={result.memory.id} memory={result.memory}>
-                  <Passage {...result} />
-                </MemoryRow>
-              ))}
-            </ol>
-          )}
-        </Section>
-      )}
+      {({ results, mode }) => {
+        const good = results.filter(({ weak }) => !weak);
+        const weak = results.filter(({ weak }) => weak);
+        return (
+          <Section
+            title={good.length > 0 ? "Best matches" : "No good match"}
+            aside={
+              <p role="status" className="text-xs text-faint">
+                {MODES[mode]}
+              </p>
+            }
+          >
+            {good.length > 0 ? (
+              <Results results={good} />
+            ) : (
+              <Empty>
+                Nothing in this room matches “{query}”{weak.length > 0 && " well"}.
+              </Empty>
+            )}
+            {weak.length > 0 && (
+              <details key={query} className="mt-3">
+                <summary className="mb-2 w-fit text-sm text-faint">
+                  {countOf(weak.length, "distant match", "distant matches")}
+                </summary>
+                <Results results={weak} />
+              </details>
+            )}
+          </Section>
+        );
+      }}
     </Loaded>
   );
 }
 
-function Passage({ snippet, highlights }: SearchResult): ReactNode {
+function Results({ results }: { results: readonly SearchResult[] }): ReactNode {
   return (
-    <p className="mt-1 text-sm text-soft">
-      {highlights.map(({ start, end }, index) => (
-        <span key={start}>
-          {snippet.slice(highlights[index - 1]?.end ?? 0, start)}
-          <mark className="rounded-sm bg-accent/18 font-medium text-ink">
-            {snippet.slice(start, end)}
-          </mark>
-        </span>
+    <ol className="card divide-y divide-line overflow-hidden">
+      {results.map((result) => (
+        <MemoryRow key={result.memory.id} memory={result.memory}>
+          <Passage {...result} />
+        </MemoryRow>
       ))}
-      {snippet.slice(highlights.at(-1)?.end ?? 0)}
-    </p>
+    </ol>
   );
 }

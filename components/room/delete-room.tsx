@@ -1,15 +1,15 @@
-import { useMutation } from "@tanstack/react-query";
 import { Trash2 } from "lucide-react";
 import { useRouter } from "next/navigation";
 import type { ReactNode } from "react";
 import { client } from "@/components/data/client";
+import { useAction } from "@/components/hooks/use-action";
 import { DialogButton } from "@/components/ui/dialog-button";
 import { FormDialog } from "@/components/ui/form-dialog";
 import { deleteRoom } from "@/lib/modules/rooms/contract";
 
 export function DeleteRoomButton({ room }: { room: string }): ReactNode {
   const router = useRouter();
-  const remove = useMutation({
+  const remove = useAction({
     mutationFn: () => client.call(deleteRoom, { room }),
     onSuccess: () => router.replace("/"),
   });

@@ -5,6 +5,7 @@ import { SignOutButton } from "@/components/access/sign-out-button";
 import { type Connection, ConnectionContext } from "@/components/data/data-provider";
 import { useIsInHall, useLogin } from "@/components/hooks/use-login";
 import { useWaiting } from "@/components/hooks/use-waiting";
+import { SearchButton } from "@/components/search/search-button";
 import { Badge } from "@/components/ui/badge";
 import { Link } from "@/components/ui/link";
 import { formatNumber } from "@/components/ui/wording";
@@ -32,6 +33,7 @@ export function Header(): ReactNode {
         <Mark />
         <span className="truncate font-serif text-xl font-semibold sm:text-2xl">Mycelium Hall</span>
       </Brand>
+      {!isForGuest && <SearchButton />}
       {count > 0 && !isForGuest && (
         <Link href="/#waiting" className="flex rounded-full py-1 whitespace-nowrap">
           <Badge tone="amber">

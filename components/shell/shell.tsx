@@ -3,6 +3,7 @@
 import { type ReactNode, use } from "react";
 import { Gate } from "@/components/access/gate";
 import { ConnectionContext } from "@/components/data/data-provider";
+import { useDraftGuard } from "@/components/hooks/use-draft";
 import { Notice } from "@/components/ui/notice";
 import { DemoPlayer } from "./demo-player";
 import { Footer } from "./footer";
@@ -10,6 +11,7 @@ import { Header } from "./header";
 
 export function Shell({ children }: { children: ReactNode }): ReactNode {
   const connection = use(ConnectionContext);
+  useDraftGuard();
   return (
     <div className="mx-auto flex w-full max-w-[86rem] grow flex-col px-4 sm:px-8">
       <a

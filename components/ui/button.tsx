@@ -31,13 +31,19 @@ export function buttonClass({ tone = "plain", size = "normal" }: Look = {}): str
 type Props = ComponentProps<"button"> & Look & { readonly isBusy?: boolean };
 
 export function Button({ tone, size, isBusy, className, onClick, ...rest }: Props): ReactNode {
+  const press: Props["onClick"] = (event) => {
+    // The first click of a double one may have been answered already.
+    const isRepeat = rest.type === "submit" && event.detail > 1;
+    if (isBusy || isRepeat) event.preventDefault();
+    else onClick?.(event);
+  };
   return (
     <button
       type="button"
       aria-busy={isBusy}
       title={rest["aria-label"]}
       className={clsx(buttonClass({ tone, size }), className)}
-      onClick={isBusy ? (event) => event.preventDefault() : onClick}
+      onClick={press}
       {...rest}
     />
   );

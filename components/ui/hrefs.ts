@@ -14,6 +14,10 @@ export function memoryHref(room: string, key = ""): string {
   return `${roomHref(room)}/memory${path && `/${path}`}`;
 }
 
+export function historyHref(room: string, key: string, version?: number): string {
+  return `${memoryHref(room, key)}?history${version === undefined ? "" : `=${version}`}`;
+}
+
 export function graphHref(room: string): string {
   return `${roomHref(room)}/graph`;
 }

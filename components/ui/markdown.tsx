@@ -32,12 +32,15 @@ interface Props {
   readonly isInline?: boolean;
   /** Where a relative link leads. Without it, such a link is only text. */
   readonly resolve?: (path: string) => string | undefined;
+  /** Syntax and elements that only some texts have. */
+  readonly plugin?: () => (tree: Nodes) => void;
+  readonly components?: Components;
   readonly className?: string;
 }
 
 /** Someone else's text. HTML in it is shown as written, and it loads and runs nothing. */
 export const Markdown = memo(function Markdown(props: Props): ReactNode {
-  const { text, isInline, resolve, className } = props;
+  const { text, isInline, resolve, plugin, components, className } = props;
   const Wrapper = isInline ? "span" : "div";
   const plain = <span className="whitespace-pre-wrap">{text}</span>;
   return (
@@ -47,8 +50,8 @@ export const Markdown = memo(function Markdown(props: Props): ReactNode {
       ) : (
         <Fallback key={text} to={plain}>
           <ReactMarkdown
-            remarkPlugins={[remarkGfm, () => dropComments]}
-            components={COMPONENTS}
+            remarkPlugins={[remarkGfm, () => dropComments, ...(plugin ? [plugin] : [])]}
+            components={{ ...COMPONENTS, ...components }}
             allowedElements={isInline ? INLINE : undefined}
             unwrapDisallowed
             urlTransform={(url) =>

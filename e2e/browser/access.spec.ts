@@ -127,7 +127,10 @@ test("the owner signs in and gives out a token, whose page ends when it is revok
   await button(host, "Revoke").click();
   await expect(member.getByRole("heading", { name: "Sign in" })).toBeVisible();
 
+  await host.goto(new URL("/rooms/shop/memory?new", host.url()).href);
+  await host.getByLabel("Text", { exact: true }).fill("A private draft");
   await button(host, "Sign out").click();
   await host.getByRole("heading", { name: "Sign in" }).waitFor();
   expect(await host.context().cookies()).toEqual([]);
+  expect(await host.evaluate(() => JSON.stringify(sessionStorage))).not.toContain("private");
 });

@@ -29,6 +29,7 @@ export const test = base.extend<{ room: string; watchdog: void }, { server: Test
       const faults: string[] = [];
       context.on("weberror", (error) => faults.push(String(error.error())));
       context.on("dialog", (dialog) => {
+        if (dialog.type() === "beforeunload") return void dialog.accept();
         faults.push(`alert: ${dialog.message()}`);
         void dialog.dismiss();
       });

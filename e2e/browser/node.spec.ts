@@ -2,7 +2,7 @@ import { appendFileSync } from "node:fs";
 import path from "node:path";
 import type { Page } from "@playwright/test";
 import { applyConfig } from "@/lib/host/contract";
-import { getAllianceCode, registerNode, rotateAllianceCode } from "@/lib/modules/node/contract";
+import { getAllianceCode, registerNode } from "@/lib/modules/node/contract";
 import { configureStellar } from "@/lib/modules/node/testing/configure-stellar";
 import { HorizonStandIn } from "@/lib/modules/node/testing/horizon-stand-in";
 import { signManifest } from "@/lib/modules/node/testing/sign-manifest";
@@ -76,7 +76,10 @@ test("an agent joins, unlocks and reads the prompt, and the page follows", async
   expect(await call("get_mikoriza_prompt")).toEqual(refused("locked"));
 
   await call("unlock_prompt", { code });
-  await server.call(rotateAllianceCode, { alliance: "istanbul-2026" });
+  await button(page.getByRole("article", { name: "Istanbul 2026" }), "Show the code").click();
+  await button(page, "Replace the code").click();
+  await expect(page.getByRole("dialog")).toContainText("The present code stops working");
+  await button(page, "Replace it").click();
   await expect(panel).toContainText("joined Istanbul 2026.Locked");
   expect(await call("get_mikoriza_prompt")).toEqual(refused("locked"));
 });

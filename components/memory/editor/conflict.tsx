@@ -1,15 +1,13 @@
-import clsx from "clsx";
-import { diffLines } from "diff";
 import { useRouter } from "next/navigation";
-import { type ReactNode, useMemo } from "react";
+import type { ReactNode } from "react";
 import { useOperation } from "@/components/hooks/use-operation";
 import { useOwnHandle } from "@/components/hooks/use-own-handle";
 import { Button } from "@/components/ui/button";
 import { memoryHref } from "@/components/ui/hrefs";
 import { Notice } from "@/components/ui/notice";
 import { writeMemories } from "@/lib/modules/memory/contract";
-import { combineEdits } from "./combine-edits";
-import { draftOf, toItem } from "./draft";
+import { TheirChange } from "../their-change";
+import { combine, tagsOf, toItem } from "./draft";
 import type { EditorProps } from "./editor";
 
 /** Each way out keeps both texts. */
@@ -23,21 +21,32 @@ export function Conflict({ room, memoryKey, latest, draft, onDraft }: EditorProp
     return (
       <Notice role="alert">
         <p className="mb-2">This memory was deleted while you were editing. Your text is below.</p>
-        <Button size="small" onClick={() => onDraft({ ...draft, base: undefined })}>
+        <Button
+          size="small"
+          onClick={() => onDraft({ text: draft.text, tags: tagsOf(draft).join(", ") })}
+        >
           Keep it as a new memory
         </Button>
       </Notice>
     );
   }
 
-  const combine = (): void => {
-    const text = combineEdits(before, latest.content_text, draft.text);
-    onDraft({ ...draftOf(latest), tags: draft.tags, text });
-  };
-
   const saveCopy = (): void => {
     const key = `${memoryKey}-copy-${latest.version}`;
-    const item = { ...toItem(draft, key, handle), base_hash: null, base_version: 0 };
+    // A title that no heading gives is in the frontmatter, which the draft does not hold.
+    const { title } = latest;
+    const needsTitle =
+      title && !before.includes(title) && !draft.base?.isObject && !draft.text.startsWith("---");
+    const text = needsTitle
+      ? `---\ntitle: ${JSON.stringify(title)}\n---\n${draft.text}`
+      : draft.text;
+    const tags = [...tagsOf(combine(draft, latest))];
+    const item = {
+      ...toItem({ ...draft, text }, key, handle),
+      tags,
+      base_hash: null,
+      base_version: 0,
+    };
     const open = (): void => {
       onDraft(undefined);
       router.push(memoryHref(room, key));
@@ -55,7 +64,7 @@ export function Conflict({ room, memoryKey, latest, draft, onDraft }: EditorProp
       </p>
       <TheirChange before={before} after={latest.content_text} />
       <div className="flex flex-wrap gap-2">
-        <Button tone="primary" size="small" onClick={combine}>
+        <Button tone="primary" size="small" onClick={() => onDraft(combine(draft, latest))}>
           Combine both
         </Button>
         <Button size="small" isBusy={copy.isPending} onClick={saveCopy}>
@@ -64,39 +73,5 @@ export function Conflict({ room, memoryKey, latest, draft, onDraft }: EditorProp
       </div>
       {copy.error && <p className="mt-2">{copy.error.message}</p>}
     </Notice>
-  );
-}
-
-function TheirChange({ before, after }: { before: string; after: string }): ReactNode {
-  const changes = useMemo(() => {
-    const found = diffLines(`${before}\n`, `${after}\n`, { timeout: 500 });
-    return (
-      found?.filter(({ added, removed }) => added || removed) ?? [{ added: true, value: after }]
-    );
-  }, [before, after]);
-
-  return (
-    <div
-      role="group"
-      aria-label="Their change"
-      tabIndex={0}
-      className="my-3 max-h-56 overflow-y-auto rounded-lg bg-card font-mono text-xs leading-relaxed whitespace-pre-wrap"
-    >
-      {changes.length === 0 && <p className="px-3 py-1">Only its tags or other details changed.</p>}
-      {changes.map(({ added, value }, index) => {
-        const Change = added ? "ins" : "del";
-        return (
-          <Change
-            key={index}
-            className={clsx(
-              "block px-3 py-1",
-              added ? "bg-accent-wash no-underline" : "text-faint",
-            )}
-          >
-            {value}
-          </Change>
-        );
-      })}
-    </div>
   );
 }

@@ -1,19 +1,21 @@
 import { type ReactNode, useState } from "react";
-import { Markdown } from "@/components/ui/markdown";
+
 import { Segmented } from "@/components/ui/segmented";
 import { TextField } from "@/components/ui/text-field";
+import { NoteText } from "../note-text";
 import type { Draft } from "./draft";
 
 const VIEWS = { write: "Write", preview: "Preview" };
 
 interface Props {
   readonly draft: Draft;
-  readonly savedTags?: readonly string[];
+  readonly room: string;
+  readonly memoryKey: string;
   readonly takesFocus?: boolean;
   readonly onDraft: (draft: Draft) => void;
 }
 
-export function DraftFields({ draft, savedTags = [], takesFocus, onDraft }: Props): ReactNode {
+export function DraftFields({ room, memoryKey, draft, takesFocus, onDraft }: Props): ReactNode {
   const [view, setView] = useState<keyof typeof VIEWS>("write");
   return (
     <>
@@ -34,11 +36,18 @@ export function DraftFields({ draft, savedTags = [], takesFocus, onDraft }: Prop
         }}
         className="field field-sizing-content max-h-[65dvh] min-h-56 font-mono leading-relaxed"
       />
-      {view === "preview" && <Markdown text={draft.text} className="prose-note min-h-56" />}
+      {view === "preview" && (
+        <NoteText
+          room={room}
+          memoryKey={memoryKey}
+          text={draft.text}
+          className="prose-note min-h-56"
+        />
+      )}
       <TextField
         label="Tags"
         placeholder="Separated by commas"
-        value={draft.tags ?? savedTags.join(", ")}
+        value={draft.tags ?? draft.base?.tags.join(", ") ?? ""}
         onChange={(event) => onDraft({ ...draft, tags: event.target.value })}
       />
     </>

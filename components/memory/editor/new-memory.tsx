@@ -1,5 +1,5 @@
 import { useRouter } from "next/navigation";
-import type { FormEvent, ReactNode } from "react";
+import { type FormEvent, type ReactNode, useId } from "react";
 import { isRefusal } from "@/components/data/client";
 import { useDraft } from "@/components/hooks/use-draft";
 import { useOperation } from "@/components/hooks/use-operation";
@@ -9,6 +9,7 @@ import { memoryHref } from "@/components/ui/hrefs";
 import { ErrorNotice } from "@/components/ui/notice";
 import { TextField } from "@/components/ui/text-field";
 import { keyOfFile, writeMemories } from "@/lib/modules/memory/contract";
+import { DiscardButton } from "./discard-button";
 import { draftOf, toItem } from "./draft";
 import { DraftFields } from "./draft-fields";
 
@@ -25,34 +26,41 @@ export function NewMemory({ room }: { room: string }): ReactNode {
     router.replace(memoryHref(room, key));
   };
 
-  const submit = (event: FormEvent<HTMLFormElement>): void => {
+  const form = useId();
+  const typed = draft.key?.trim() ?? "";
+  const key = keyOfFile(typed) ?? typed;
+  const isTaken = isRefusal(save.error, 409) && save.error.code === "stale_version";
+
+  const submit = (event: FormEvent): void => {
     event.preventDefault();
-    const typed = String(new FormData(event.currentTarget).get("key")).trim();
-    const items = [toItem(draft, keyOfFile(typed) ?? typed, handle)];
+    const items = [toItem(draft, key, handle)];
     save.mutate({ room, items }, { onSuccess: ([memory]) => leave(memory?.key) });
   };
 
   return (
-    <form onSubmit={submit} className="card grid grid-cols-1 gap-4 p-5 sm:p-8">
+    <div className="card grid grid-cols-1 gap-4 p-5 sm:p-8">
       <h1 className="display text-4xl">A new memory</h1>
-      <TextField
-        name="key"
-        label="Key"
-        placeholder="decisions/database"
-        hint="Its path in the room. What comes before a slash is its namespace."
-        autoFocus
-        required
-      />
-      <DraftFields draft={draft} onDraft={setDraft} />
-      <ErrorNotice error={isRefusal(save.error, 409) ? TAKEN : save.error} />
+      <form id={form} onSubmit={submit} className="contents">
+        <TextField
+          label="Key"
+          placeholder="decisions/database"
+          hint="Its path in the room. What comes before a slash is its namespace."
+          value={draft.key ?? ""}
+          onChange={({ target }) => setDraft({ ...draft, key: target.value })}
+          autoFocus
+          required
+        />
+        <DraftFields room={room} memoryKey={key} draft={draft} onDraft={setDraft} />
+      </form>
+      <ErrorNotice error={isTaken ? TAKEN : save.error} />
       <div className="flex justify-end gap-2">
-        <Button tone="quiet" onClick={() => leave()}>
+        <DiscardButton draft={draft} onDiscard={() => leave()}>
           Discard
-        </Button>
-        <Button type="submit" tone="primary" isBusy={save.isPending}>
+        </DiscardButton>
+        <Button type="submit" form={form} tone="primary" isBusy={save.isPending || save.isSuccess}>
           Save
         </Button>
       </div>
-    </form>
+    </div>
   );
 }

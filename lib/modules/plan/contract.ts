@@ -43,7 +43,8 @@ export {
   type TaskBrief,
   type TaskChange,
   type TaskState,
-  type TaskSummary, tasksOutdated,
+  type TaskSummary,
+  tasksOutdated,
   withoutDecision,
 } from "./plan";
 export { byUrgency, isReadyFor } from "./ready";

@@ -37,10 +37,15 @@ export function flagOutdatedTasks(
     const isOwn = ({ item }: TaskNode): boolean =>
       item.decision !== undefined && supersession.key.endsWith(item.decision);
     const lines = plan.outline.tasks.filter(
-      (task) => isOwn(task) && issues.some((issue) => foldName(task.item.text).startsWith(foldName(`${issue}:`))),
+      (task) =>
+        isOwn(task) &&
+        issues.some((issue) => foldName(task.item.text).startsWith(foldName(`${issue}:`))),
     );
-    const tasks = lines.flatMap((line) => (line.after.some(isOwn) ? line.after.filter(isOwn) : line));
-    for (const entry of describeOutdated(plan, supersession, tasks)) await context.bus.publish(entry);
+    const tasks = lines.flatMap((line) =>
+      line.after.some(isOwn) ? line.after.filter(isOwn) : line,
+    );
+    for (const entry of describeOutdated(plan, supersession, tasks))
+      await context.bus.publish(entry);
   });
 }
 

@@ -90,7 +90,14 @@ export const taskBriefSchema = taskSchema.extend({
 });
 
 const planWarningSchema = z.object({
-  kind: z.enum(["unreadable", "ignored_file", "not_a_task", "unknown_reference", "cycle", "conflict"]),
+  kind: z.enum([
+    "unreadable",
+    "ignored_file",
+    "not_a_task",
+    "unknown_reference",
+    "cycle",
+    "conflict",
+  ]),
   message: z.string(),
 });
 

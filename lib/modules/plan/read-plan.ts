@@ -97,5 +97,9 @@ async function findDecision(
   const key = keys.find((candidate) => candidate.endsWith(shortId));
   const note = key && (await findMemory(context, room, key));
   if (!note) return null;
-  return { key, text: clip(note.content_text, DECISION_CHARACTERS), status: describeSuccessor(note) };
+  return {
+    key,
+    text: clip(note.content_text, DECISION_CHARACTERS),
+    status: describeSuccessor(note),
+  };
 }

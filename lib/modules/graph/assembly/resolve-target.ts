@@ -56,7 +56,9 @@ export class TargetResolver {
       case "memory": {
         const { keys, name, orConcept } = target;
         const byName =
-          name === undefined ? [] : [`key ${folder}/${name}`, `name ${name}`, `alias ${name}`, `title ${name}`];
+          name === undefined
+            ? []
+            : [`key ${folder}/${name}`, `name ${name}`, `alias ${name}`, `title ${name}`];
         const found = this.find(...keys.map((key) => `key ${key}`), ...byName);
         return found ?? (orConcept ? this.conceptNode(orConcept) : undefined);
       }
@@ -84,7 +86,11 @@ function aliasesOf({ ref, facts }: ReadSource): string[] {
   const numbers = digits ? [`${path.posix.dirname(ref)}/${Number(digits)}`, Number(digits)] : [];
   const aliases = [`key ${ref}`, `name ${name}`, `title ${facts.label}`];
   const declared = (facts.aliases ?? []).map((alias) => `alias ${alias.replace(/^\/|\/$/g, "")}`);
-  return [...aliases, ...new Set(declared.map(fold)), ...numbers.map((number) => `number ${number}`)].map(fold);
+  return [
+    ...aliases,
+    ...new Set(declared.map(fold)),
+    ...numbers.map((number) => `number ${number}`),
+  ].map(fold);
 }
 
 function fold(alias: string): string {

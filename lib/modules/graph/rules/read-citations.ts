@@ -74,7 +74,10 @@ export function readDeclared(declared: Declared, text: string, folder: string): 
   };
   const refs = text.includes("{{") ? findLinks(text).filter(({ style }) => style === "hugo") : [];
   return [
-    ...[...findLinks(declared.description), ...refs].map(({ target }) => ({ relation: "links_to", to: named(target) })),
+    ...[...findLinks(declared.description), ...refs].map(({ target }) => ({
+      relation: "links_to",
+      to: named(target),
+    })),
     ...declared.replaces.map((name) => ({ relation: "supersedes", to: named(name) })),
     ...(declared.replacedBy ? [{ from: named(declared.replacedBy), relation: "supersedes" }] : []),
   ];

@@ -61,7 +61,15 @@ export async function readMaterial(
 ): Promise<(Material & { hash: string })[]> {
   const memories = await db.memory.findMany({
     where: { roomId, key: { in: refsOf(sources, "memory") } },
-    select: { key: true, hash: true, title: true, tags: true, tagFilters: true, header: true, body: true },
+    select: {
+      key: true,
+      hash: true,
+      title: true,
+      tags: true,
+      tagFilters: true,
+      header: true,
+      body: true,
+    },
   });
   const messages = await db.message.findMany({
     where: { roomId, id: { in: refsOf(sources, "message") } },

@@ -209,7 +209,8 @@ async function followSuccession(
     entries.push(
       memorySuperseded.entry({ room_name: room.name, key, superseded_by: successor, by: author }),
     );
-    for (const hook of memory.onSuperseded) entries.push(...(await hook(room, { key, successor, author })));
+    for (const hook of memory.onSuperseded)
+      entries.push(...(await hook(room, { key, successor, author })));
   }
 
   const steps: Steps = others.size > 0 ? { successors: updateSuccessors(room, others) } : {};

@@ -50,13 +50,19 @@ export function readAroundConflicts<Reading extends { items: readonly ChecklistI
     return at === -1 ? undefined : 2 * at + Number(line > (conflicts[at]?.middle ?? 0));
   };
   const { items } = parse(lines.join("\n"));
-  const rank = (item: ChecklistItem): number => (item.box !== "open" ? 0 : sideOf(item) === undefined ? 1 : 2);
+  const rank = (item: ChecklistItem): number =>
+    item.box !== "open" ? 0 : sideOf(item) === undefined ? 1 : 2;
   const kept = new Map<string, ChecklistItem>();
   const paired = new Set<number>();
 
   for (const item of items.toSorted((a, b) => rank(a) - rank(b))) {
-    const names = [item.writtenUid ?? [], [item.heading, item.parentLine, item.title].join("\n")].flat();
-    const twin = names.map((name) => kept.get(name)).find((other) => other && sideOf(other) !== sideOf(item));
+    const names = [
+      item.writtenUid ?? [],
+      [item.heading, item.parentLine, item.title].join("\n"),
+    ].flat();
+    const twin = names
+      .map((name) => kept.get(name))
+      .find((other) => other && sideOf(other) !== sideOf(item));
     if (twin && sideOf(item) !== undefined) {
       hide(item.line, item.lastLine);
       paired.add(twin.line);
@@ -66,12 +72,17 @@ export function readAroundConflicts<Reading extends { items: readonly ChecklistI
   }
 
   const reading = parse(lines.join("\n"));
-  const unpaired = reading.items.filter((item) => sideOf(item) !== undefined && !paired.has(item.line));
+  const unpaired = reading.items.filter(
+    (item) => sideOf(item) !== undefined && !paired.has(item.line),
+  );
   const isInDoubt = (item: ChecklistItem): boolean =>
     unpaired.includes(item) &&
     unpaired.some(
-      (other) => sideOf(other) === ((sideOf(item) ?? 0) ^ 1) && !(item.writtenUid && other.writtenUid),
+      (other) =>
+        sideOf(other) === ((sideOf(item) ?? 0) ^ 1) && !(item.writtenUid && other.writtenUid),
     );
-  const marked = reading.items.map((item) => (isInDoubt(item) ? { ...item, isInConflict: true } : item));
+  const marked = reading.items.map((item) =>
+    isInDoubt(item) ? { ...item, isInConflict: true } : item,
+  );
   return { ...reading, items: marked };
 }

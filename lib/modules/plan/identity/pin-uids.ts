@@ -9,7 +9,10 @@ export async function pinUids(context: PlanContext, room: Room, author: string):
   await changePlan(context, room, (plan) => {
     const { files, tasks } = plan.outline;
     const bodies = files.flatMap(({ slug, body }) => {
-      const pinned = writeUids(body, tasks.filter((task) => task.slug === slug));
+      const pinned = writeUids(
+        body,
+        tasks.filter((task) => task.slug === slug),
+      );
       return pinned === body ? [] : [[slug, pinned] as const];
     });
     return saveBodies(context, plan, new Map(bodies), author);

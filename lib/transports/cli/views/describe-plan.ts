@@ -34,7 +34,8 @@ export function describeBrief(task: TaskBrief, reader: string): string[] {
       const facts = [...evidence, other.landed === false && "not landed"].filter(Boolean);
       return `After ${nameTask(other)} (${facts.join(", ")})`;
     }),
-    decision && `From ${decision.key}${decision.status ? `, which is ${decision.status}` : ""}:\n${indent(decision.text)}`,
+    decision &&
+      `From ${decision.key}${decision.status ? `, which is ${decision.status}` : ""}:\n${indent(decision.text)}`,
     branch && !done && journal.length > 0 && `Branch: ${branch}`,
     ...journal.map((entry) => `${entry.at.slice(0, 16)}Z ${describeJournalEntry(entry)}`),
   ];
