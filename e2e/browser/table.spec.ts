@@ -266,10 +266,14 @@ test("options keep their commas, a bubble follows its seat, and the owner settle
   await expect(page.locator("[data-bubble=planner]")).toContainText("The offer of round 2");
   await expect(region(page, "What the options mean")).toContainText("Book the band");
 
+  await button(page, "Add terms or tasks").click();
+  await page.getByLabel("Tasks if it is chosen").fill("Pay the deposit (after Book)");
+  await button(page, "Add to the option").click();
   await button(page, "Drop a seat").click();
   await button(page, "Settle it instead").click();
   await button(page, "Settle session").click();
   await expect(stage(page)).toContainText("Decided");
+  await expect(region(page, "What the options mean")).toContainText("after Book the band");
 });
 
 test("a person takes a seat on plain issues, briefs their agent and answers from the Table", async ({

@@ -9,6 +9,7 @@ import { ErrorNotice } from "@/components/ui/notice";
 import { advanceTable, type SessionDetail, type Stage } from "@/lib/modules/sessions/contract";
 import { AbortDialog } from "./abort-dialog";
 import { AnswerDialog } from "./answer-dialog";
+import { AttachDialog } from "./attach-dialog";
 import { DropDialog } from "./drop-dialog";
 import { JoinDialog } from "./join-dialog";
 import { SettleDialog } from "./settle-dialog";
@@ -34,6 +35,8 @@ export function SessionControls({ session, isAtTable }: Props): ReactNode {
   const isOnIssues = useTable(room).data?.kind === "issues";
   const advance = useOperation(advanceTable);
   const moveOn = isOwner && participants.length > 1 && MOVING_ON[stage];
+  const canAttach =
+    isOnIssues && session.issues.length > 0 && (isOwner || participants.includes(ownHandle));
   const awaitedPeople = seats.filter(
     ({ is_person, kind, handle }) =>
       is_person &&
@@ -77,6 +80,14 @@ export function SessionControls({ session, isAtTable }: Props): ReactNode {
           dialog={(close) => <JoinDialog session={session} onClose={close} />}
         >
           Take a seat
+        </DialogButton>
+      )}
+      {isAtTable && canAttach && (
+        <DialogButton
+          size="small"
+          dialog={(close) => <AttachDialog session={session} onClose={close} />}
+        >
+          Add terms or tasks
         </DialogButton>
       )}
       {isOwner && isOnIssues && session.issues.length > 0 && (

@@ -33,8 +33,8 @@ interface Step {
 
 const STEPS: Readonly<Record<Ask["kind"], Step>> = {
   join: {
-    tool: "the session tool with action join",
-    command: 'session join -m "your position"',
+    tool: "the session tool with action join and wait",
+    command: 'session join --wait -m "your position"',
     route: (room) => `POST ${room}/sessions {agent_handle} to join`,
   },
   offer: {

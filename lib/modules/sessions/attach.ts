@@ -1,10 +1,12 @@
 import { readPlan } from "@/lib/modules/plan";
 import type { Channel, Room } from "@/lib/modules/rooms";
+import type { Caller } from "@/lib/platform/operations/caller";
 import type { OutputOf, ParsedInputOf } from "@/lib/platform/operations/define";
+import { isOwner } from "@/lib/platform/operations/grant";
 import { foldName } from "@/lib/platform/text/names";
 import { readTask } from "./agenda/task-text";
 import { latestAttachments } from "./machine/attaching";
-import type { SessionEvent } from "./machine/events";
+import type { Attach } from "./machine/events";
 import type { attachToOptions } from "./operations";
 import type { AttachmentsInput } from "./schemas/attachments";
 import type { SessionsContext } from "./service";
@@ -16,8 +18,12 @@ export async function attachToLive(
   context: SessionsContext,
   channel: Channel,
   input: ParsedInputOf<typeof attachToOptions>,
+  { isPerson, grant }: Caller,
 ): Promise<OutputOf<typeof attachToOptions>> {
-  const event = await attachEvent(context, channel.room, input.handle, input);
+  const event = {
+    ...(await attachEvent(context, channel.room, input.handle, input)),
+    isOwner: isPerson && isOwner(grant),
+  };
   const stored = await withSessions(context, channel.room, async (tx) =>
     applyEvent(tx, await requireLatest(tx.db, channel), event),
   );
@@ -38,7 +44,7 @@ export async function attachEvent(
   room: Room,
   by: string | undefined,
   input: AttachmentsInput & { allow_new?: boolean | null },
-): Promise<SessionEvent> {
+): Promise<Attach & { type: "attach" }> {
   const names = (input.tasks ?? []).flatMap((task) => readTask(task).after);
   const tasks = names.length > 0 ? (await readPlan(context, room)).tasks : [];
   const found = names.flatMap((name) => {

@@ -20,8 +20,8 @@ export const negotiationHandlers: Handlers<SessionsContext> = [
     spawn(context, await requireRoom(context, input.room), input, caller),
   ),
 
-  implement(operations.attachToOptions, async (context, input) =>
-    attachToLive(context, await requireChannel(context, input.room), input),
+  implement(operations.attachToOptions, async (context, input, caller) =>
+    attachToLive(context, await requireChannel(context, input.room), input, caller),
   ),
 
   implement(operations.joinSession, async (context, input, caller) =>

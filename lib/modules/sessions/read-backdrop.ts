@@ -1,5 +1,6 @@
 import { findPrecedents } from "@/lib/modules/graph";
 import { readPlan } from "@/lib/modules/plan";
+import { isOpen } from "@/lib/modules/plan/contract";
 import { isOutage, toHallError } from "@/lib/platform/errors/to-hall-error";
 import { clip } from "@/lib/platform/text/one-line";
 import { adoptOffer } from "./machine/offers";
@@ -25,7 +26,7 @@ export async function readBackdrop(
   const matter = { topic, agenda: coming.agenda, seats: activeHandles(session) };
   try {
     const { tasks } = await readPlan(context, room);
-    const open = tasks.filter((task) => !task.done).map((task) => clip(task.text, MAX_TASK_LENGTH));
+    const open = tasks.filter(isOpen).map((task) => clip(task.text, MAX_TASK_LENGTH));
     const leftOut = open.length - MAX_TASKS;
     return {
       openTasks: leftOut > 0 ? [...open.slice(0, MAX_TASKS), `… and ${leftOut} more`] : open,

@@ -15,7 +15,7 @@ const COMMANDS: Readonly<Record<string, string>> = {
   token_required: "Set MYCELIUM_TOKEN to it.",
   bad_token: "Check MYCELIUM_TOKEN, or run: mycelium doctor",
   wrong_handle: "Leave out -H, and unset MYCELIUM_AGENT_HANDLE.",
-  no_session: "Run: mycelium session join -m <your position>",
+  no_session: "Run: mycelium session join --wait -m <your position>",
   not_seated: "Run: mycelium negotiate status",
   no_open_round: AWAIT,
   already_replied: AWAIT,

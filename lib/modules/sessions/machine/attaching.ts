@@ -1,7 +1,7 @@
 import { isDeepStrictEqual } from "node:util";
 import { HallError } from "@/lib/platform/errors/hall-error";
 import { findName } from "@/lib/platform/text/names";
-import { type Agenda } from "../agenda/agenda";
+import type { Agenda } from "../agenda/agenda";
 import {
   amend,
   type Amendment,
@@ -29,7 +29,7 @@ export function attach(session: Session, event: Attach): Transition {
   const next = amend(current, amendment);
   if (isSame(next, current)) return withoutEffects(session);
 
-  requireMayAttach(session, event.by);
+  requireMayAttach(session, event);
   const field = session.phase === "answering" ? "nextAttachments" : "attachments";
   return withoutEffects({ ...session, [field]: next });
 }
@@ -54,8 +54,9 @@ function isSame(one: Attachments, other: Attachments): boolean {
   return isDeepStrictEqual(JSON.parse(JSON.stringify(one)), JSON.parse(JSON.stringify(other)));
 }
 
-function requireMayAttach(session: Session, by: string | undefined): void {
-  if (session.phase !== "joining" && by !== session.openedBy) requireSeated(session, by ?? "");
+function requireMayAttach(session: Session, { by, isOwner }: Attach): void {
+  const isOpener = isOwner || (by !== undefined && by === session.openedBy);
+  if (session.phase !== "joining" && !isOpener) requireSeated(session, by ?? "");
   if (session.phase === "answering" && session.rounds.length >= session.rules.n_steps) {
     throw new HallError(
       "conflict",

@@ -17,6 +17,8 @@ export interface Join extends Statement {
 
 export interface Attach {
   readonly by?: string;
+  /** The Hall's owner, who opens sessions in the page under no name. */
+  readonly isOwner?: boolean;
   readonly input: AttachmentsInput;
   readonly allowNew?: boolean | null;
   /** The uids of the plan's tasks that the input's `after` names, by the name used. */

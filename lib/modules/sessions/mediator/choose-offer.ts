@@ -10,7 +10,7 @@ import {
   type Picks,
   totalOf,
 } from "./board";
-import { gatherClues } from "./clues";
+import { gatherClues, type Vote } from "./clues";
 import type { Declaration } from "./declaration";
 import type { Menu } from "./menu";
 import { type Profile, rulesOut } from "./profile";
@@ -69,7 +69,7 @@ export function suggestOffer(
       options.filter(
         (option) =>
           (tradesPoints && issues[issue]?.isScored) ||
-          !isWorse(seat.declaration, issue, standing[issue] ?? option, option),
+          !isWorse(seat, issue, standing[issue] ?? option, option),
       ),
     );
     if (menu.some((options) => options.length === 0)) continue;
@@ -83,9 +83,14 @@ export function suggestOffer(
   return undefined;
 }
 
-function isWorse(declaration: Declaration, issue: number, from: OptionId, to: OptionId): boolean {
+/** By its scores or its ranking, or because it has countered to get from `to` to `from`. */
+function isWorse(seat: Profile, issue: number, from: OptionId, to: OptionId): boolean {
+  const { declaration, votes } = seat;
   const { isScored = false, ranking = [] } = declaration.issues[issue] ?? {};
-  return (isScored || ranking.includes(from)) && gainOf(declaration, issue, from, to) < 0;
+  if (isScored || ranking.includes(from)) return gainOf(declaration, issue, from, to) < 0;
+  const hasAskedFor = ({ offer, counter }: Vote): boolean =>
+    offer[issue] === to && counter?.offer[issue] === from;
+  return from !== to && !ranking.includes(to) && votes.some(hasAskedFor);
 }
 
 function findBest(

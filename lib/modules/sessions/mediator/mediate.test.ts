@@ -212,6 +212,15 @@ describe("the turn to counter", () => {
     });
   });
 
+  test("comes with no suggestion where the seat already has its first choice", () => {
+    const seats = seatsWith({ ranking: { db: ["postgres", "sqlite"] } }, {});
+    expect(ask(seats, { agenda: [db] })).toEqual({
+      kind: "offer",
+      offer: { db: "postgres" },
+      mayCounter: "seat-0",
+    });
+  });
+
   test("goes to some seat in every round of a small fixed agenda", () => {
     const seats = seatsWith(
       ...["postgres", "sqlite", "mysql"].map((best) => ({ ranking: { db: [best] } })),

@@ -4,14 +4,14 @@ import { type CountryCode, parsePhoneNumberFromString } from "libphonenumber-js/
 const COUNTRIES: readonly CountryCode[] = ["US", "GB", "IE", "AU", "NZ", "IN", "ZA", "DE", "FR"];
 
 /** Seven to fifteen digits, grouped in any way, and no part of a longer word, path or number. */
-const CANDIDATE = /(?<![\w.,:/#=+$€£-])\+?\(?\d(?:[ .()-]{0,2}\d){6,14}(?![\w/%-]|[.,:]\d)/g;
+const CANDIDATE = /(?<![\w/#=+$€£-]|\d[.,:])\+?\(?\d(?:[ .()-]{0,2}\d){6,14}(?![\w/%-]|[.,:]\d)/g;
 
 const DATE_OR_ADDRESS =
   /^(?:\d{4}[.-]\d\d?[.-]\d\d?|\d\d?[.-]\d\d?[.-]\d{4})(?: \d\d?)?$|^\d{1,3}(?:\.\d{1,3}){3}$|^\d+\.\d+(?:\.\d+)?$(?<!\b\d{3}\.\d{3}\.\d{4})(?<!^\d{3}\.\d{4})/;
 
 /** What stands before a number that is something else. */
 const LABEL =
-  /\b(?:build|port|pid|run|job|id|order|invoice|ticket|issue|pr|commit|version|release|ref|reference|serial|tracking|booking|seed|epoch|timestamp|row|line|offset|isbn|error|code|pipeline)s?(?: (?:number|no\.?|id|range))?(?: is| was|:)? ?$/i;
+  /\b(?:build|port|pid|run|job|id|order|invoice|ticket|issue|pr|commit|version|release|ref|reference|serial|tracking|booking|seed|epoch|timestamp|row|offset|isbn|error|code|pipeline)s?(?: (?:number|no\.?|id|range))?(?: is| was|:)? ?$/i;
 
 const PHONE = String.raw`(?:phone|telephone|mobile|mob|cell|cellphone|landline|tel|whatsapp|signal|sms|fax|(?:my|his|her|our|their|\w+'s|contact|home|work) (?:\w+ )?(?:number|no|num|digits|line))`;
 

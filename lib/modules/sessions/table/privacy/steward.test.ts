@@ -17,6 +17,8 @@ const HELD = {
     "Ping me on 555-0132",
     "I'm on 0412 345 678 all day",
     "4155550132 (cell)",
+    "mobile:07700900123",
+    "My direct line is 4155550132",
     "4155550132",
     "Give me a ring, 5550132",
     "Ben's number is 98765 43210",
