@@ -31,6 +31,7 @@ export default defineConfig({
       project("unit", ["{lib,components,bench}/**/*.test.{ts,tsx}"]),
       project("api", ["e2e/api/**/*.test.ts"]),
       project("cluster", ["e2e/cluster/**/*.test.ts"]),
+      project("clients", process.env.CLIENTS_SCRATCH ? ["e2e/clients/**/*.test.ts"] : []),
     ],
   },
 });

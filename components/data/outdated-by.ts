@@ -34,6 +34,7 @@ import {
   listSessionMessages,
   listSessions,
 } from "@/lib/modules/sessions/contract";
+import { listIdleAgents } from "@/lib/modules/waking/contract";
 import type { Operation } from "@/lib/platform/operations/define";
 import type { OperationKey } from "./operation-query";
 
@@ -61,6 +62,8 @@ const BY_CHANGE: Record<ChangeItem["type"], readonly Operation[] | "all"> = {
   inbox_changed: [getOverview],
   presence_changed: [listPresences, listProjects],
   project_changed: [listPresences, listProjects],
+  idle_changed: [listIdleAgents],
+  waking_held: [getOverview],
   conflict_found: [],
   conflict_cleared: [],
   graph_changed: [getGraph, queryGraph],
@@ -76,7 +79,7 @@ export function isMessage(item: StreamItem): item is Message {
 
 export function outdatedBy(item: StreamItem): Outdated {
   const operations = isMessage(item) ? readersOf(item) : (BY_CHANGE[item.type] ?? "all");
-  const room = "room_name" in item && roomNameOf(item.room_name);
+  const room = "room_name" in item && item.room_name && roomNameOf(item.room_name);
   return ([name, input]) => {
     const asked = input.room ?? input.parent_room;
     if (room && asked && roomNameOf(String(asked)).normalize() !== room.normalize()) return false;

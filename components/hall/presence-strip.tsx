@@ -6,6 +6,7 @@ import { Empty, Loaded } from "@/components/ui/loaded";
 import { Notice } from "@/components/ui/notice";
 import { Section } from "@/components/ui/section";
 import { CollisionNotice } from "./collision-notice";
+import { IdleAgents } from "./idle-agents";
 import { PresenceChip } from "./presence-chip";
 import { type VisibleRoster, visibleRoster } from "./visible-roster";
 
@@ -34,6 +35,7 @@ export function PresenceStrip(): ReactNode {
           {(loaded) => <Team {...loaded} />}
         </Loaded>
       )}
+      <IdleAgents />
     </Section>
   );
 }

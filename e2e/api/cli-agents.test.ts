@@ -76,11 +76,15 @@ describe("presence", () => {
     ].join(" && ");
 
     expect(await shell.ok(work, agent)).toContain(room);
-    await expect.poll(names).toEqual([expect.stringMatching(/^claude-[0-9a-f]{4}$/)]);
+    await expect.poll(names).toEqual([expect.stringMatching(/^claude-[0-9a-f]{6}$/)]);
     expect((await roster()).collisions).toEqual([]);
 
-    await shell.ok(work, { ...agent, under: shell.makeClient("codex") });
-    await expect.poll(names).toEqual([expect.any(String), expect.stringMatching(/^codex-/)]);
+    await shell.ok(work, {
+      cwd: main,
+      under: shell.makeClient("gemini"),
+      env: { GEMINI_CLI: "1" },
+    });
+    await expect.poll(names).toEqual([expect.any(String), expect.stringMatching(/^gemini-/)]);
     expect((await roster()).collisions).toHaveLength(1);
   });
 });
@@ -132,41 +136,32 @@ describe("the edit hook", () => {
 });
 
 describe("connect", () => {
-  const OWN_FILES = {
-    ".mcp.json": '{\n\t"mcpServers": {\n\t\t"other": {\n\t\t\t"command": "other"\n\t\t}\n\t}\n}\n',
-    ".claude/settings.json": JSON.stringify(
-      { model: "mine", hooks: { PreToolUse: [{ hooks: [{ type: "command", command: "lint" }] }] } },
-      null,
-      4,
-    ),
-    "CLAUDE.md": "\uFEFF# Rules\r\n\r\nBe brief.",
-    ".codex/config.toml": '# Keep this comment\nmodel = "mine"\n',
-  };
+  it("connects the clients that it finds, and --remove leaves no trace", async () => {
+    const { shell, main } = await enterProject();
+    shell.write("shop/.gemini/settings.json", '{\n  // Mine\n  "theme": "dark"\n}\n');
+    shell.write("bin/codex", "");
+    shell.git(main, "add", ".");
+    shell.git(main, "commit", "-m", "Add settings");
+    const config = readFileSync(`${main}/.git/config`, "utf8");
+    const connect = (flags = "") =>
+      shell.json(`mycelium connect --json ${flags}`, { cwd: `${main}/src` });
 
-  it.each(["claude-code", "codex", "cursor"])(
-    "for %s changes nothing the second time, and --remove restores every byte",
-    async (client) => {
-      const { shell, main } = await enterProject();
-      for (const [file, text] of Object.entries(OWN_FILES)) shell.write(`shop/${file}`, text);
-      shell.git(main, "add", ".");
-      shell.git(main, "commit", "-m", "Add settings");
-      const connect = (flags = "") =>
-        shell.json(`mycelium connect ${client} --json ${flags}`, { cwd: `${main}/src` });
+    expect((await connect()).clients).toEqual(expect.arrayContaining(["codex", "gemini"]));
+    expect((await connect()).changed).toEqual([]);
+    const bare = { MYCELIUM_API_URL: undefined, MYCELIUM_DATA_DIR: undefined };
+    expect(await shell.ok("mycelium catchup", { cwd: main, env: bare })).toContain("room-");
 
-      expect((await connect()).changed).toHaveLength(3);
-      expect((await connect()).changed).toEqual([]);
-      await connect("--remove");
-      expect(shell.git(main, "status", "--porcelain")).toBe("");
-      expect(existsSync(path.join(main, ".cursor"))).toBe(false);
-    },
-  );
+    await connect("--remove");
+    expect(shell.git(main, "status", "--porcelain")).toBe("");
+    expect(readFileSync(`${main}/.git/config`, "utf8")).toBe(config);
+  });
 
   it("writes a hook that runs from a checkout, in every worktree, and binds a room", async () => {
     const { shell, main, linked, roster } = await enterProject();
     rmSync(path.join(shell.bin, "mycelium"));
     shell.write("bin/mycelium", "Another program of that name");
     delete shell.env.MYCELIUM_ROOM;
-    shell.write("shop/.codex/config.toml", OWN_FILES[".codex/config.toml"]);
+    shell.write("shop/.codex/config.toml", 'model = "mine"\n');
     const mycelium = (words: string, cwd = main) => shell.ok(`"${BIN}" ${words}`, { cwd });
 
     expect(await mycelium("connect codex")).toContain("1 other worktree");
@@ -178,9 +173,9 @@ describe("connect", () => {
       mcp_servers: { mycelium: { command: process.execPath, args: [BIN, "mcp"] } },
     });
 
-    const { hooks } = JSON.parse(readFileSync(`${linked}/.codex/hooks.json`, "utf8"));
-    await shell.ok(hooks.PreToolUse[0].hooks[0].command, {
-      input: claudeEdit(linked, "src/index.ts"),
+    const { hooks } = JSON.parse(readFileSync(`${main}/.codex/hooks.json`, "utf8"));
+    await shell.ok(hooks.PostToolUse[0].hooks[0].command, {
+      input: claudeEdit(linked, "src/index.ts").replace("PreToolUse", "PostToolUse"),
       env: { MYCELIUM_AGENT_HANDLE: "connected" },
     });
     expect((await roster()).presences).toMatchObject([{ caller_root: linked }]);

@@ -30,3 +30,13 @@ export async function othersChanging(
     return diff ? { worktree: path, branch, diff } : [];
   });
 }
+
+/** What a folder's own worktree has done to a file, which the base has not. */
+export async function changedHere(env: Environment, folder: string, file: string): Promise<string> {
+  const repository = await openRepository(folder, env);
+  const { here } = repository;
+  if (!here) return "";
+  const options = { paths: [file], maxBytes: MAX_BYTES };
+  return (await withScratch(repository, (scratch) => peek(repository, scratch, here, options)))
+    .diff;
+}

@@ -1,6 +1,6 @@
 import * as z from "zod";
 import { graphChanged } from "@/lib/modules/graph/contract";
-import { inboxChanged } from "@/lib/modules/inbox/contract";
+import { inboxChanged, wakingHeld } from "@/lib/modules/inbox/contract";
 import { modelUsed } from "@/lib/modules/llm/contract";
 import {
   historyPurged,
@@ -21,6 +21,7 @@ import {
 import { roomCreated, roomDeleted } from "@/lib/modules/rooms/contract";
 import { sessionChanged, tableChanged, talkChanged } from "@/lib/modules/sessions/contract";
 import { defineEvent, logTrimmed } from "@/lib/platform/events";
+import { idleChanged } from "@/lib/modules/waking/contract";
 
 export const configApplied = defineEvent("config_applied", {});
 
@@ -40,6 +41,8 @@ const changeItemSchema = z.discriminatedUnion("type", [
   planChanged.schema,
   tasksOutdated.schema,
   presenceChanged.schema,
+  idleChanged.schema,
+  wakingHeld.schema,
   projectChanged.schema,
   conflictFound.schema,
   conflictCleared.schema,

@@ -12,6 +12,7 @@ import { presenceHandlers } from "@/lib/modules/presence";
 import { roomHandlers } from "@/lib/modules/rooms";
 import { searchHandlers } from "@/lib/modules/search";
 import { negotiationHandlers, tableHandlers } from "@/lib/modules/sessions";
+import { wakingHandlers } from "@/lib/modules/waking";
 import type { Operation } from "@/lib/platform/operations/define";
 import type { Handler, Handlers } from "@/lib/platform/operations/implement";
 import { configHandlers } from "./config";
@@ -36,6 +37,7 @@ const HANDLERS: Handlers<Hall> = [
   ...within("presence", presenceHandlers),
   ...within("sessions", [...negotiationHandlers, ...tableHandlers]),
   ...within("inbox", inboxHandlers),
+  ...within("waking", wakingHandlers),
   ...within("overview", overviewHandlers),
   ...within("backup", backupHandlers),
   ...within("node", nodeHandlers),

@@ -29,6 +29,7 @@ export interface Contexts {
   readonly presence: PresenceContext;
   readonly sessions: SessionsContext;
   readonly inbox: InboxContext;
+  readonly waking: InboxContext;
   readonly overview: OverviewContext;
   readonly backup: BackupContext;
   readonly node: NodeContext;
@@ -71,6 +72,7 @@ export function openModules(
       presence,
       sessions,
       inbox,
+      waking: inbox,
       overview,
       backup,
       node,

@@ -2,6 +2,7 @@ import { sweepInbox } from "@/lib/modules/inbox";
 import { sweepClaims } from "@/lib/modules/plan";
 import { sweepProjects } from "@/lib/modules/presence";
 import { eraseVaults } from "@/lib/modules/sessions";
+import { sweepSleepers } from "@/lib/modules/waking";
 import { BackgroundJob, type Service } from "@/lib/platform/jobs/background-job";
 import type { Hall } from "./hall";
 import { applyRetention } from "./retention";
@@ -56,5 +57,6 @@ export async function sweep(hall: Hall): Promise<void> {
   await sweepInbox(hall);
   await sweepProjects(hall);
   await applyRetention(hall);
+  await sweepSleepers(hall);
   await hall.db.vacuum();
 }

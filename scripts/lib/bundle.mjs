@@ -18,6 +18,8 @@ const FOR_NODE = {
   target: "node20",
   outdir: ".build",
   outExtension: { ".js": ".mjs" },
+  // Its main file is a UMD wrapper, whose `require` a bundler cannot follow.
+  alias: { "jsonc-parser": "jsonc-parser/lib/esm/main.js" },
   sourcemap: true,
   logLevel: "warning",
 };

@@ -18,6 +18,7 @@ export const ORDER = [
     "presence",
     "sessions",
     "inbox",
+    "waking",
     "overview",
     "backup",
     "node",

@@ -1,10 +1,15 @@
-import { runHook } from "./run-hook";
+// An entry of its own, without commander or zod, because it runs after every edit.
+import { type HookFlags, runHook } from "./run-hook";
 
-// An entry of its own, without commander or zod, because it runs before every edit.
-const { parseArgs } = process.getBuiltinModule("node:util");
-const { values } = parseArgs({
-  options: { handle: { type: "string", short: "H" } },
+const { values } = process.getBuiltinModule("node:util").parseArgs({
+  options: {
+    handle: { type: "string", short: "H" },
+    room: { type: "string", short: "r" },
+    client: { type: "string" },
+    url: { type: "string" },
+    "data-dir": { type: "string" },
+  },
   strict: false,
 });
 
-void runHook(process.env, typeof values.handle === "string" ? values.handle : undefined);
+void runHook(process.env, { ...values, dataDir: values["data-dir"] } as HookFlags);

@@ -1,92 +1,91 @@
-import path from "node:path";
-import { findWorkplace, worktreeOf } from "@/lib/git/find-workplace";
-import type { Workplace } from "@/lib/platform/operations/caller";
+import type { Environment } from "@/lib/platform/config/paths";
+import { adapterNamed } from "../adapters";
+import type { Adapter, Conversation, HookFormat, Moment } from "../adapters/adapter";
+import { claudeCode } from "../adapters/claude-code";
+import { codex } from "../adapters/codex";
+import { COMMON_FORMAT } from "../adapters/common-hooks";
+import { cursor } from "../adapters/cursor";
+import { gemini } from "../adapters/gemini";
+import { findClient } from "../identity/find-client";
+import { SYSTEM } from "../identity/processes";
 
 /** What the hook needs from any client's account of an event. */
 export interface HookEvent {
-  readonly client: "claude" | "codex" | "cursor";
+  readonly client: Adapter;
+  readonly format: HookFormat;
   /** As the client spells it. */
   readonly name: string;
-  readonly conversationId?: string;
-  readonly folder?: string;
+  readonly moment?: Moment;
+  readonly conversation?: Conversation;
+  readonly subAgentId?: string;
+  readonly folder: string;
+  /** Why a conversation starts or ends, such as `resume` or `clear`. */
+  readonly cause?: string;
+  readonly prompt?: string;
   /** The files being changed, absolute or from `folder`. */
   readonly files: readonly string[];
+  /** The line that a shell was given. */
+  readonly command?: string;
 }
 
 /** A hook may be set on every tool, and those that only read name a file too. */
 const EDITING_TOOL = /edit|write|patch|replace|delete/i;
+
 const PATCH_HEADER = /^\*\*\* (?:(?:Add|Update|Delete) File|Move to): (.+)$/gm;
 
-export function readEvent(json: string): HookEvent {
+export function readEvent(json: string, env: Environment, clientName?: string): HookEvent {
   const input: unknown = JSON.parse(json.trim());
   const name = textAt(input, "hook_event_name") ?? "PreToolUse";
+  const client = clientOf(input, name, env, clientName);
+  const format = client.hooks ?? COMMON_FORMAT;
+  const id = textAt(input, "conversation_id") ?? textAt(input, "session_id");
+  const subAgentId = textAt(input, "agent_id");
+
   const tool = textAt(input, "tool_name");
+  const isEdit = tool === undefined || EDITING_TOOL.test(tool);
+  // Gemini CLI runs the same hook after a tool that has failed.
+  const hasFailed = valueAt(input, "tool_response", "error") !== undefined;
   return {
-    client: clientOf(input, name),
+    client,
+    format,
     name,
-    conversationId: textAt(input, "conversation_id") ?? textAt(input, "session_id"),
-    folder: textAt(input, "cwd") ?? textAt(input, "workspace_roots", "0"),
-    files: tool === undefined || EDITING_TOOL.test(tool) ? filesOf(input) : [],
+    moment: Object.hasOwn(format.moments, name) ? format.moments[name] : undefined,
+    conversation: id ? { id, isSubAgent: subAgentId !== undefined } : undefined,
+    subAgentId,
+    folder: textAt(input, "cwd") ?? textAt(input, "workspace_roots", "0") ?? process.cwd(),
+    cause: textAt(input, "source") ?? textAt(input, "reason"),
+    prompt: textAt(input, "prompt"),
+    files: isEdit && !hasFailed ? filesOf(input) : [],
+    command: isEdit ? undefined : textAt(input, "tool_input", "command"),
   };
 }
 
-/** By the input and not by a flag, since Cursor also runs the hooks written for Claude Code. */
-function clientOf(input: unknown, eventName: string): HookEvent["client"] {
-  if (/^[a-z]/.test(eventName)) return "cursor";
-  const isCodex = textAt(input, "turn_id") || textAt(input, "tool_name") === "apply_patch";
-  return isCodex ? "codex" : "claude";
+/** Cursor also runs the hooks written for Claude Code, and the first release's named no client. */
+function clientOf(input: unknown, event: string, env: Environment, named?: string): Adapter {
+  if (/^[a-z]/.test(event)) return cursor;
+  const given = adapterNamed(named);
+  if (given) return given;
+  if (textAt(input, "turn_id") || textAt(input, "tool_name") === "apply_patch") return codex;
+  if (!Object.hasOwn(COMMON_FORMAT.moments, event)) return gemini;
+  const running = findClient(env, SYSTEM);
+  return running?.hooks?.moments[event] ? running : claudeCode;
 }
 
 function filesOf(input: unknown): string[] {
+  const inInput = (...fields: string[]): string | undefined =>
+    fields.map((field) => textAt(input, "tool_input", field)).find(Boolean);
   const file =
-    textAt(input, "tool_input", "file_path") ??
-    textAt(input, "tool_input", "notebook_path") ??
-    textAt(input, "tool_input", "path") ??
-    textAt(input, "file_path");
+    inInput("file_path", "filePath", "notebook_path", "path") ?? textAt(input, "file_path");
   if (file) return [file];
-
-  const patch = textAt(input, "tool_input", "command") ?? "";
+  const patch = inInput("command", "patchText") ?? "";
   return [...patch.matchAll(PATCH_HEADER)].map(([, name = ""]) => name.trim());
 }
 
+function valueAt(value: unknown, ...keys: string[]): unknown {
+  return keys.reduce((outer, key) => (outer as Record<string, unknown>)?.[key], value);
+}
+
 function textAt(value: unknown, ...keys: string[]): string | undefined {
-  const found = keys.reduce((outer, key) => (outer as Record<string, unknown>)?.[key], value);
+  const found = valueAt(value, ...keys);
   return typeof found === "string" && found !== "" ? found : undefined;
-}
-
-const { existsSync, realpathSync, statSync } = process.getBuiltinModule("node:fs");
-
-export interface Edits {
-  readonly workplace: Workplace;
-  /** From the top of the worktree. */
-  readonly paths: string[];
-}
-
-/**
- * The place is the file's, since an agent that was started in one worktree may edit in another.
- * Undefined for a scratch file outside any project.
- */
-export function locateEdits(folder: string, files: readonly string[]): Edits | undefined {
-  const resolved = files.map((file) => resolveLinks(path.resolve(folder, file)));
-  const [first] = resolved;
-  if (!first) return undefined;
-
-  const workplace = findWorkplace(nearestFolder(first)) ?? { root: resolveLinks(folder) };
-  const paths = resolved
-    .map((file) => path.relative(worktreeOf(workplace), file))
-    .filter((relative) => relative.split(path.sep)[0] !== ".." && !path.isAbsolute(relative));
-  return paths.length > 0 ? { workplace, paths } : undefined;
-}
-
-/** The file, and folders on the way to it, may be about to be made. */
-function resolveLinks(file: string): string {
-  if (existsSync(file)) return realpathSync.native(file);
-  const parent = path.dirname(file);
-  return parent === file ? file : path.join(resolveLinks(parent), path.basename(file));
-}
-
-function nearestFolder(file: string): string {
-  const parent = path.dirname(file);
-  const isFolder = existsSync(parent) && statSync(parent).isDirectory();
-  return isFolder || parent === file ? parent : nearestFolder(parent);
 }

@@ -1,22 +1,104 @@
-import { findWorkplace } from "@/lib/git/find-workplace";
+import { findWorkplace, worktreeOf } from "@/lib/git/find-workplace";
+import type { listAsks } from "@/lib/modules/inbox/contract";
+import type { MAX_WORKING_SET, reportEdits } from "@/lib/modules/presence/contract";
+import type { reportPrompt } from "@/lib/modules/waking/contract";
 import type { Environment } from "@/lib/platform/config/paths";
 import { errorCode, errorMessage } from "@/lib/platform/errors/system-error";
-import { identify } from "../identity/identify";
-import { conversationName } from "../identity/name-agent";
+import { identify, type IdentityClues, toNameClues } from "../identity/identify";
+import { startConversation, whereaboutsOf } from "../identity/name-agent";
+import { forgetSubAgent, hasSubAgents, noteSubAgent } from "../identity/sub-agents";
 import { print, printAside } from "../print";
-import { type HookEvent, locateEdits, readEvent } from "./read-event";
-import { sendEdits } from "./send-edits";
+import { findHallUrl } from "../reach/find-hall-url";
+import { findProjectHall } from "../reach/project-hall";
+import { forecastSoon } from "../state/forecast-soon";
+import { findDefaultRoom } from "../state/room-binding";
+import { StateFile } from "../state/state-file";
+import { brief } from "./brief";
+import { type Caller, callHall } from "./call-hall";
+import { guardEdits } from "./guard";
+import { type Edits, locateEdits } from "./locate-edits";
+import { type HookEvent, readEvent } from "./read-event";
+import { sendExit } from "./report-exit";
+import { isWakeText, waitAndWake, waiterOf } from "./waiter";
 
-/** Never fails and never decides: whatever happens, the client goes on with its edit. */
-export async function runHook(env: Environment, handle: string | undefined): Promise<void> {
+export interface HookFlags {
+  readonly handle?: string;
+  readonly room?: string;
+  readonly client?: string;
+  readonly url?: string;
+  readonly dataDir?: string;
+  readonly guard?: boolean;
+  readonly wake?: boolean;
+  readonly work?: boolean;
+}
+
+/** One run of the hook. */
+export interface Run extends Caller {
+  /** As the client wrote it. */
+  readonly input: string;
+  readonly event: HookEvent;
+  readonly flags: HookFlags;
+  readonly ownName: string;
+  readonly room?: string;
+  readonly edits?: Edits;
+}
+
+const MOST_PATHS: typeof MAX_WORKING_SET = 200;
+const EDIT_TAKES_MS = 1000;
+
+/** Never fails: whatever goes wrong, the client goes on with its work. */
+export async function runHook(env: Environment, flags: HookFlags): Promise<void> {
   try {
-    const event = readEvent(readInput());
-    const context = await respond(env, handle, event);
-    if (context) print(JSON.stringify(withContext(event, context)));
+    const output = await respond(await prepare(env, flags));
+    if (output) print(JSON.stringify(output));
   } catch (error) {
     // A Hall that is not running is no news, least of all on every edit.
     if (errorCode(error) !== "ECONNREFUSED") printAside(`mycelium hook: ${errorMessage(error)}`);
   }
+}
+
+async function prepare(inherited: Environment, flags: HookFlags): Promise<Run> {
+  const input = readInput();
+  const event = readEvent(input, inherited, flags.client);
+  const { client, conversation, folder } = event;
+  const named = {
+    ...inherited,
+    ...(flags.url && { MYCELIUM_API_URL: flags.url }),
+    ...(flags.dataDir && { MYCELIUM_DATA_DIR: flags.dataDir }),
+  };
+  const env = { ...named, ...findProjectHall(named, folder) };
+  const hallUrl = await findHallUrl(env);
+
+  const edits = locateEdits(folder, event.files);
+  const workplace = edits?.workplace ?? findWorkplace(folder);
+  const { handle } = flags;
+  const clues: IdentityClues = {
+    door: "hook",
+    env,
+    hallUrl,
+    handle,
+    folder,
+    workplace,
+    client,
+    conversation,
+  };
+  if (event.moment === "start" && conversation) {
+    await startConversation({ ...toNameClues(clues), client }, conversation.id, event.cause);
+  }
+
+  const identity = identify(clues);
+  const room = flags.room ?? findDefaultRoom(env, workplace);
+  return {
+    env,
+    hallUrl,
+    identity,
+    ownName: identity.ownName ?? identity.handle,
+    input,
+    event,
+    flags,
+    room,
+    edits,
+  };
 }
 
 function readInput(): string {
@@ -26,31 +108,100 @@ function readInput(): string {
   throw new Error("It reads an agent client's JSON on standard input. See: mycelium connect -h");
 }
 
-async function respond(
-  env: Environment,
-  handle: string | undefined,
-  event: HookEvent,
-): Promise<string | undefined> {
-  const { client, conversationId: id, folder = process.cwd() } = event;
-  const conversation = id ? { client, id } : undefined;
-  const clues = { door: "hook", env, handle, conversation } as const;
-
-  if (event.name === "SessionStart") {
-    const { handle: name } = identify({ ...clues, workplace: findWorkplace(folder) });
-    if (id) await conversationName(env, id).write({ name });
-    return `In Mycelium Hall you are ${name}.`;
+async function respond(run: Run): Promise<object | undefined> {
+  const { env, event, ownName } = run;
+  const tell = (text: string): object | undefined =>
+    text ? event.format.tell(event.name, text) : undefined;
+  const owedBriefing = new StateFile<{ isOwed: true }>(env, "briefings", [ownName]);
+  if (event.subAgentId) {
+    const note = event.moment === "sub-agent-end" ? forgetSubAgent : noteSubAgent;
+    note(env, ownName, event.subAgentId);
   }
 
-  const edits = locateEdits(folder, event.files);
-  if (!edits) return undefined;
-  const identity = identify({ ...clues, workplace: edits.workplace });
-  const canTell = client !== "cursor" || event.name === "postToolUse";
-  const notices = await sendEdits(env, identity, edits, canTell);
-  return notices.map((notice) => `Mycelium Hall: ${notice}`).join("\n");
+  if (run.flags.wake) return void (await waitAndWake(run));
+
+  switch (event.moment) {
+    case "start":
+      if (event.cause !== "compact") forgetSubAgent(env, ownName);
+      return tell(await brief(run, run.room));
+    case "compaction":
+      // This client's hook runs before it compacts, so the briefing waits for the next prompt.
+      await owedBriefing.write({ isOwed: true });
+      return undefined;
+    case "prompt":
+      if (!owedBriefing.read().isOwed) return tell(await notePrompt(run));
+      owedBriefing.remove();
+      return tell(await brief(run, run.room));
+    case "before-tool": {
+      // Settings from the first release report an edit here.
+      if (!run.flags.guard) return run.edits && tell(await report(run));
+      const reason = run.edits && (await guardEdits(run, run.edits));
+      return reason ? event.format.refuse(reason) : undefined;
+    }
+    case "after-tool":
+    case "failed-tool":
+      // The waiter of a terminal that was started with a prompt may have begun after that prompt.
+      if (!event.subAgentId) waiterOf(env, ownName).remove();
+      return tell(await report(run));
+    case "end": {
+      // A conversation that was cleared has passed its name on, and may be ended long after.
+      const { conversationId = event.conversation?.id } = whereaboutsOf(env, ownName).read();
+      const isLast = event.cause !== "clear" && conversationId === event.conversation?.id;
+      if (isLast && !event.subAgentId) await sendExit(run, ownName);
+      return undefined;
+    }
+    default:
+      return undefined;
+  }
 }
 
-function withContext({ client, name }: HookEvent, context: string): object {
-  return client === "cursor"
-    ? { additional_context: context }
-    : { hookSpecificOutput: { hookEventName: name, additionalContext: context } };
+/** Reports the tool call, and resolves to the notices for the agent. */
+async function report(run: Run): Promise<string> {
+  const { env, event, edits, identity, ownName } = run;
+  if (!edits && event.command === undefined && event.files.length > 0) return "";
+  // Before an edit, a Cursor hook can reach the agent only by refusing it.
+  const canTell = event.name !== "preToolUse";
+  const hasJustHeard = /\bmycelium\b/.test(event.command ?? "") && !hasSubAgents(env, ownName);
+  const wantsNotices = canTell && !hasJustHeard;
+
+  const { notices } = edits
+    ? await callHall<typeof reportEdits>(run, {
+        method: "POST",
+        path: "/api/presences/edits",
+        input: {
+          agent_id: identity.handle,
+          root: edits.workplace.root,
+          caller_root: edits.workplace.callerRoot,
+          project_id: identity.workplace?.projectId,
+          paths: edits.paths.slice(0, MOST_PATHS),
+        },
+        wantsNotices,
+      })
+    : await callHall<typeof listAsks>(run, {
+        method: "GET",
+        path: "/api/agents/{handle}/asks",
+        input: { handle: identity.handle },
+        wantsNotices,
+      });
+  // What a shell command has changed, only git can tell.
+  const delayMs = event.moment === "before-tool" ? EDIT_TAKES_MS : 0;
+  if (identity.workplace) forecastSoon(env, worktreeOf(identity.workplace), delayMs);
+  return toContext(notices);
+}
+
+/** A turn that the Hall started is no word from the user, and must not end a loop. */
+async function notePrompt(run: Run): Promise<string> {
+  if (isWakeText(run.event.prompt) || run.event.subAgentId) return "";
+  waiterOf(run.env, run.ownName).remove();
+  const { notices } = await callHall<typeof reportPrompt>(run, {
+    method: "POST",
+    path: "/api/agents/{handle}/prompt",
+    input: { handle: run.identity.handle },
+    wantsNotices: true,
+  });
+  return toContext(notices);
+}
+
+function toContext(notices: readonly string[]): string {
+  return notices.map((notice) => `Mycelium Hall: ${notice}`).join("\n");
 }

@@ -1,30 +1,45 @@
-const { readFileSync } = process.getBuiltinModule("node:fs");
+const { readdirSync, readFileSync, readlinkSync } = process.getBuiltinModule("node:fs");
 
-export interface ProcessInfo {
+/** Enough to find a process again, and not a later one that has its id. */
+export interface ProcessId {
   readonly pid: number;
-  readonly parent: number;
-  /** Tells this process from an earlier one that had the same id. */
   readonly startedAt: string;
-  /** The system's name for it, then its program and first argument. */
-  readonly command: readonly string[];
+}
+
+export interface ProcessInfo extends ProcessId {
+  readonly parent: number;
+  /** The system's name for it. */
+  readonly name: string;
+  /** Its program, then its arguments. */
+  readonly args: readonly string[];
   /** It has ended, and its parent has yet to notice. */
   readonly isZombie: boolean;
 }
 
+/** What the system says of its processes. Windows says nothing. */
+export interface Processes {
+  /** This process's parent, then that one's, and so on. */
+  ancestors(): ProcessInfo[];
+  /** Those that match and have this as their current folder. */
+  inFolder(folder: string, matches: (process: ProcessInfo) => boolean): ProcessInfo[];
+  isAlive(process: ProcessId): boolean;
+}
+
 const MAX_DEPTH = 64;
 const PS_LINE = /^\s*(\d+)\s+(\d+)\s+(\S+)\s+(\w+ \w+ +\d+ [\d:]+ \d+)\s+(.*)$/;
+const IS_LINUX = process.platform === "linux";
 
-/** This process's parent, then that one's, and so on. Empty where the system does not say. */
-export function findAncestors(): ProcessInfo[] {
-  const lookUp = processTable();
-  const ancestors: ProcessInfo[] = [];
-  let next = lookUp(process.ppid);
-  while (next && ancestors.length < MAX_DEPTH) {
-    ancestors.push(next);
-    next = next.parent > 0 ? lookUp(next.parent) : undefined;
-  }
-  return ancestors;
-}
+let ancestors: ProcessInfo[] | undefined;
+
+export const SYSTEM: Processes = {
+  ancestors: () => (ancestors ??= findAncestors()),
+  inFolder: (folder, matches) =>
+    listAll().filter((one) => matches(one) && folderOf(one.pid) === folder),
+  isAlive({ pid, startedAt }) {
+    const found = lookUp(pid);
+    return found?.startedAt === startedAt && !found.isZombie;
+  },
+};
 
 export function isRunning(pid: number): boolean {
   try {
@@ -32,13 +47,38 @@ export function isRunning(pid: number): boolean {
   } catch {
     return false;
   }
-  return !processTable()(pid)?.isZombie;
+  return !lookUp(pid)?.isZombie;
 }
 
-function processTable(): (pid: number) => ProcessInfo | undefined {
-  if (process.platform === "linux") return readProc;
-  const all = process.platform === "win32" ? [] : askPs();
-  return (pid) => all.find((info) => info.pid === pid);
+function findAncestors(): ProcessInfo[] {
+  const all = IS_LINUX ? undefined : listAll();
+  const find = (pid: number): ProcessInfo | undefined =>
+    all ? all.find((one) => one.pid === pid) : readProc(pid);
+  const found: ProcessInfo[] = [];
+  let next = find(process.ppid);
+  while (next && found.length < MAX_DEPTH) {
+    found.push(next);
+    next = next.parent > 0 ? find(next.parent) : undefined;
+  }
+  return found;
+}
+
+function lookUp(pid: number): ProcessInfo | undefined {
+  return IS_LINUX ? readProc(pid) : askPs("-p", String(pid))[0];
+}
+
+function listAll(): ProcessInfo[] {
+  if (!IS_LINUX) return askPs("-ax");
+  return readdirSync("/proc").flatMap((name) => (Number(name) && readProc(Number(name))) || []);
+}
+
+function folderOf(pid: number): string | undefined {
+  if (!IS_LINUX) return /^n(.*)/m.exec(ask("lsof", "-a", "-d", "cwd", "-Fn", "-p", `${pid}`))?.[1];
+  try {
+    return readlinkSync(`/proc/${pid}/cwd`);
+  } catch {
+    return undefined;
+  }
 }
 
 function readProc(pid: number): ProcessInfo | undefined {
@@ -46,12 +86,12 @@ function readProc(pid: number): ProcessInfo | undefined {
     const stat = readFileSync(`/proc/${pid}/stat`, "utf8");
     const nameEnd = stat.lastIndexOf(")");
     const fields = stat.slice(nameEnd + 2).split(" ");
-    const args = readFileSync(`/proc/${pid}/cmdline`, "utf8").split("\0", 2);
     return {
       pid,
       parent: Number(fields[1]),
       startedAt: fields[19] ?? "",
-      command: [stat.slice(stat.indexOf("(") + 1, nameEnd), ...args],
+      name: stat.slice(stat.indexOf("(") + 1, nameEnd),
+      args: readFileSync(`/proc/${pid}/cmdline`, "utf8").split("\0"),
       isZombie: fields[0] === "Z",
     };
   } catch {
@@ -59,18 +99,27 @@ function readProc(pid: number): ProcessInfo | undefined {
   }
 }
 
-function askPs(): ProcessInfo[] {
-  const { spawnSync } = process.getBuiltinModule("node:child_process");
-  const { stdout } = spawnSync("ps", ["-axo", "pid=,ppid=,state=,lstart=,args="], {
-    encoding: "utf8",
-    env: { PATH: "/bin:/usr/bin", LC_ALL: "C", TZ: "UTC", NODE_ENV: process.env.NODE_ENV },
-    maxBuffer: 64 * 1024 * 1024,
-  });
-  return (stdout ?? "").split("\n").flatMap((line) => {
+function askPs(...selection: string[]): ProcessInfo[] {
+  const lines = ask("ps", ...selection, "-o", "pid=,ppid=,state=,lstart=,args=").split("\n");
+  return lines.flatMap((line) => {
     const [, pid, parent, state = "", startedAt = "", args = ""] = PS_LINE.exec(line) ?? [];
     if (!pid) return [];
-    const command = ["", ...args.split(" ", 2)];
-    const isZombie = state.startsWith("Z");
-    return [{ pid: Number(pid), parent: Number(parent), startedAt, command, isZombie }];
+    const ids = { pid: Number(pid), parent: Number(parent), startedAt };
+    return [{ ...ids, name: "", args: args.split(" "), isZombie: state.startsWith("Z") }];
   });
+}
+
+function ask(command: string, ...args: string[]): string {
+  if (process.platform === "win32") return "";
+  const { stdout } = process.getBuiltinModule("node:child_process").spawnSync(command, args, {
+    encoding: "utf8",
+    env: {
+      PATH: "/bin:/usr/bin:/usr/sbin",
+      LC_ALL: "C",
+      TZ: "UTC",
+      NODE_ENV: process.env.NODE_ENV,
+    },
+    maxBuffer: 64 * 1024 * 1024,
+  });
+  return stdout ?? "";
 }

@@ -1,15 +1,15 @@
 import path from "node:path";
 import { dataDirOf, type Environment } from "@/lib/platform/config/paths";
+import { errorCode } from "@/lib/platform/errors/system-error";
 
-const { existsSync, mkdirSync, readdirSync, readFileSync, rmSync } =
-  process.getBuiltinModule("node:fs");
+const fs = process.getBuiltinModule("node:fs");
 
 /** One small fact in a file of its own, so that agents that write at once lose nothing. */
 export class StateFile<Value extends object> {
   private readonly file: string;
 
-  constructor(env: Environment, kind: string, key: readonly string[]) {
-    this.file = path.join(dataDirOf(env), "cli", kind, `${digest(key)}.json`);
+  constructor(env: Environment, kind: string, key: readonly (string | number)[]) {
+    this.file = path.join(stateDirOf(env, kind), `${digest(key)}.json`);
   }
 
   read(): Partial<Value> {
@@ -19,12 +19,26 @@ export class StateFile<Value extends object> {
   /** Only its owner may read the file, because it can hold a seat key. */
   async write(value: Value): Promise<void> {
     const { writeAtomic } = await import("@/lib/platform/files/write-atomic");
-    mkdirSync(path.dirname(this.file), { recursive: true });
+    fs.mkdirSync(path.dirname(this.file), { recursive: true });
     await writeAtomic(this.file, `${JSON.stringify(value)}\n`, { mode: 0o600 });
   }
 
+  /** Writes it unless it exists. Of several that try at once, one succeeds. */
+  create(value: Value): void {
+    const draft = `${this.file}.${Math.random().toString(36).slice(2)}`;
+    fs.mkdirSync(path.dirname(this.file), { recursive: true });
+    fs.writeFileSync(draft, `${JSON.stringify(value)}\n`, { mode: 0o600 });
+    try {
+      fs.linkSync(draft, this.file);
+    } catch (error) {
+      if (errorCode(error) !== "EEXIST") throw error;
+    } finally {
+      fs.rmSync(draft);
+    }
+  }
+
   remove(): void {
-    rmSync(this.file, { force: true });
+    fs.rmSync(this.file, { force: true });
   }
 }
 
@@ -32,15 +46,19 @@ export function readStateFiles<Value extends object>(
   env: Environment,
   kind: string,
 ): Partial<Value>[] {
-  const folder = path.join(dataDirOf(env), "cli", kind);
-  const names = existsSync(folder) ? readdirSync(folder) : [];
+  const folder = stateDirOf(env, kind);
+  const names = fs.existsSync(folder) ? fs.readdirSync(folder) : [];
   return names.map((name) => readJsonFile<Value>(path.join(folder, name)));
+}
+
+export function stateDirOf(env: Environment, kind: string): string {
+  return path.join(dataDirOf(env), "cli", kind);
 }
 
 /** Empty where the file is missing or damaged. */
 function readJsonFile<Value extends object>(file: string): Partial<Value> {
   try {
-    return { ...(JSON.parse(readFileSync(file, "utf8")) as Value) };
+    return { ...(JSON.parse(fs.readFileSync(file, "utf8")) as Value) };
   } catch {
     return {};
   }

@@ -12,3 +12,4 @@ export {
   peekInbox,
   takeInbox,
 } from "./operations";
+export { wakingHeld } from "./rule/waking";

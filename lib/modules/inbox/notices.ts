@@ -1,5 +1,5 @@
 import type { Message } from "@/lib/modules/messages/contract";
-import { tellCollisions } from "@/lib/modules/presence";
+import { tellCollisions, tellNamesakes } from "@/lib/modules/presence";
 import { roomNameOf } from "@/lib/modules/rooms/contract";
 import type { Caller } from "@/lib/platform/operations/caller";
 import type { Operation } from "@/lib/platform/operations/define";
@@ -55,7 +55,10 @@ export async function collectNotices(
     // What is for the person waits in the Hall until they look, not until they type a command.
     if (caller.isPerson || reader.isPerson) return turns;
 
-    const collisions = await tellCollisions(context, handle, grant);
+    const collisions = [
+      ...(await tellNamesakes(context, caller)),
+      ...(await tellCollisions(context, handle, grant)),
+    ];
     const room = HEADER_BYTES - sizeOf([...collisions, ...turns].join('","'));
 
     return [...collisions, ...(await tellItems(context, reader, call, room)), ...turns];

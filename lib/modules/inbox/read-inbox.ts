@@ -22,7 +22,7 @@ const NOTHING: Inbox = { items: [], more: 0 };
 const PAGE_SIZE = 50;
 /** An answer ends with the item that passes this, so no item is ever cut. */
 const PAGE_CHARACTERS = 24_000;
-const STIRRING_TYPES = [...TYPES_THAT_CONCERN, sessionChanged.type];
+export const STIRRING_TYPES = [...TYPES_THAT_CONCERN, sessionChanged.type];
 
 /** What is unread, as soon as there is any. It uses nothing up. */
 export function peekInbox(

@@ -1,4 +1,5 @@
 export { presenceHandlers } from "./handlers";
+export { recordExit, tellNamesakes } from "./namesakes";
 export { sweepProjects } from "./projects/record-forecast";
 export { readRoster, recordsInView } from "./roster";
 export { noteActivity, openPresence, type PresenceContext } from "./service";

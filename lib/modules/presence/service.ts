@@ -84,6 +84,16 @@ class PresenceService implements Service {
     else if (sighting.wroteToRoom) this.writeSoon(agentId, WRITES_GATHER_MS);
   }
 
+  remove(agentId: string): Promise<void> {
+    return this.mutex.runExclusive(() => {
+      this.unwritten.delete(agentId);
+      return this.context.bus.transact(async (tx) => {
+        const { count } = await tx.db.presence.deleteMany({ where: { agentId } });
+        if (count > 0) tx.publish(presenceEntry(this.context, agentId));
+      });
+    });
+  }
+
   /** The agents seen within the TTL. */
   records(now: Date): Promise<PresenceRecord[]> {
     return this.mutex.runExclusive(async () => {

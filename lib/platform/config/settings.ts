@@ -94,6 +94,9 @@ export const settingsSchema = z.strictObject({
     .prefault({}),
   inbox: z.strictObject({ person_names: text.optional() }).prefault({}),
   presence: z.strictObject({ ttl_s: seconds.default(120) }).prefault({}),
+  wake: z
+    .strictObject({ per_hour: z.int().min(0).default(20), in_a_row: z.int().min(1).default(8) })
+    .prefault({}),
   github: z.strictObject({ webhook_secret: text.optional() }).prefault({}),
   stellar: z
     .strictObject({

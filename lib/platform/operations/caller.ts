@@ -20,6 +20,8 @@ export interface Identity {
   readonly isPerson?: boolean;
   readonly workplace?: Workplace;
   readonly host?: string;
+  /** Tells apart two agents that were given one handle. */
+  readonly instance?: string;
   readonly seatKey?: string;
   readonly idempotencyKey?: string;
 }

@@ -15,6 +15,7 @@ const headersSchema = z.object({
   "x-agent-caller-root": singleLine(4096).optional(),
   "x-agent-project": singleLine(64).optional(),
   "x-agent-host": singleLine(255).optional(),
+  "x-agent-instance": singleLine(100).optional(),
   "x-seat-key": singleLine(255).optional(),
   "idempotency-key": singleLine(255).optional(),
   "x-mycelium-door": z.enum(["rest", "cli", "ui", "mcp", "webmcp", "a2a", "hook"]).default("rest"),
@@ -30,6 +31,7 @@ export function identityToHeaders(identity: Identity): Record<string, string> {
     "x-agent-caller-root": identity.workplace?.callerRoot,
     "x-agent-project": identity.workplace?.projectId,
     "x-agent-host": identity.host,
+    "x-agent-instance": identity.instance,
     "x-seat-key": identity.seatKey,
     "idempotency-key": identity.idempotencyKey,
     "x-mycelium-door": identity.door,
@@ -57,6 +59,7 @@ export function identityFromHeaders(headers: Headers): Identity {
       ? { root, callerRoot: values["x-agent-caller-root"], projectId: values["x-agent-project"] }
       : undefined,
     host: values["x-agent-host"],
+    instance: values["x-agent-instance"],
     seatKey: values["x-seat-key"],
     idempotencyKey: values["idempotency-key"],
   };

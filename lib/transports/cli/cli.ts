@@ -33,18 +33,19 @@ export class Cli {
   ) {
     const workplace = findWorkplace(".");
     this.workplace = workplace;
-    this.identity = identify({ door: "cli", env, handle: options.handle, workplace });
+    this.identity = identify({ door: "cli", env, hallUrl: url, handle: options.handle, workplace });
     const token = findToken(env, url);
     const noticed = new Set<string>();
+    const showNotice = (notice: string): void => {
+      if (!noticed.has(notice)) printAside(`notice: ${notice}`);
+      noticed.add(notice);
+    };
     this.client = createClient({
       token,
       baseUrl: url,
       identity: this.identity,
       fetch: nodeFetch,
-      onNotice: (notice) => {
-        if (!noticed.has(notice)) printAside(`notice: ${notice}`);
-        noticed.add(notice);
-      },
+      onNotice: this.identity.takesNotices ? showNotice : undefined,
     });
     this.unnamedClient = createClient({ token, baseUrl: url, fetch: nodeFetch });
   }

@@ -1,3 +1,4 @@
+import { findProjectHall } from "@/lib/agent-clients/reach/project-hall";
 import { errorCode } from "@/lib/platform/errors/system-error";
 import { createProgram } from "./program";
 import { reportError } from "./report-error";
@@ -10,6 +11,7 @@ export async function run(args: readonly string[]): Promise<void> {
   });
 
   try {
+    Object.assign(process.env, findProjectHall(process.env, "."));
     const program = await createProgram(args[0]);
     await program.parseAsync(args, { from: "user" });
   } catch (error) {

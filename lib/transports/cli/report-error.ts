@@ -10,6 +10,9 @@ const AWAIT = "Run: mycelium session await";
 
 /** The Hall says what to do in words for every door. These add the command. */
 const COMMANDS: Readonly<Record<string, string>> = {
+  sandboxed:
+    "Use the mycelium MCP tools, which run outside it. To let the coordinating commands out too, " +
+    "your user can run: mycelium connect codex --allow",
   unreachable: "Start it with: mycelium up (or set MYCELIUM_API_URL to where it runs)",
   unexpected_answer: "Check MYCELIUM_API_URL, or run: mycelium doctor",
   token_required: "Set MYCELIUM_TOKEN to it.",
@@ -35,7 +38,12 @@ export function reportError(error: unknown, asJson: boolean): number {
 
 function bodyOf(error: unknown): ErrorBody {
   if (error instanceof ApiError) return error.body;
-  if (error instanceof UnreachableError) return { detail: error.message, code: "unreachable" };
+  if (error instanceof UnreachableError) {
+    if (!process.env.CODEX_SANDBOX_NETWORK_DISABLED) {
+      return { detail: error.message, code: "unreachable" };
+    }
+    return { detail: `${error.message} Codex's sandbox blocks the network.`, code: "sandboxed" };
+  }
   if (error instanceof UsageError) return { detail: error.message, code: "usage" };
   if (!(error instanceof Error)) return { detail: String(error), code: "internal" };
 

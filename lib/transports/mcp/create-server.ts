@@ -18,7 +18,7 @@ const INSTRUCTIONS =
 
 /** Built on the SDK's low-level server, because the high-level one would write its own schemas. */
 export function createMcpServer(
-  doorFor: (signal: AbortSignal) => OpenToolClient,
+  doorFor: (signal: AbortSignal, meta?: Record<string, unknown>) => OpenToolClient,
   aboutCaller: string,
   tools: readonly Tool[] = AGENT_TOOLS,
 ): Server {
@@ -35,7 +35,8 @@ export function createMcpServer(
       throw new ProtocolError(ProtocolErrorCode.InvalidParams, detail);
     }
 
-    return toCallResult(await runTool(tool, params.arguments, doorFor(mcpReq.signal)));
+    const door = doorFor(mcpReq.signal, mcpReq._meta);
+    return toCallResult(await runTool(tool, params.arguments, door));
   });
 
   return server;

@@ -10,6 +10,8 @@ import { outdatedEffects, overwriteEffects } from "./memory";
 import { messageEffects } from "./messages";
 import { taskEffects } from "./tasks";
 
+import { heldEffects, wakingHeld } from "./waking";
+
 type Case = (item: object, names: Names) => Effect[];
 
 /** Each type of event that can concern somebody. To tell of a new one, add it here. */
@@ -20,6 +22,7 @@ const CASES = new Map<string, Case>([
   on(tasksOutdated, outdatedEffects),
   on(conflictFound, conflictEffects),
   on(conflictCleared, clearedEffects),
+  on(wakingHeld, heldEffects),
 ]);
 
 export const TYPES_THAT_CONCERN: readonly string[] = [...CASES.keys()];

@@ -32,7 +32,7 @@ async function doctor(options: CommonOptions): Promise<void> {
 async function checkSurroundings(options: CommonOptions): Promise<Finding[]> {
   try {
     const cli = new Cli(process.env, options, await findHallUrl(process.env));
-    return [...(await checkHall(cli)), ...checkProject(cli)];
+    return [...(await checkHall(cli)), ...(await checkProject(cli))];
   } catch (error) {
     return [fail("server", errorMessage(error), "Mend that, and run: mycelium doctor")];
   }

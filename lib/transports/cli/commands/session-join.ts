@@ -10,6 +10,7 @@ import {
 import type { InputOf } from "@/lib/platform/operations/define";
 import { findName } from "@/lib/platform/text/names";
 import { ApiError } from "@/lib/transports/client/client";
+import { requireSeatMemory } from "@/lib/agent-clients/state/seat-memory";
 import { action, type Cli } from "../cli";
 import {
   type AttachmentFlags,
@@ -149,6 +150,7 @@ async function readJoining(cli: Cli, options: JoinOptions): Promise<Joining> {
 }
 
 async function takeSeat(cli: Cli, joining: Joining, wait: WaitFlag["wait"]): Promise<void> {
+  await requireSeatMemory(cli.env);
   // A repeated join replaces preferences only with the key that the first one gave.
   const identity = joining.preferences ? (await findSeat(cli)).identity : undefined;
   const seat = await cli.client.call(joinSession, joining, { identity }).catch(async (error) => {

@@ -10,6 +10,7 @@ import {
   placeName,
   type Presence,
 } from "@/lib/modules/presence/contract";
+import { describeIdle, listIdleAgents } from "@/lib/modules/waking/contract";
 import { columns, duration, excerpt } from "@/lib/platform/text/format";
 import { action, type Cli } from "../cli";
 
@@ -29,9 +30,15 @@ async function who(cli: Cli, { here }: { here?: boolean }): Promise<void> {
     here && cli.workplace ? withProjectId(cli.env, cli.workplace).projectId : undefined;
   const roster = await cli.client.call(listPresences, { brain, project_id });
   const { presences, collisions = [], conflicts = [], now_ms: now = Date.now() } = roster;
-  cli.show({ ...roster, you: cli.handle }, [
+  const { idle: everyIdle } = await cli.unnamedClient.call(listIdleAgents, {});
+  const idle = everyIdle.filter(({ room }) => !here || room === cli.roomIfAny);
+  cli.show({ ...roster, idle, you: cli.handle }, [
     ...columns(presences.map((presence) => toRow(presence, now))),
     presences.length === 0 && "No agents visible right now.",
+    ...idle.map(
+      (one) =>
+        `Idle for ${duration(now - Date.parse(one.idle_since))}: ${one.agent_id}; ${describeIdle(one)}.`,
+    ),
     ...collisions.map((collision) => `Collision: ${explainCollision(collision, presences)}`),
     ...conflicts.map(
       (one) => `Conflict, for ${duration(now - one.since_ms)}: ${describeConflict(one)}`,

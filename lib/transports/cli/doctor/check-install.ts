@@ -1,6 +1,6 @@
 import { accessSync, constants } from "node:fs";
 import { APP_DIR } from "@/lib/agent-clients/app-dir";
-import { isOnPath } from "@/lib/agent-clients/connect/launcher";
+import { isOnPath } from "@/lib/agent-clients/connect/find-launcher";
 import { configFileOf } from "@/lib/platform/config/config-file";
 import { loadWithSources } from "@/lib/platform/config/load-settings";
 import { dataDirOf, type Environment } from "@/lib/platform/config/paths";

@@ -1,0 +1,9 @@
+export {
+  awaitWake,
+  describeIdle,
+  type IdleAgent,
+  idleChanged,
+  listIdleAgents,
+  reportExit,
+  reportPrompt,
+} from "./operations";

@@ -1,0 +1,2 @@
+export { wakingHandlers } from "./handlers";
+export { sweepSleepers } from "./sleepers";
