@@ -10,7 +10,7 @@ import {
   listMemories,
   resolveLinks,
 } from "@/lib/modules/memory/contract";
-import { eventOf, listMessages, type Message } from "@/lib/modules/messages/contract";
+import { eventOf, getMessage, listMessages, type Message } from "@/lib/modules/messages/contract";
 import {
   getAllianceCode,
   getAnchor,
@@ -19,8 +19,8 @@ import {
   listNodes,
   unlockPrompt,
 } from "@/lib/modules/node/contract";
-import { getOverview } from "@/lib/modules/overview/contract";
-import { getPlan, listPlanChanges } from "@/lib/modules/plan/contract";
+import { getDigest, getOverview } from "@/lib/modules/overview/contract";
+import { getPlan } from "@/lib/modules/plan/contract";
 import { listPresences, listProjects } from "@/lib/modules/presence/contract";
 import { roomNameOf } from "@/lib/modules/rooms/contract";
 import { searchHall, searchMemories } from "@/lib/modules/search/contract";
@@ -55,7 +55,7 @@ const BY_CHANGE: Record<ChangeItem["type"], readonly Operation[] | "all"> = {
   tasks_outdated: [getOverview],
   history_purged: [...HISTORY, getMemory],
   index_progress: MEMORY,
-  plan_changed: [getPlan, listPlanChanges, getMe, getOverview],
+  plan_changed: [getPlan, getMe, getOverview],
   session_changed: [...SESSIONS, getOverview],
   "room.table": SESSIONS,
   "room.talk": [getTalk, getMe],
@@ -83,7 +83,9 @@ export function outdatedBy(item: StreamItem): Outdated {
   return ([name, input]) => {
     const asked = input.room ?? input.parent_room;
     if (room && asked && roomNameOf(String(asked)).normalize() !== room.normalize()) return false;
-    return operations === "all" || operations.some((operation) => operation.name === name);
+    // The digest is made from what the overview is.
+    const reader = name === getDigest.name ? getOverview.name : name;
+    return operations === "all" || operations.some((operation) => operation.name === reader);
   };
 }
 
@@ -94,5 +96,5 @@ function readersOf(message: Message): readonly Operation[] {
       ? [listSessionMessages, getOverview]
       : [...SESSIONS, getOverview];
   }
-  return eventOf(message)?.status ? [listMessages, getOverview] : [getOverview];
+  return eventOf(message)?.status ? [listMessages, getMessage, getOverview] : [getOverview];
 }

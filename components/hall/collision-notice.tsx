@@ -19,7 +19,7 @@ export function CollisionNotice({
     .map((presence) => `${presence.agent_id} ${describeSignal(presence)}.`);
   return (
     <Notice role="note" aria-label="Collision" className="mb-2.5 animate-arrive">
-      <p className="font-medium">{describeCollision(collision)}</p>
+      <p className="font-medium">{describeCollision(collision, presences)}</p>
       <p className="mt-0.5 text-xs text-soft">{seen.join(" ")}</p>
     </Notice>
   );

@@ -1,5 +1,6 @@
 import clsx from "clsx";
-import type { ReactNode } from "react";
+import { type ReactNode, use } from "react";
+import { ConnectionContext } from "@/components/data/data-provider";
 import { useFromNow } from "@/components/hooks/use-now";
 import { useRoster } from "@/components/hooks/use-roster";
 import { Empty, Loaded } from "@/components/ui/loaded";
@@ -15,20 +16,23 @@ const CROWD = 12;
 
 export function PresenceStrip(): ReactNode {
   const query = useRoster();
+  const isLost = use(ConnectionContext) === "lost";
   const now = useFromNow((time) => time);
   const roster = query.data && visibleRoster(query.data, query.dataUpdatedAt, now);
 
   return (
     <Section
       title="Working now"
-      count={query.error ? undefined : roster?.presences.length}
+      count={query.error || isLost ? undefined : roster?.presences.length}
       aside={
         <p className="text-xs text-faint">
           Only agents that have called the Hall lately appear here.
         </p>
       }
     >
-      {query.error ? (
+      {isLost && !roster?.presences.length ? (
+        <Empty>The Hall cannot be reached, so it is not known who is working.</Empty>
+      ) : query.error ? (
         <Notice role="alert">Presence could not be read. {query.error.message}</Notice>
       ) : (
         <Loaded query={{ ...query, data: roster }} what="presence">

@@ -1,8 +1,12 @@
-import { type ReactNode, useState } from "react";
+import { Play } from "lucide-react";
+import { type ReactNode, use, useState } from "react";
+import { useIsOwner } from "@/components/hooks/use-login";
+import { PlayDemoContext } from "@/components/shell/demo-player";
 import { Button } from "@/components/ui/button";
 import { Empty } from "@/components/ui/loaded";
 import { Section } from "@/components/ui/section";
 import type { RoomCard as Card } from "@/lib/modules/overview/contract";
+import { isDemoRoom } from "@/lib/transports/demo/demo-room";
 import { NewRoomButton } from "./new-room";
 import { RoomCard } from "./room-card";
 
@@ -10,6 +14,8 @@ const PAGE_SIZE = 24;
 const WORTH_FILTERING = 6;
 
 export function RoomList({ rooms }: { rooms: readonly Card[] }): ReactNode {
+  const playDemo = use(PlayDemoContext);
+  const isOwner = useIsOwner();
   const [filter, setFilter] = useState("");
   const [limit, setLimit] = useState(PAGE_SIZE);
   const sought = filter.trim().toLowerCase();
@@ -30,6 +36,11 @@ export function RoomList({ rooms }: { rooms: readonly Card[] }): ReactNode {
           onChange={(event) => setFilter(event.target.value)}
           className="field w-40 rounded-full py-1"
         />
+      )}
+      {isOwner && rooms.every(isDemoRoom) && (
+        <Button tone="quiet" size="small" onClick={playDemo}>
+          <Play /> Play the demo
+        </Button>
       )}
       <NewRoomButton size="small" />
     </div>

@@ -2,26 +2,19 @@ import type { WaitingItem } from "@/lib/modules/overview/contract";
 import { useOverview } from "./use-overview";
 import { useStored } from "./use-stored";
 
-const MOST_REMEMBERED = 500;
-
 interface Waiting {
   /** Undefined until the Hall has answered. */
   readonly items: readonly WaitingItem[] | undefined;
   /** Includes those that the overview left out. */
   readonly count: number;
-  readonly dismiss: (id: string) => void;
 }
 
-/** What waits for the person, less what they have dismissed in this browser. */
+/** What waits for the person. */
 export function useWaiting(): Waiting {
   const overview = useOverview().data;
-  const [stored, store] = useStored("dismissed");
-  const dismissed = stored?.split(" ") ?? [];
-  const items = overview?.waiting.filter(({ id }) => !dismissed.includes(id));
+  // Version 0.1 kept what had been dismissed in the browser.
+  const [dismissed = ""] = useStored("dismissed");
+  const items = overview?.waiting.filter(({ id }) => !dismissed.split(" ").includes(id));
 
-  return {
-    items,
-    count: (items?.length ?? 0) + (overview?.more_waiting ?? 0),
-    dismiss: (id) => store([id, ...dismissed].slice(0, MOST_REMEMBERED).join(" ")),
-  };
+  return { items, count: (items?.length ?? 0) + (overview?.more_waiting ?? 0) };
 }

@@ -18,6 +18,11 @@ export function historyHref(room: string, key: string, version?: number): string
   return `${memoryHref(room, key)}?history${version === undefined ? "" : `=${version}`}`;
 }
 
+/** The room, with one message marked above its activity. */
+export function messageHref(room: string, id: string): string {
+  return `${roomHref(room)}?message=${encodeURIComponent(id)}`;
+}
+
 export function graphHref(room: string): string {
   return `${roomHref(room)}/graph`;
 }

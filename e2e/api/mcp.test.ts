@@ -251,6 +251,23 @@ test("a message for an agent is a notice on its next result, once, and can be wa
   });
 });
 
+test("a question goes through the tools, and a refusal carries notices too", async () => {
+  const room = await server.newRoom();
+  const [curious, expert] = [await overHttp(room, "curious"), await overHttp(room, "expert")];
+  const question = { action: "ask", text: "Which port?", options: ["80"], to: "expert" };
+  const { id } = await curious.call("events", question);
+
+  expect((await expert.call("open_asks", { wait: true })).inbox).toEqual([
+    `curious asks you in ${room}: “Which port?” Options: 80. Call the events tool with action answer, id ${id}.`,
+  ]);
+  await expert.call("events", { action: "answer", id, text: "80" });
+
+  expect(await curious.call("events", { action: "resolve", id: "00000000" })).toMatchObject({
+    error: { code: "message_not_found" },
+    notices: [`expert answered “Which port?” in ${room}: “80”`],
+  });
+});
+
 test("the loser of a race to open a session is shown the agenda that won", async () => {
   const room = await server.newRoom();
   await (await overHttp(room, "quick")).call("session", { action: "create", issues });

@@ -1,5 +1,6 @@
+import { askQuestion, takeInbox } from "@/lib/modules/inbox/contract";
 import { postMessage } from "@/lib/modules/messages/contract";
-import { addTask, setPlanTitle } from "@/lib/modules/plan/contract";
+import { addTask, setPlanTitle, toggleTask } from "@/lib/modules/plan/contract";
 import { TestServer } from "../support/test-server";
 import { say } from "./agents";
 import { button, expect, expectAccessible, region, test, visit } from "./fixtures";
@@ -19,8 +20,14 @@ test("an empty Hall offers a demo, which plays two decisions that differ and sea
     await expect(page.getByText("mycelium connect claude-code")).toBeVisible();
     await expectAccessible(page);
 
-    await button(page, "Play the demo").click();
     const demo = page.getByRole("complementary", { name: "Demo" });
+    await button(page, "Play the demo").click();
+    await expect(region(page, "Working now")).toContainText("demo-planner");
+    await page.reload();
+    await expect(page.getByText("The Hall is quiet.")).toBeVisible();
+    await expect(page.getByText("No agents visible right now.")).toBeVisible();
+
+    await button(page, "Play the demo").click();
     await expect(demo).toContainText("The demo is over", { timeout: 90_000 });
     await expect(region(page, "Your seat")).toContainText("Choose the plan");
     await page.getByRole("link", { name: "Hall", exact: true }).click();
@@ -43,6 +50,14 @@ test("an empty Hall offers a demo, which plays two decisions that differ and sea
     await page.getByRole("link", { name: "Decision", exact: true }).click();
     await expect(button(page, "Edit")).toBeVisible();
     await expectAccessible(page);
+
+    await page.getByRole("link", { name: "Hall", exact: true }).click();
+    await server.request("DELETE", "/api/rooms/demo");
+    await expect(page.getByText("No agents visible right now.")).toBeVisible();
+    await expect(demo).toHaveCount(0);
+
+    await server.kill();
+    await expect(region(page, "Working now")).toContainText("it is not known who is working");
   } finally {
     await server.dispose();
   }
@@ -100,6 +115,53 @@ test("a message to the person notifies them once they have opted in, and can be 
   await button(page, "Dismiss").first().click();
   await page.reload();
   await expect(page).toHaveTitle(/^\(1\)/);
+});
+
+test("someone who comes back to two rooms and five agents answers from a phone's first screen", async ({
+  page,
+  server,
+  room,
+}) => {
+  const other = await server.newRoom();
+  const agents = ["ada", "bo", "cy", "di", "ed"];
+  for (const [at, handle] of agents.entries()) {
+    const task = { room: at % 2 ? other : room, handle };
+    const { uid: id } = await server.call(addTask, { ...task, text: `Part ${at}`, claim: true });
+
+    if (at < 3) await server.call(toggleTask, { ...task, id });
+    else
+      await server.call(askQuestion, {
+        ...task,
+        task: id,
+        text: `Key for ${handle}?`,
+        options: ["Test", "Live"],
+      });
+  }
+  await say(server, room, "@Owner the build is red");
+  const waiting = region(page, "Waiting for you");
+  const toldTo = async (handle: string) => (await server.call(takeInbox, { handle })).items;
+
+  await visit(page, "/");
+  await expect(region(page, "Since you left")).toContainText(/Part 2 cy.*Stuck.*Part 4/);
+  await expectAccessible(page);
+
+  await page.setViewportSize({ width: 390, height: 844 });
+  await expect(page.getByText("3 done by cy, bo and ada · 2 stuck · 3 need you")).toBeInViewport();
+  await expect(button(waiting, "Live").last()).toBeInViewport({ ratio: 1 });
+  await button(waiting, "Live").first().dblclick({ delay: 150 });
+  await expect.poll(() => toldTo("di")).toMatchObject([{ kind: "answer", text: "Live" }]);
+  await button(waiting, "Other…").click();
+  await page.getByLabel("Reply to ed").fill("Neither");
+  await page.keyboard.press("Enter");
+  await expect.poll(() => toldTo("ed")).toMatchObject([{ text: "Neither" }]);
+
+  await waiting.getByRole("link", { name: "Message from reviewer" }).click();
+  const linked = page.getByRole("article", { name: "Linked message" });
+  await expect(linked.getByLabel("Reply to reviewer")).toBeInViewport();
+  await linked.getByLabel("Reply to reviewer").fill("On it");
+  await button(linked, "Answer").click();
+  await expect(page).toHaveTitle(/^[^(]/);
+  await server.request("DELETE", `/api/rooms/${other}`);
 });
 
 test("a room is created and deleted, and its address then says that it is gone", async ({

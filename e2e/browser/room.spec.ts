@@ -1,6 +1,6 @@
 import { readFile } from "node:fs/promises";
-import { addTask, claimTask } from "@/lib/modules/plan/contract";
-import { accept, GENUINE, openSession, STEAMROLLED, takeSeats } from "./agents";
+import { addTask, claimTask, releaseTask } from "@/lib/modules/plan/contract";
+import { accept, GENUINE, openSession, say, STEAMROLLED, takeSeats } from "./agents";
 import { button, expect, region, test, visit } from "./fixtures";
 
 test("a consensus appears in an open room page, in words and in the plan", async ({
@@ -86,7 +86,7 @@ test("a claim is shown and freed, and a tick reaches the file", async ({ page, s
   expect(file).toContain("- [x] Parse the header");
   await expect(region(page, "Activity").getByRole("listitem")).toContainText([
     /owner ticked a task:\s*Parse the header/,
-    "builder no longer holds a task",
+    "owner freed builder’s task",
     "builder claimed a task",
     "added a task",
   ]);
@@ -106,4 +106,33 @@ test("a concern moves through the ledger and stays one line of the activity", as
 
   await expect(region(page, "Ledger")).toContainText("No open actions or concerns.");
   await expect(region(page, "Activity").getByRole("listitem")).toHaveText([/concern · resolved/]);
+});
+
+test("the activity pages through every message and task change, and says who freed what", async ({
+  page,
+  server,
+  room,
+}) => {
+  await say(server, room, "The very first");
+  const { uid: id } = await server.call(addTask, { room, text: "Hot potato", handle: "planner" });
+  for (let turn = 0; turn < 55; turn++) {
+    await server.call(claimTask, { room, id, handle: "builder" });
+    await server.call(releaseTask, { room, id }, { handle: "owner" });
+  }
+  const activity = region(page, "Activity");
+
+  await visit(page, `/rooms/${room}`);
+  await expect(activity).toContainText("owner freed builder’s task");
+  await expect(async () => {
+    await activity
+      .getByRole("group", { name: /^Messages/ })
+      .evaluate((feed) => feed.scrollBy(0, 1e5));
+    await expect(activity).toContainText(/planner added a task.*The very first/, { timeout: 300 });
+  }).toPass();
+
+  await activity.getByRole("radio", { name: "Concern" }).check();
+  await page.getByLabel("Write to the room").fill("@bilder. Stop");
+  await page.keyboard.press("Enter");
+  await expect(activity.getByRole("status")).toContainText("Did you mean builder?");
+  await expect(activity.getByRole("radio", { name: "Message" })).toBeChecked();
 });

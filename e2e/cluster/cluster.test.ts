@@ -1,7 +1,9 @@
 import { writeFile } from "node:fs/promises";
 import path from "node:path";
+import pg from "pg";
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from "vitest";
 import { applyConfig, getConfig } from "@/lib/host/contract";
+import { takeInbox } from "@/lib/modules/inbox/contract";
 import { hangs, says, useModelStandIn } from "@/lib/modules/llm/testing/stand-in";
 import { listMemories, writeMemories } from "@/lib/modules/memory/contract";
 import { postMessage } from "@/lib/modules/messages/contract";
@@ -241,4 +243,34 @@ describe("when PostgreSQL goes away", () => {
       expect(await server.stop()).toBe(0);
     }
   });
+});
+
+test("a message whose commit is overtaken is still delivered, and by one server only", async () => {
+  const room = await one.newRoom();
+  const send = (server: TestServer, content: string) =>
+    server.call(postMessage, { room, sender_handle: "planner", recipient_handle: "lee", content });
+  const take = async (server: TestServer) =>
+    (await server.call(takeInbox, { handle: "lee" })).items.map(({ text }) => text);
+
+  const sql = new pg.Client(postgres.url);
+  await sql.connect();
+  onTestFinished(() => sql.end());
+  // Holds one message's transaction open after it has drawn its numbers.
+  await sql.query(`
+    CREATE FUNCTION hold() RETURNS trigger LANGUAGE plpgsql
+      AS 'BEGIN PERFORM pg_advisory_xact_lock(19); RETURN NULL; END';
+    CREATE TRIGGER hold AFTER INSERT ON messages
+      FOR EACH ROW WHEN (NEW.content = 'Late') EXECUTE FUNCTION hold();
+    SELECT pg_advisory_lock(19)`);
+  const held = "SELECT FROM pg_locks WHERE locktype = 'advisory' AND objid = 19 AND NOT granted";
+
+  const late = send(one, "Late");
+  await expect.poll(async () => (await sql.query(held)).rowCount).toBe(1);
+  await send(other, "Prompt");
+  expect(await take(other)).toEqual(["Prompt"]);
+
+  await sql.query("SELECT pg_advisory_unlock(19)");
+  await late;
+  await sql.query("DROP FUNCTION hold CASCADE");
+  expect((await Promise.all(servers.map(take))).flat()).toEqual(["Late"]);
 });

@@ -118,6 +118,8 @@ export async function setScene(owner: Owner, stage: Stage, room: string): Promis
     path: ["decisions"],
     slug: ["tasks"],
     before: [event.id],
+    task: [task.id],
+    ids: [event.id, "1"],
     since: ["2020-01-01", "0"],
     alliance: [room],
     token: [spare.token],

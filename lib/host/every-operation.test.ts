@@ -56,10 +56,11 @@ const FOR_THE_OWNER = names(`
 const ACROSS_ROOMS = names(`
   list_rooms get_overview list_sessions list_asks list_presences handshake report_edits
   stream_agent stream_hall take_inbox peek_inbox list_projects report_forecast name_project_room
-  await_wake list_idle_agents search_hall`);
+  await_wake list_idle_agents search_hall get_digest`);
 
 const ABOUT_NO_ROOM = names(`
   get_openapi open_mission close_mission get_stellar lookup_account dismiss_items
+  get_question answer_question mark_digest_read
   report_prompt report_exit take_landing_turn end_landing_turn`);
 
 const SOUNDS_LIKE_A_HANDLE = /handle|sender|agent_id|author|owner|actors\.id|seat$|_by$/;

@@ -8,7 +8,7 @@ import { type MemoryContext, openMemory } from "@/lib/modules/memory";
 import { type MessagesContext, openMessages, searchMessages } from "@/lib/modules/messages";
 import type { NodeContext } from "@/lib/modules/node";
 import type { OverviewContext } from "@/lib/modules/overview";
-import { openPlan, type PlanContext, searchTasks } from "@/lib/modules/plan";
+import { LapseWatch, openPlan, type PlanContext, searchTasks } from "@/lib/modules/plan";
 import { openPresence, type PresenceContext } from "@/lib/modules/presence";
 import { openRooms, type RoomsContext } from "@/lib/modules/rooms";
 import { openSearch, type SearchContext } from "@/lib/modules/search";
@@ -90,6 +90,7 @@ export function openModules(
       plan.claimRenewer,
       plan.milestones,
       new SnapshotService(base),
+      new LapseWatch(plan),
     ],
   };
 }

@@ -1,18 +1,22 @@
+import { useSearchParams } from "next/navigation";
 import type { ReactNode } from "react";
 import { useActivity } from "@/components/hooks/use-activity";
 import { Loaded } from "@/components/ui/loaded";
 import { Section } from "@/components/ui/section";
 import { Composer } from "./composer";
 import { Feed } from "./feed";
+import { LinkedMessage } from "./linked-message";
 
 export function Activity({ room }: { room: string }): ReactNode {
   const query = useActivity(room);
+  const linked = useSearchParams().get("message");
   const loadOlder = (): void => {
     if (query.hasNextPage && !query.isFetching && !query.isError) void query.fetchNextPage();
   };
 
   return (
     <Section title="Activity" className="lg:sticky lg:top-4">
+      {linked && <LinkedMessage key={linked} room={room} id={linked} />}
       <div className="card flex max-h-[max(28rem,85dvh)] flex-col">
         <Composer room={room} />
         <div className={query.data ? "contents" : "px-4"}>

@@ -4,27 +4,30 @@ import { client } from "@/components/data/client";
 import { useOwnHandle } from "@/components/hooks/use-own-handle";
 import { useStored } from "@/components/hooks/use-stored";
 import { Button } from "@/components/ui/button";
-import { ErrorNotice } from "@/components/ui/notice";
+import { ErrorNotice, Notice } from "@/components/ui/notice";
 import { Segmented } from "@/components/ui/segmented";
-import { postMessage } from "@/lib/modules/messages/contract";
+import { findAddressee, postMessage } from "@/lib/modules/messages/contract";
 import type { InputOf } from "@/lib/platform/operations/define";
 
 type Post = InputOf<typeof postMessage>;
 
 const KINDS = { message: "Message", action: "Action", concern: "Concern" };
 
+type Kind = keyof typeof KINDS;
+
 export function Composer({ room }: { room: string }): ReactNode {
   const [handle] = useOwnHandle();
   const [text = "", setText] = useStored(`message:${room}`, "sessionStorage");
-  const [kind, setKind] = useState<keyof typeof KINDS>("message");
+  const [kind, setKind] = useState<Kind>("message");
   const field = useRef<HTMLTextAreaElement>(null);
   const failed = useRef<{ content: string; kind: string; idempotencyKey: string }>(undefined);
 
   const send = useMutation({
-    mutationFn: ({ post, idempotencyKey }: { post: Post; idempotencyKey: string }) =>
+    mutationFn: ({ post, idempotencyKey }: { post: Post; kind: Kind; idempotencyKey: string }) =>
       client.call(postMessage, post, { identity: { idempotencyKey } }),
-    onError: (_error, { post: { content }, idempotencyKey }) => {
-      failed.current = { content, kind, idempotencyKey };
+    onError: (_error, { post: { content }, kind: sentAs, idempotencyKey }) => {
+      failed.current = { content, kind: sentAs, idempotencyKey };
+      setKind(sentAs);
       setText([content, field.current?.value].filter(Boolean).join("\n"));
     },
   });
@@ -39,7 +42,10 @@ export function Composer({ room }: { room: string }): ReactNode {
       : crypto.getRandomValues(new Uint32Array(4)).join("-");
     failed.current = undefined;
     setText(undefined);
-    send.mutate({ post: { room, sender_handle: handle, ...draftOf(text, kind) }, idempotencyKey });
+    setKind("message");
+
+    const post = { room, sender_handle: handle, ...draftOf(text, kind) };
+    send.mutate({ post, kind, idempotencyKey });
   };
 
   return (
@@ -71,12 +77,13 @@ export function Composer({ room }: { room: string }): ReactNode {
         </Button>
       </div>
       <ErrorNotice error={send.error} />
+      {send.data?.warnings && <Notice role="status">{send.data.warnings.join(" ")}</Notice>}
     </form>
   );
 }
 
 function draftOf(content: string, kind: string): Omit<Post, "room" | "sender_handle"> {
-  const recipient_handle = /^@([^\s:,]{1,100})[\s:,]/u.exec(content)?.[1];
+  const recipient_handle = findAddressee(content);
   if (kind !== "message") {
     return { content, recipient_handle, message_type: "event", metadata: { kind } };
   }

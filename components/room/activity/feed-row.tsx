@@ -9,7 +9,7 @@ import { Link } from "@/components/ui/link";
 import { LongText } from "@/components/ui/long-text";
 import { Ago } from "@/components/ui/time";
 import { spaced } from "@/components/ui/wording";
-import { eventOf, type Message } from "@/lib/modules/messages/contract";
+import { eventOf, type Message, questionOf, replyOf } from "@/lib/modules/messages/contract";
 import { readDisplayName } from "@/lib/modules/rooms/contract";
 import type { Entry } from "./to-entries";
 
@@ -27,9 +27,11 @@ export const FeedRow = memo(function FeedRow({ message, narration }: Entry): Rea
   );
 });
 
-function Said({ message }: { message: Message }): ReactNode {
+export function Said({ message, isWhole }: { message: Message; isWhole?: boolean }): ReactNode {
   const { sender_handle, recipient_handle, message_type } = message;
   const event = eventOf(message);
+  const question = questionOf(message);
+  const reply = replyOf(message);
   const needsAttention = event?.kind === "concern" && event.status !== "resolved";
 
   return (
@@ -46,13 +48,17 @@ function Said({ message }: { message: Message }): ReactNode {
           {message_type === "announce" && <Badge tone="accent">announcement</Badge>}
           {event && (
             <Badge tone={needsAttention ? "amber" : "plain"}>
-              {spaced(event.kind)}
+              {question ? "question" : spaced(event.kind)}
               {event.status && event.status !== "open" && ` · ${spaced(event.status)}`}
             </Badge>
           )}
           <When message={message} />
         </div>
-        <LongText text={message.content} />
+        {reply && <p className="truncate text-xs text-faint">Answers: {reply.about}</p>}
+        <LongText text={message.content} limit={isWhole ? Infinity : undefined} />
+        {!isWhole && question && question.options.length > 0 && (
+          <p className="text-xs text-faint">{question.options.join(" · ")}</p>
+        )}
         <Provenance event={event} />
       </div>
     </div>

@@ -5,7 +5,7 @@ import { type PlanChange, type TaskChange, withoutDecision } from "@/lib/modules
 import type { Narration } from "./narrate";
 
 /** What one author did to tasks at one moment. */
-export interface TaskNews extends Pick<TaskChange, "kind" | "by"> {
+export interface TaskNews extends Pick<TaskChange, "kind" | "by" | "actor" | "holder" | "to"> {
   readonly texts: readonly string[];
 }
 
@@ -15,14 +15,28 @@ const AUTHORS = new Map([
   ["anonymous", "Someone"],
 ]);
 
-/** Dressed as the mediator's records, like a spoken line. */
-export function changeAsMessages(room: string, { seq, at, tasks }: PlanChange): Message[] {
-  const groups = new Map<string, TaskNews>();
-  for (const { kind, by, text } of tasks) {
-    const id = `${seq} ${kind} ${by}`;
-    groups.set(id, { kind, by, texts: [...(groups.get(id)?.texts ?? []), text] });
+const VERBS: Partial<Record<TaskChange["kind"], string>> = {
+  released: "freed",
+  handed_over: "handed over",
+  noted: "added a note to",
+};
+
+/** Dressed as the mediator's records, like a spoken line. The stream and a page give the same ids. */
+export function changeAsMessages(
+  room: string,
+  { at, tasks }: Pick<PlanChange, "at" | "tasks">,
+): Message[] {
+  const groups = new Map<string, { id: string; news: TaskNews }>();
+
+  for (const { kind, by, actor, holder, to, note, text, id: place } of tasks) {
+    const key = [kind, by, actor, holder, to].join("\n");
+    const { id = `${at} ${place} ${key}`, news } = groups.get(key) ?? {};
+    const texts = [...(news?.texts ?? []), note ? `${text} — ${note}` : text];
+
+    groups.set(key, { id, news: { kind, by, actor, holder, to, texts } });
   }
-  return [...groups].map(([id, news]) => ({
+
+  return [...groups.values()].map(({ id, news }) => ({
     id,
     room_name: room,
     sender_handle: news.by,
@@ -34,13 +48,23 @@ export function changeAsMessages(room: string, { seq, at, tasks }: PlanChange): 
   }));
 }
 
-export function narrateTasks({ kind, by, texts }: TaskNews): Narration {
-  const author = AUTHORS.get(by) ?? by;
-  const verb = kind === "released" ? "no longer holds" : kind;
-  const isOne = texts.length === 1;
+export function narrateTasks(news: TaskNews): Narration {
+  const isOne = news.texts.length === 1;
+
   return {
-    mark: kind === "ticked" ? "ticked" : "task",
-    sentence: `${author} ${verb} ${isOne ? "a task" : "tasks"}:`,
-    quote: texts.map((text) => `${isOne ? "" : "- "}${withoutDecision(text)}`).join("\n"),
+    mark: news.kind === "ticked" ? "ticked" : "task",
+    sentence: `${describeNews(news, isOne)}:`,
+    quote: news.texts.map((text) => `${isOne ? "" : "- "}${withoutDecision(text)}`).join("\n"),
   };
+}
+
+function describeNews({ kind, by, actor, holder, to }: TaskNews, isOne: boolean): string {
+  const some = isOne ? "a task" : "tasks";
+  if (kind === "lapsed") return `${by}’s claim lapsed on ${some}`;
+  if (kind === "released" && (actor ?? by) === by) return `${by} no longer holds ${some}`;
+
+  const author = actor ?? by;
+  const object = holder && holder !== author ? `${holder}’s ${isOne ? "task" : "tasks"}` : some;
+
+  return `${AUTHORS.get(author) ?? author} ${VERBS[kind] ?? kind} ${object}${to ? ` to ${to}` : ""}`;
 }

@@ -88,7 +88,7 @@ test("one call tells an agent everything that is open, and later calls what open
   const edited = content.replace("the docs", "the docs @builder").replace("a flag", "one flag");
   await remember(room, { "plan/tasks": edited });
   expect(await toldOfTasks("builder")).toEqual([
-    `Task ${free.uid} in ${room} is for you: “Write the docs @builder” Run: mycelium plan task claim ${free.uid} -r ${room}`,
+    `Task ${free.uid} in ${room} is ready for you: “Write the docs” Run: mycelium plan task claim ${free.uid} -r ${room}`,
   ]);
 });
 

@@ -40,7 +40,8 @@ async function findStale(
     const free = new Set(
       tasks
         .filter((task) => names.some((handle) => isReadyFor(task, handle)))
-        .map(({ uid }) => uid),
+        // Version 0.1's items name a task by its place.
+        .flatMap(({ uid, id }) => [uid, id]),
     );
     stale.push(...offers.filter((item) => item.room === name && !free.has(item.task ?? "")));
   }

@@ -4,6 +4,7 @@ import { addressOf, OWNER } from "@/lib/modules/messages/contract";
 import { roomDeleted, roomNameOf } from "@/lib/modules/rooms/contract";
 import type { Context } from "@/lib/platform/context";
 import { Prisma } from "@/lib/platform/db/generated/client";
+import { errorMessage } from "@/lib/platform/errors/system-error";
 import type { Service } from "@/lib/platform/jobs/background-job";
 import type { Caller, Door } from "@/lib/platform/operations/caller";
 import type { Operation } from "@/lib/platform/operations/define";
@@ -71,7 +72,7 @@ export class Directory implements Service {
     return { person, known: [...person, ...this.known.map(({ name }) => name)] };
   }
 
-  /** The agents' names, as they write them. */
+  /** The agents' names as they write them, the latest seen last. */
   get agents(): string[] {
     return this.known.filter(({ isPerson }) => !isPerson).map(({ handle }) => handle);
   }
@@ -79,7 +80,9 @@ export class Directory implements Service {
   async refresh(): Promise<Names> {
     const { db } = this.context;
     this.known = await db.cached(["inbox_names"], "inbox names", () =>
-      db.query<Known>(Prisma.sql`SELECT name, handle, is_person AS "isPerson" FROM inbox_names`),
+      db.query<Known>(
+        Prisma.sql`SELECT name, handle, is_person AS "isPerson" FROM inbox_names ORDER BY seen_at`,
+      ),
     );
     return this.names;
   }
@@ -103,8 +106,11 @@ export class Directory implements Service {
   ): Promise<void> {
     const handle = caller.handle ?? operation.actor?.(input);
     if (handle === undefined || operation.streams || !mayActAs(caller.grant, handle)) return;
-    // A browser also speaks for the guests at a Table, so its name counts only on its own inbox.
-    if (caller.isPerson && caller.door !== "cli" && !operation.passive) return;
+    // A browser also speaks for the guests at a Table, so its name comes from `notePerson` alone.
+    if (caller.isPerson && caller.door !== "cli") return;
+
+    // A script that signs one message with the person's name has not become an agent of that name.
+    if (caller.handle === undefined && this.names.person.includes(addressOf(handle))) return;
 
     const isPerson = Boolean(caller.isPerson) && isOwner(caller.grant);
     const isMember =
@@ -113,12 +119,24 @@ export class Directory implements Service {
       !this.fixedNames.includes(addressOf(handle));
     const room = isMember ? roomNameOf(String(input.room)) : undefined;
 
-    await this.note(handle, isPerson, room).catch((error: unknown) =>
-      this.context.logger.warn(`The name ${handle} could not be recorded: ${String(error)}`),
-    );
+    await this.note(handle, isPerson, room);
   }
 
-  private async note(handle: string, isPerson: boolean, room: string | undefined): Promise<void> {
+  /** Learns the name that the person signs with in a browser. */
+  async notePerson(handle: string, { isPerson, door, grant }: Caller): Promise<void> {
+    if (isPerson && door === "ui" && isOwner(grant)) await this.note(handle, true);
+  }
+
+  /** A call that only reads must work on a full disk, so a failure here is not the call's. */
+  private async note(handle: string, isPerson: boolean, room?: string): Promise<void> {
+    try {
+      await this.store(handle, isPerson, room);
+    } catch (error) {
+      this.context.logger.warn(`The name ${handle} could not be recorded. ${errorMessage(error)}`);
+    }
+  }
+
+  private async store(handle: string, isPerson: boolean, room: string | undefined): Promise<void> {
     const name = addressOf(handle);
     const visit = `${name}\n${room}`;
     if (this.noted.get(name) === isPerson && this.noted.has(visit)) return;

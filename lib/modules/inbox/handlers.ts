@@ -7,6 +7,7 @@ import { composeBriefing } from "./compose-briefing";
 import type { InboxContext } from "./context";
 import { gatherSections } from "./gather-sections";
 import * as operations from "./operations";
+import { answerQuestion, askQuestion, awaitAnswer } from "./questions";
 import { dismissItems, peekInbox, takeInbox, type Wait } from "./read-inbox";
 import { waitForNews } from "./wait-for-news";
 
@@ -25,6 +26,19 @@ export const inboxHandlers: Handlers<InboxContext> = [
 
   implement(operations.dismissItems, async (context, { handle, ids }, caller) =>
     dismissItems(context, await context.directory.readerOf(handle, caller), ids),
+  ),
+
+  implement(operations.askQuestion, async (context, input, caller) =>
+    askQuestion(context, await requireRoom(context, input.room), input, caller),
+  ),
+
+  implement(operations.getQuestion, async (context, { id, handle, timeout_s }, caller) => {
+    const reader = await context.directory.readerOf(handle, caller);
+    return awaitAnswer(context, reader, { id, timeoutS: timeout_s, signal: caller.signal });
+  }),
+
+  implement(operations.answerQuestion, async (context, input, caller) =>
+    answerQuestion(context, await context.directory.readerOf(input.handle, caller), input),
   ),
 
   implement(operations.getBriefing, async (context, { budget, ...input }, caller) => {

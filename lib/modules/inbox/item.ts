@@ -16,6 +16,7 @@ export const itemKindSchema = z.enum([
   "status",
   "task_ready",
   "task_open",
+  "task_handed",
   "task_changed",
   "task_outdated",
   "note_replaced",
@@ -36,6 +37,7 @@ export const itemSchema = z.object({
   at: timestampField,
   text: z.string().describe("Whole."),
   message_id: z.uuid().optional().describe("Present if `text` is that message's."),
+  about: z.string().optional().describe("For an answer: the start of what it answers."),
   task: z.string().optional().describe("The uid of the task that it is about."),
   options: z.array(z.string()).optional().describe("A question's."),
   next: z.string().optional().describe("How to deal with it, in the terms of the caller's door."),
@@ -70,8 +72,8 @@ const VERBS: Partial<Record<ItemKind, string>> = {
 };
 
 /** An item as it is said. Later lines are indented, so that no text can pose as another item. */
-export function describeItem({ kind, from, room, text, options, next }: Item): string {
-  const verb = VERBS[kind];
+export function describeItem({ kind, from, room, text, about, options, next }: Item): string {
+  const verb = about === undefined ? VERBS[kind] : `answered “${oneLine(about)}”`;
   const body = text.trim().replace(/\r\n?|[\n\p{Zl}\p{Zp}]/gu, "\n    ");
 
   return [

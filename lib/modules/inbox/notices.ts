@@ -1,5 +1,6 @@
 import type { Message } from "@/lib/modules/messages/contract";
 import { tellCollisions, tellNamesakes } from "@/lib/modules/presence";
+import { handshake, listPresences } from "@/lib/modules/presence/contract";
 import { roomNameOf } from "@/lib/modules/rooms/contract";
 import type { Caller } from "@/lib/platform/operations/caller";
 import type { Operation } from "@/lib/platform/operations/define";
@@ -36,6 +37,8 @@ const LISTED_WHOLE = 2000;
 const ABOUT_SESSIONS =
   /\/(negotiation(\/await|\/reply)?|table(\/(say|pass|offers|ready|commit|change))?|sessions(\/spawn)?|agent-context|asks|news)$/;
 
+const SHOW_COLLISIONS = [handshake.name, listPresences.name, getBriefing.name];
+
 const READ_INBOX = { command: "inbox", tool: "the open_asks tool" };
 
 /** What a busy agent would not otherwise see. All but a session's turn is said once. */
@@ -55,9 +58,10 @@ export async function collectNotices(
     // What is for the person waits in the Hall until they look, not until they type a command.
     if (caller.isPerson || reader.isPerson) return turns;
 
+    const isDescribed = SHOW_COLLISIONS.includes(call.operation.name) && call.output !== undefined;
     const collisions = [
       ...(await tellNamesakes(context, caller)),
-      ...(await tellCollisions(context, handle, grant)),
+      ...(await tellCollisions(context, handle, grant, isDescribed)),
     ];
     const room = HEADER_BYTES - sizeOf([...collisions, ...turns].join('","'));
 

@@ -1,5 +1,11 @@
 import * as z from "zod";
-import { messageSchema } from "@/lib/modules/messages/contract";
+import {
+  answerSchema,
+  contentField,
+  messageIdField,
+  messageSchema,
+  warningsField,
+} from "@/lib/modules/messages/contract";
 import { planChangeSchema } from "@/lib/modules/plan/contract";
 import { askSchema } from "@/lib/modules/sessions/contract";
 import { defineEvent } from "@/lib/platform/events";
@@ -78,6 +84,77 @@ export const dismissItems = defineOperation({
     ids: z.array(singleLine(400)).min(1).max(200).describe("From the inbox or the overview."),
   }),
   output: z.void(),
+  access: "member",
+  scope: "filtered",
+  mutates: "state",
+  actor: (input) => input.handle,
+});
+
+const questionViewSchema = z.object({
+  id: z.uuid().describe("That of its message, which is an action."),
+  room: z.string(),
+  from: z.string(),
+  to: z.string().nullable(),
+  text: z.string(),
+  options: z.array(z.string()),
+  task: z.string().nullable().describe("The uid of the task that waits for the answer."),
+  status: z.enum(["open", "in_progress", "resolved"]),
+  answer: answerSchema.nullable().describe("Null until it comes, or if it was resolved with none."),
+  created_at: timestampField,
+  warnings: warningsField,
+});
+
+export type QuestionView = z.infer<typeof questionViewSchema>;
+
+export const askQuestion = defineOperation({
+  name: "ask_question",
+  description: "Ask the person, or an agent. The question waits for them until it is answered.",
+  method: "POST",
+  path: "/api/rooms/{room}/questions",
+  input: z.object({
+    room: roomField,
+    handle: handleField.describe("Who is asking."),
+    text: contentField,
+    options: z.array(singleLine(200)).max(12).optional().describe("Answers to choose from."),
+    task: singleLine(300).optional().describe("A task to block until the answer."),
+    to: otherHandleField.optional().describe("The person, unless given."),
+  }),
+  output: questionViewSchema,
+  status: 201,
+  access: "member",
+  mutates: "state",
+  actor: (input) => input.handle,
+});
+
+export const getQuestion = defineOperation({
+  name: "get_question",
+  description: "Read a question, waiting for its answer if need be.",
+  method: "GET",
+  path: "/api/questions/{id}",
+  input: z.object({
+    id: messageIdField,
+    handle: handleField.optional().describe("The asker, who is then not told the answer again."),
+    timeout_s: waitFields.timeout_s.describe("How long to wait for the answer."),
+  }),
+  output: questionViewSchema,
+  access: "member",
+  scope: "filtered",
+  mutates: false,
+  actor: (input) => input.handle,
+});
+
+export const answerQuestion = defineOperation({
+  name: "answer_question",
+  description:
+    "Answer a question, or any message: its sender is told, it is resolved, and its task goes on.",
+  method: "POST",
+  path: "/api/questions/{id}/answer",
+  input: z.object({
+    id: messageIdField,
+    handle: handleField.optional().describe("Who answers; else the caller, or the person."),
+    text: contentField,
+  }),
+  output: questionViewSchema,
   access: "member",
   scope: "filtered",
   mutates: "state",

@@ -139,11 +139,18 @@ export function dismissItems(
     };
 
     await tx.db.inboxItem.deleteMany({ where: { ...own, OR: [{ id }, { messageId }] } });
-    for (const other of ids.filter((each) => !isStored(each) && !isUuid(each))) {
-      await addMark(tx.db, reader, other);
-    }
+    for (const each of ids) if (!isStored(each)) await addMark(tx.db, reader, `dismissed:${each}`);
     tx.publish(inboxChanged.entry({}));
   });
+}
+
+/** Whether the reader has dismissed something that is no stored item, by its id. */
+export async function readDismissed(
+  context: InboxContext,
+  reader: Reader,
+): Promise<(id: string) => boolean> {
+  const marks = await readMarks(context, reader);
+  return (id) => marks.has(`dismissed:${id}`);
 }
 
 function isUuid(id: string): boolean {

@@ -11,11 +11,16 @@ const AGENDA_CHARACTERS = 600;
 /** What live sessions want of the reader. These are not stored: each lasts until it is answered. */
 export async function findSessionItems(
   context: InboxContext,
-  { handle, grant, door }: Reader,
+  { handle, names, isPerson, grant, door }: Reader,
 ): Promise<Item[]> {
   const items: Item[] = [];
 
-  for (const ask of await findAsks(context, { handle, grant })) {
+  const asks: Ask[] = [];
+  for (const name of new Set([handle, ...(isPerson ? names : [])])) {
+    asks.push(...(await findAsks(context, { handle: name, grant })));
+  }
+
+  for (const ask of asks) {
     const isJoin = ask.kind === "join";
     items.push({
       id: [ask.kind, ask.session, ask.round].filter(Boolean).join(":"),

@@ -36,7 +36,7 @@ export type MemoryView = z.infer<typeof memorySchema>;
 export const BY_HAND = "filesystem";
 
 export function authorOf(input: { handle?: string | null }, caller: Caller): string {
-  return input.handle ?? caller.handle ?? "anonymous";
+  return input.handle ?? caller.handle ?? (caller.isPerson ? "owner" : "anonymous");
 }
 
 /** For wherever a superseded note is shown; undefined for one that holds. */

@@ -16,12 +16,18 @@ export {
   questionOf,
   questionSchema,
   readMessageEntry,
+  replyOf,
 } from "./message";
 export {
+  contentField,
+  getMessage,
   listMessages,
+  messageIdField,
   messagePageSchema,
   messageQueryFields,
   postMessage,
   receiveGithubWebhook,
   setEventStatus,
+  warningsField,
 } from "./operations";
+export { parseSince, sinceSchema } from "./since";

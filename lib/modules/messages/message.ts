@@ -57,11 +57,9 @@ export const questionSchema = z.object({
   task: z.string().optional().describe("The uid of the task that is blocked until the answer."),
 });
 
-export const answerSchema = z.object({
-  id: z.uuid().describe("Of the message that carries it."),
-  text: z.string(),
-  by: z.string(),
-});
+export const answerSchema = z.object({ text: z.string(), by: z.string() });
+
+export type Answer = z.infer<typeof answerSchema>;
 
 export type Question = z.infer<typeof questionSchema>;
 
@@ -72,8 +70,17 @@ export function questionOf({ metadata }: Pick<Message, "metadata">): Question | 
 }
 
 /** Present on an action or a concern that an answer resolved. */
-export function answerOf({ metadata }: Message): z.infer<typeof answerSchema> | undefined {
+export function answerOf({ metadata }: Message): Answer | undefined {
   return metadata?.answer === undefined ? undefined : answerSchema.safeParse(metadata.answer).data;
+}
+
+const replySchema = z.object({ answers: z.uuid(), about: z.string() });
+
+/** Present on an answer: the id of the message that it answers, and that message's start. */
+export function replyOf({
+  metadata,
+}: Pick<Message, "metadata">): z.infer<typeof replySchema> | undefined {
+  return metadata?.answers === undefined ? undefined : replySchema.safeParse(metadata).data;
 }
 
 /** The log's `type` of a message, which on a stream has no such field. */

@@ -13,6 +13,18 @@ import {
 import { eventStatusSchema, messageSchema, postedTypeSchema } from "./message";
 import { sinceSchema } from "./since";
 
+export const contentField = withinBytes(
+  z.string().regex(/\S/, "must not be empty"),
+  LIMITS.messageBytes,
+);
+
+export const messageIdField = singleLine(64).describe("Its id, or the first 8 or more characters.");
+
+export const warningsField = z
+  .array(z.string())
+  .optional()
+  .describe("Present if it names somebody whom the Hall does not know.");
+
 export const postMessage = defineOperation({
   name: "post_message",
   description:
@@ -23,13 +35,13 @@ export const postMessage = defineOperation({
     room: channelField,
     sender_handle: handleField,
     message_type: postedTypeSchema.default("broadcast"),
-    content: withinBytes(z.string().regex(/\S/, "must not be empty"), LIMITS.messageBytes),
+    content: contentField,
     recipient_handle: otherHandleField.nullish().describe("Whom it is for. Everyone can read it."),
     metadata: withinBytes(z.record(z.string(), z.unknown()), LIMITS.messageBytes)
       .nullish()
       .describe("With message_type event: {kind, ttl_seconds?, status?, payload?, provenance?}."),
   }),
-  output: messageSchema,
+  output: messageSchema.extend({ warnings: warningsField }),
   status: 201,
   access: "member",
   mutates: "state",
@@ -69,6 +81,17 @@ export const listMessages = defineOperation({
   mutates: false,
 });
 
+export const getMessage = defineOperation({
+  name: "get_message",
+  description: "Read one message or event.",
+  method: "GET",
+  path: "/api/rooms/{room}/messages/{id}",
+  input: z.object({ room: channelField, id: messageIdField }),
+  output: messageSchema,
+  access: "member",
+  mutates: false,
+});
+
 export const setEventStatus = defineOperation({
   name: "set_event_status",
   description: "Move an action or a concern among open, in_progress and resolved.",
@@ -76,7 +99,7 @@ export const setEventStatus = defineOperation({
   path: "/api/rooms/{room}/messages/{id}",
   input: z.object({
     room: channelField,
-    id: singleLine(64).describe("The event's id, or its first 8 or more characters."),
+    id: messageIdField,
     status: eventStatusSchema,
   }),
   output: messageSchema,

@@ -6,6 +6,7 @@ import type { NewLogEntry } from "@/lib/platform/events";
 import { type EventStatus, type Message, MESSAGE_ENTRY } from "./message";
 
 export interface NewMessage {
+  readonly id?: string;
   readonly sender: string;
   readonly type: string;
   readonly content: string;
@@ -60,7 +61,7 @@ function toRow(channel: Channel, message: NewMessage): StoredMessage {
   const createdAt = new Date();
   const ttlSeconds = message.event?.ttlSeconds;
   return {
-    id: randomUUID(),
+    id: message.id ?? randomUUID(),
     roomId: channel.room.id,
     sessionId: channel.sessionId ?? null,
     channel: channel.name,

@@ -49,16 +49,20 @@ export async function sendMessage(
   });
 }
 
+export function refuseMediatorsName(handle: string, field: string): void {
+  if (handle.toLowerCase() !== MEDIATOR_HANDLE.toLowerCase()) return;
+
+  throw new HallError(
+    "invalid",
+    `${field}: ${MEDIATOR_HANDLE} is the mediator's name. Post under your own.`,
+  );
+}
+
 function checkDraft(draft: Draft): NewMessage {
-  if (draft.sender_handle.toLowerCase() === MEDIATOR_HANDLE.toLowerCase()) {
-    throw new HallError(
-      "invalid",
-      `sender_handle: ${MEDIATOR_HANDLE} is the mediator's name. Post under your own.`,
-    );
-  }
+  refuseMediatorsName(draft.sender_handle, "sender_handle");
   return {
     sender: draft.sender_handle,
-    recipient: draft.recipient_handle,
+    recipient: draft.recipient_handle?.replace(/^@(?=\S)/, ""),
     type: draft.message_type,
     content: draft.content,
     metadata: draft.metadata,

@@ -1,57 +1,78 @@
 import type { Channel } from "@/lib/modules/rooms";
+import type { Transaction } from "@/lib/platform/bus/bus";
 import type { Context } from "@/lib/platform/context";
-import type { Queries } from "@/lib/platform/db/database";
 import type { Message as MessageRow } from "@/lib/platform/db/generated/client";
 import { HallError } from "@/lib/platform/errors/hall-error";
-import { unexpired } from "./find-messages";
-import type { EventStatus, Message } from "./message";
+import { type Answer, answerOf, type EventStatus, type Message } from "./message";
 import { toEntry, toMessage } from "./record-message";
+import { requireMessage } from "./require-message";
 
-const LOWEST_ID = "00000000-0000-0000-0000-000000000000";
-const HIGHEST_ID = "ffffffff-ffff-ffff-ffff-ffffffffffff";
-const SHORTEST_PREFIX = 8;
+export interface Move {
+  readonly status: EventStatus;
+  readonly by: string | undefined;
+  /** What resolves it. Any other move takes an earlier answer away. */
+  readonly answer?: Answer;
+}
 
-export function setEventStatus(
-  context: Context,
+/** May run `record` in a commit of its own, with more that must change, and then resolves to true. */
+export type Resolver = (
+  channel: Channel,
+  event: Message,
+  by: string | undefined,
+  record: (tx: Transaction) => Promise<void>,
+) => Promise<boolean>;
+
+export async function setEventStatus(
+  { bus, db, resolvers }: Context & { readonly resolvers: readonly Resolver[] },
   channel: Channel,
   id: string,
-  status: EventStatus,
-  handle: string | undefined,
+  move: Move,
 ): Promise<Message> {
-  return context.bus.transact(async (tx) => {
-    const event = await requireMessage(tx.db, channel, id);
-    if (event.status === null) {
-      const what = event.kind ? `a "${event.kind}" event` : `a ${event.type} message`;
-      throw new HallError("conflict", `That is ${what}. Only actions and concerns have a status.`, {
-        code: "no_lifecycle",
-      });
-    }
-    if (event.status === status) return toMessage(event);
+  const row = await requireMessage(db.prisma, { channel }, id);
+  if (row.status === null) {
+    const what = row.kind ? `a "${row.kind}" event` : `a ${row.type} message`;
+    throw new HallError("conflict", `That is ${what}. Only actions and concerns have a status.`, {
+      code: "no_lifecycle",
+    });
+  }
 
-    const moved = await tx.db.message.update({ where: { id: event.id }, data: { status } });
-    const entry = toEntry(channel, moved);
-    const item = { ...entry.item, moved_by: handle ?? null };
-    tx.publish({ ...entry, item });
-    return item;
-  });
+  let event = toMessage(row);
+  const record = async (tx: Transaction): Promise<void> => {
+    const current = await lockMessage(tx, row);
+    event =
+      current.status === move.status
+        ? toMessage(current)
+        : await moveEvent(tx, channel, current, move);
+  };
+
+  for (const resolver of move.status === "resolved" && row.status !== "resolved" ? resolvers : []) {
+    if (await resolver(channel, event, move.by, record)) return event;
+  }
+  await bus.transact(record);
+  return event;
 }
 
-async function requireMessage(db: Queries, channel: Channel, id: string): Promise<MessageRow> {
-  const [found, another] = await findByPrefix(db, channel, id.toLowerCase());
-  if (another)
-    throw new HallError("conflict", `Several messages start with ${id}. Give more of it.`);
-  if (found) return found;
-  throw new HallError("not_found", `"${channel.name}" has no message ${id}. It may have expired.`, {
-    code: "message_not_found",
-  });
+/** The message as it is once no other transaction can change it. */
+export async function lockMessage(tx: Transaction, row: MessageRow): Promise<MessageRow> {
+  await tx.db.$executeRaw`SELECT 1 FROM messages WHERE id = ${row.id}::uuid FOR UPDATE`;
+  return requireMessage(tx.db, { grant: undefined }, row.id);
 }
 
-async function findByPrefix(db: Queries, channel: Channel, prefix: string): Promise<MessageRow[]> {
-  const isShapedLikeId = LOWEST_ID.startsWith(prefix.replace(/[\da-f]/g, "0"));
-  if (!isShapedLikeId || prefix.length < SHORTEST_PREFIX) return [];
+export async function moveEvent(
+  tx: Transaction,
+  channel: Channel,
+  event: MessageRow,
+  { status, by, answer }: Move,
+): Promise<Message> {
+  const changesAnswer = answer ?? answerOf(toMessage(event));
+  const metadata = changesAnswer
+    ? JSON.stringify({ ...(JSON.parse(event.metadata ?? "{}") as object), answer })
+    : undefined;
 
-  const gte = prefix + LOWEST_ID.slice(prefix.length);
-  const lte = prefix + HIGHEST_ID.slice(prefix.length);
-  const where = { roomId: channel.room.id, sessionId: channel.sessionId, id: { gte, lte } };
-  return db.message.findMany({ where: { ...where, ...unexpired() }, take: 2 });
+  const moved = await tx.db.message.update({ where: { id: event.id }, data: { status, metadata } });
+  const entry = toEntry(channel, moved);
+  const item = { ...entry.item, moved_by: by ?? null };
+
+  tx.publish({ ...entry, item });
+  return item;
 }

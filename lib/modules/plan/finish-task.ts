@@ -139,7 +139,7 @@ export async function setLanded(
         commit: { in: [...commits] },
         OR: [{ landed: null }, { landed: !landed }],
       },
-      data: { landed },
+      data: { landed, landedAt: landed ? new Date() : null },
     });
     if (count > 0) announcePlan(tx, room);
     return count;

@@ -45,7 +45,7 @@ export const planHandlers: Handlers<PlanContext> = [
 
   implement(operations.listPlanChanges, async (context, input) => {
     const { name } = await requireRoom(context, input.room);
-    return { changes: await readPlanChanges(context, name) };
+    return { changes: await readPlanChanges(context, name, input) };
   }),
 
   implement(operations.getTask, async (context, input, caller) =>

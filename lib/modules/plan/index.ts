@@ -16,8 +16,10 @@ export {
 } from "./format/write-tasks";
 export { openPlan, planHandlers } from "./handlers";
 export { newUid } from "./identity/uid";
+export { LapseWatch } from "./lapse-watch";
 export { readPlan, showTask } from "./read-plan";
 export { byUrgency, isReadyFor } from "./ready";
 export { asAnnounced, readPlanChanges } from "./store/changes";
 export { flagOutdatedTasks } from "./outdated-tasks";
 export { searchTasks } from "./search-tasks";
+export { readLandingTimes } from "./store/evidence";

@@ -106,7 +106,11 @@ export const listPlanChanges = defineOperation({
   description: "List who lately added, claimed or ticked which tasks, newest first.",
   method: "GET",
   path: "/api/rooms/{room}/plan/changes",
-  input: z.object({ room: roomField }),
+  input: z.object({
+    room: roomField,
+    before: z.int().min(0).optional().describe("Only those with a lower `seq`."),
+    limit: z.int().min(1).max(100).default(100).describe("How many to return."),
+  }),
   output: z.object({ changes: z.array(planChangeSchema) }),
   access: "member",
   mutates: false,

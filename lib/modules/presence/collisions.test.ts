@@ -30,7 +30,7 @@ describe("the collision rule", () => {
     [[], false],
   ])("in one worktree, whether src and %j are said to be apart is %s", (working_set, isApart) => {
     const writers = [writer("a", { working_set: ["src"] }), writer("b", { working_set })];
-    const told = deriveCollisions(writers).map(describeCollision);
+    const told = deriveCollisions(writers).map((collision) => describeCollision(collision));
 
     expect(told.map((text) => text.includes("do not overlap"))).toEqual([isApart]);
   });

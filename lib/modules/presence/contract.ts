@@ -10,6 +10,7 @@ export {
 } from "./operations";
 export {
   type Collision,
+  DEMO_HOST,
   describePlace,
   placeName,
   type Presence,

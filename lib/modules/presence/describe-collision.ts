@@ -9,8 +9,11 @@ const VERDICTS = {
   untried: "This is not tried by git.",
 };
 
-/** Who and where, and what is at risk if that is not plain. */
-export function describeCollision(collision: Collision): string {
+/** Who and where, and what is at risk if that is not plain. `presences` say what each one did. */
+export function describeCollision(
+  collision: Collision,
+  presences: readonly Presence[] = [],
+): string {
   const agents = listOf(collision.agent_ids);
   const project = placeName(collision.brain_root);
   if (collision.reason === "declared_overlap") {
@@ -21,6 +24,22 @@ export function describeCollision(collision: Collision): string {
   const worktree = collision.caller_root
     ? `the worktree ${placeName(collision.caller_root)} of ${project}`
     : `the main checkout of ${project}`;
+  const roomWriters = presences
+    .filter(({ agent_id: id }) => collision.agent_ids.includes(id))
+    .filter(
+      ({ mutation, working_set: paths }) =>
+        mutation.observed === "room" && !mutation.declared_intent && !paths?.length,
+    )
+    .map(({ agent_id: id }) => id);
+
+  if (roomWriters.length > 0) {
+    const who =
+      roomWriters.length === collision.agent_ids.length
+        ? "they have"
+        : `${listOf(roomWriters)} ${roomWriters.length > 1 ? "have" : "has"}`;
+    return `${agents} share ${worktree}. So far ${who} only written to memory or the plan, and reported no edits.`;
+  }
+
   const risk = collision.separate_files
     ? " The files that they named do not overlap, but they still share one git index, one commit and one test run."
     : "";
@@ -45,7 +64,7 @@ export function explainCollision(collision: Collision, presences: readonly Prese
   const signals = presences
     .filter((presence) => collision.agent_ids.includes(presence.agent_id))
     .map((presence) => `${presence.agent_id} ${describeSignal(presence)}`);
-  return `${describeCollision(collision)} Seen: ${signals.join("; ")}.`;
+  return `${describeCollision(collision, presences)} Seen: ${signals.join("; ")}.`;
 }
 
 function somePaths(paths: readonly string[] = []): string {

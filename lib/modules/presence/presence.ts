@@ -54,6 +54,9 @@ export const rosterSchema = z.object({
 
 export type Roster = z.infer<typeof rosterSchema>;
 
+/** The machine of the demo's scripted agents, which leave the Hall with their room. */
+export const DEMO_HOST = "(demo)";
+
 /** The root of an agent that has never said where it works. */
 export const ROOM_ROOT_PREFIX = "room:";
 

@@ -1,12 +1,13 @@
 import { randomUUID } from "node:crypto";
 import * as z from "zod";
 
+import { findRoom } from "@/lib/modules/rooms";
 import type { Mission } from "@/lib/platform/db/generated/client";
 import { HallError } from "@/lib/platform/errors/hall-error";
 import { type Grant, reachesRoom, requireOwnHandle } from "@/lib/platform/operations/grant";
 import { deriveCollisions } from "./collisions";
 import { normaliseRoot } from "./paths";
-import { type Collision, isSameProject, placeName, type Roster } from "./presence";
+import { type Collision, DEMO_HOST, isSameProject, placeName, type Roster } from "./presence";
 import { checkoutOf, withVerdict } from "./projects/add-verdicts";
 import { readHeldTasks, readProjects } from "./projects/read-projects";
 import { type PresenceContext, presenceEntry } from "./service";
@@ -53,7 +54,14 @@ export async function recordsInView(
   now: Date,
   grant: Grant | undefined,
 ): Promise<PresenceRecord[]> {
-  return (await context.presence.records(now)).flatMap((record) => {
+  const records: PresenceRecord[] = [];
+  for (const record of await context.presence.records(now)) {
+    const isPlayedOut =
+      record.host === DEMO_HOST && record.room && !(await findRoom(context, record.room));
+    if (!isPlayedOut) records.push(record);
+  }
+
+  return records.flatMap((record) => {
     if (reachesRoom(grant, record.room)) return record;
     return record.agentId === grant?.handle ? { ...record, room: null } : [];
   });

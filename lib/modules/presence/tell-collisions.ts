@@ -34,6 +34,8 @@ export async function tellCollisions(
   context: PresenceContext,
   agentId: string,
   grant: Grant | undefined,
+  /** The answer that these go with describes the collisions, so only the advice is left to give. */
+  isDescribed = false,
 ): Promise<string[]> {
   const now = new Date();
   const { ttlMs } = context.presence;
@@ -63,10 +65,12 @@ export async function tellCollisions(
   const fresh = collisions.filter(
     (each) => keysOf(each).some((key) => untold.includes(key)) && !isSettled(each),
   );
-  const notices = fresh.map(
-    (collision) =>
-      `Collision: ${explainCollision(collision, editors)} ${adviceOn(collision, agentId)}`,
-  );
+  const notices = fresh.map((collision) => {
+    const others = listOf(collision.agent_ids.filter((id) => id !== agentId));
+    const what = isDescribed ? `with ${others}.` : explainCollision(collision, editors);
+
+    return `Collision: ${what} ${adviceOn(collision, agentId)}`;
+  });
   if (fresh.length <= MAX_COLLISION_NOTICES) return notices;
 
   const explained = MAX_COLLISION_NOTICES - 1;

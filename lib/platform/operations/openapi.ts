@@ -50,6 +50,7 @@ const TAGS: readonly (readonly [string, RegExp])[] = [
   ["Model", /\/model/],
   ["Plan", /\/plan/],
   ["Negotiation", /sessions|negotiation|\/l9\//],
+  ["Inbox", /\/(inbox|questions|digest)/],
   ["Messages", /\/(messages|sources)/],
   ["Presence", /\/(presences|missions|agents|agent-context)/],
   ["Rooms", /\/rooms/],

@@ -1,3 +1,4 @@
+import { DEMO_HOST } from "@/lib/modules/presence/contract";
 import type { Identity, Workplace } from "@/lib/platform/operations/caller";
 import type { InputOf, Operation, OutputOf } from "@/lib/platform/operations/define";
 import type { Client } from "@/lib/transports/client/client";
@@ -40,7 +41,13 @@ export class Actor {
     seatKey?: string,
   ): Promise<OutputOf<Op>> {
     const { handle, workplace, signal } = this;
-    const identity: Identity = { door: "rest", handle, workplace, host: "demo", isPerson: false };
+    const identity: Identity = {
+      door: "rest",
+      handle,
+      workplace,
+      host: DEMO_HOST,
+      isPerson: false,
+    };
     return this.client.call(operation, input, { identity: { ...identity, seatKey }, signal });
   }
 }

@@ -1,5 +1,5 @@
 import * as z from "zod";
-import { awaitNews, hasNews } from "@/lib/modules/inbox/contract";
+import { answerQuestion, askQuestion, awaitNews, hasNews } from "@/lib/modules/inbox/contract";
 import {
   eventMetadataSchema,
   eventOf,
@@ -7,6 +7,7 @@ import {
   listMessages,
   type Message,
   postMessage,
+  questionOf,
   setEventStatus,
 } from "@/lib/modules/messages/contract";
 import { handleField } from "@/lib/platform/operations/fields";
@@ -24,7 +25,7 @@ export const messages = defineTool({
   input: z.object({
     ...whoAndWhere,
     text: z.string().optional(),
-    to: handleField.optional().describe("They get a notice; all can read it"),
+    to: handleField.optional().describe("An agent, or owner; all can read it"),
     wait: z.boolean().optional().describe("Up to 25 s, for a message, task or ask"),
     after: z.int().optional().describe("As the last wait gave it"),
     offset: offsetField,
@@ -46,7 +47,7 @@ export const messages = defineTool({
       recipient_handle: to,
       content: text,
     });
-    return { sent: sent.id };
+    return { sent: sent.id, warnings: sent.warnings };
   },
 });
 
@@ -71,19 +72,25 @@ async function readNews(context: ToolContext, room: string, after?: number): Pro
 export const events = defineTool({
   name: "events",
   description:
-    "The room's ledger. Post an action (someone should do this) or a concern (a risk); it stays open until resolved. list shows the unresolved ones, or all of another kind.",
+    "The ledger. post an action (to do) or a concern (a risk), open until resolved. ask your person a question, or answer one. list shows the unresolved.",
   input: z.object({
     ...whoAndWhere,
-    action: z.enum(["list", "post", "start", "resolve"]),
-    kind: eventMetadataSchema.shape.kind
-      .optional()
-      .describe("action, concern, source_event or your own"),
+    action: z.enum(["list", "post", "start", "resolve", "ask", "answer"]),
+    kind: eventMetadataSchema.shape.kind.optional().describe("action, concern or your own"),
+    to: handleField.optional().describe(""),
+    options: z.array(z.string()).optional(),
+    task: z.string().optional().describe("ask: block it"),
     text: z.string().optional(),
     id: z.string().optional(),
     offset: offsetField,
   }),
   effect: "writes",
-  async run(context, { action, kind, text, id, offset = 0 }) {
+  async run(context, { action, kind, to, options, task, text, id, offset = 0 }) {
+    if (action === "answer") {
+      const answer = { id: needed(id, "id", action), text: needed(text, "text", action) };
+      const { from } = await context.call(answerQuestion, { ...answer, handle: context.handle() });
+      return { answered: from };
+    }
     const room = await context.room();
     if (action === "list") {
       const status = kind === undefined || LEDGER_KINDS.includes(kind) ? "unresolved" : undefined;
@@ -100,15 +107,28 @@ export const events = defineTool({
       };
     }
 
+    if (action === "ask") {
+      const handle = context.handle();
+      const question = { room, handle, to, options, task, text: needed(text, "text", action) };
+      const asked = await context.call(askQuestion, question);
+
+      return {
+        id: asked.id.slice(0, 8),
+        blocked: asked.task ?? undefined,
+        warnings: asked.warnings,
+        detail: "The answer will come as a notice. To wait for it, call open_asks with wait.",
+      };
+    }
     if (action === "post") {
       const posted = await context.call(postMessage, {
         room,
         sender_handle: context.handle(),
+        recipient_handle: to,
         message_type: "event",
         content: needed(text, "text", action),
         metadata: { kind: needed(kind, "kind", action) },
       });
-      return { event: brief(posted) };
+      return { event: brief(posted), warnings: posted.warnings };
     }
 
     const status = action === "start" ? "in_progress" : "resolved";
@@ -130,5 +150,6 @@ function brief(message: Message): ToolResult {
     to: message.recipient_handle ?? undefined,
     at: message.created_at,
     text: clip(message.content, MAX_CHARACTERS),
+    options: questionOf(message)?.options,
   };
 }

@@ -1,5 +1,6 @@
 import * as z from "zod";
 import { getBriefing } from "@/lib/modules/inbox/contract";
+import { describeDigest, getDigest } from "@/lib/modules/overview/contract";
 import {
   describeConflict,
   describePlace,
@@ -17,9 +18,17 @@ export const catchUp = defineTool({
   name: "catch_up",
   description:
     "Call this first. Briefs you on your team's room: sessions waiting for you, tasks, concerns, decisions, past failures and who else is working.",
-  input: z.object(whoAndWhere),
+  input: z.object({
+    ...whoAndWhere,
+    since: z.string().optional().describe("ISO time: a digest instead"),
+  }),
   effect: "reads",
-  async run(context) {
+
+  async run(context, { since }) {
+    if (since !== undefined) {
+      const digest = await context.call(getDigest, { since, handle: context.knownHandle });
+      return { digest: describeDigest(digest).join("\n") };
+    }
     const room = await context.room();
     const briefing = await context.call(getBriefing, { room, handle: context.knownHandle });
     return { room, you: briefing.handle, briefing: briefing.context };

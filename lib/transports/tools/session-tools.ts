@@ -1,5 +1,4 @@
 import * as z from "zod";
-import { listAsks } from "@/lib/modules/inbox/contract";
 import {
   abortNegotiation,
   type AttachmentsInput,
@@ -16,7 +15,7 @@ import {
   startNegotiation,
 } from "@/lib/modules/sessions/contract";
 import { whoAndWhere } from "./fields";
-import { LONGEST_WAIT_S, nextCall, presentAsk, recallSeat, takeTurn } from "./take-turn";
+import { LONGEST_WAIT_S, nextCall, recallSeat, takeTurn } from "./take-turn";
 import { defineTool, type Tool, type ToolContext, type ToolResult } from "./tool";
 
 const spawn = spawnSession.input.shape;
@@ -30,18 +29,6 @@ const taskField = z.strictObject({
 });
 const answer = replySchema.shape;
 const seatKeyField = z.string().optional().describe("If join gave you one");
-
-export const openAsks = defineTool({
-  name: "open_asks",
-  description: "What is waiting for you, each with the exact call to make.",
-  input: z.object({ handle: whoAndWhere.handle }),
-  effect: "reads",
-  async run(context) {
-    const handle = context.handle();
-    const { asks } = await context.call(listAsks, { handle });
-    return { asks: asks.map((ask) => presentAsk(ask, handle)) };
-  },
-});
 
 const sessionInput = z.object({
   ...whoAndWhere,

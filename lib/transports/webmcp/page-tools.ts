@@ -3,7 +3,8 @@ import { memoryRead, memorySearch, memoryWrite } from "@/lib/transports/tools/me
 import { events, messages } from "@/lib/transports/tools/message-tools";
 import { plan } from "@/lib/transports/tools/plan-tool";
 import { catchUp, presence, rooms } from "@/lib/transports/tools/room-tools";
-import { awaitTurn, openAsks, reply, session } from "@/lib/transports/tools/session-tools";
+import { openAsks } from "@/lib/transports/tools/inbox-tool";
+import { awaitTurn, reply, session } from "@/lib/transports/tools/session-tools";
 import {
   anchorDecisionTool,
   lookupAccountTool,

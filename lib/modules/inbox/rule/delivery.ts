@@ -13,6 +13,8 @@ export interface Names {
 export interface Delivery extends NextStep {
   /** Any of the recipient's names. The person is `OWNER`. */
   readonly to: string | typeof ANYONE;
+  /** With `ANYONE`: those who are told in another way. */
+  readonly except?: readonly string[];
   readonly kind: ItemKind;
   /** What needs an agent may wake it, and what needs the person waits for them in the Hall. */
   readonly needs: boolean;
@@ -22,7 +24,7 @@ export interface Delivery extends NextStep {
   readonly text?: string;
   readonly messageId?: string;
   readonly task?: string;
-  /** It replaces the recipient's unread item on the same subject in the same room. */
+  /** It replaces the recipient's unread item on that subject in that room, unless that is a message. */
   readonly subject?: string;
 }
 

@@ -8,10 +8,12 @@ import {
   OWNER,
   postedTypeSchema,
   questionOf,
+  replyOf,
 } from "@/lib/modules/messages/contract";
 import { excerpt } from "@/lib/platform/text/format";
 import type { ItemKind, NextStep } from "../item";
 import { ANYONE, type Delivery, type Effect, type Names } from "./delivery";
+import { noteSubject } from "./tasks";
 
 const POSTED: readonly string[] = postedTypeSchema.options;
 
@@ -21,6 +23,7 @@ export function messageEffects(message: Message, names: Names): Effect[] {
 
   const kind = kindOf(message);
   const named = namesIn(message, names);
+  const reply = replyOf(message);
   const item = { from: message.sender_handle, messageId: message.id };
   // A mention in a pull request's title is an outsider's, and must not wake anybody.
   const needs = eventOf(message)?.kind !== "source_event";
@@ -35,6 +38,7 @@ export function messageEffects(message: Message, names: Names): Effect[] {
     to,
     kind,
     needs,
+    subject: reply && `outcome:${reply.answers}`,
   }));
 
   const isToAll = named.some((name) => EVERYONE.includes(name));
@@ -43,13 +47,16 @@ export function messageEffects(message: Message, names: Names): Effect[] {
     addressees.length === 0 &&
     names.person.includes(addressOf(message.sender_handle));
 
-  return isToAll || isPersonsWord
-    ? [...deliveries, { ...item, to: ANYONE, kind: "announcement", needs: isToAll && needs }]
-    : deliveries;
+  if (!isToAll && !isPersonsWord) return deliveries;
+
+  return [
+    ...deliveries,
+    { ...item, to: ANYONE, except: addressees, kind: "announcement", needs: isToAll && needs },
+  ];
 }
 
 /** The addresses of a message's recipient and of those that it mentions. */
-export function namesIn(
+function namesIn(
   { recipient_handle: recipient, content }: Pick<Message, "recipient_handle" | "content">,
   { known }: Names,
 ): string[] {
@@ -66,7 +73,7 @@ function kindOf(message: Message): ItemKind {
 
   if (kind === "action") return questionOf(message) ? "question" : "action";
   if (kind === "concern") return "concern";
-  return typeof message.metadata?.answers === "string" ? "answer" : "message";
+  return replyOf(message) ? "answer" : "message";
 }
 
 function stepFor(kind: ItemKind, id: string): NextStep {
@@ -78,25 +85,36 @@ function stepFor(kind: ItemKind, id: string): NextStep {
   return { command: `event resolve ${id}`, tool: `the events tool with action resolve, id ${id}` };
 }
 
+/** What a task's journal keeps of a question about it. */
+export function journalNote(question: string, answer: string): string {
+  return `Asked: ${excerpt(question, 200)} Answer: ${answer}`;
+}
+
 /** Whoever posted an action or a concern hears how it goes. An answer says so by itself. */
 function statusEffects(message: Message): Effect[] {
   const { kind, status } = eventOf(message) ?? {};
-  const subject = `status:${message.id}`;
-  if (status === "resolved" && answerOf(message)) return [{ withdraw: subject }];
+  const question = questionOf(message);
+  const answer = answerOf(message);
+  const note = answer && journalNote(message.content, answer.text);
+  // The asker need not also hear that its task is free again, with the answer in its journal.
+  const unblocking =
+    question?.task && status === "resolved"
+      ? [{ withdraw: noteSubject(question.task, message.sender_handle, note) }]
+      : [];
+  if (status === "resolved" && answer) return unblocking;
 
   const verb = { open: "reopened", in_progress: "started on", resolved: "resolved" }[
     status ?? "open"
   ];
-  const question = questionOf(message);
-
   return [
+    ...unblocking,
     {
       to: message.sender_handle,
       kind: "status",
       // An asker is waiting, and no answer will come.
       needs: question !== undefined && status === "resolved",
       from: message.moved_by,
-      subject,
+      subject: `outcome:${message.id}`,
       text: `${message.moved_by ?? "Somebody"} ${verb} your ${question ? "question" : kind} in ${message.room_name}: “${excerpt(message.content)}”`,
     },
   ];

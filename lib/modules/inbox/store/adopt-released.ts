@@ -1,9 +1,10 @@
 import { toMessage, unexpired, UNRESOLVED } from "@/lib/modules/messages";
-import { addressOf } from "@/lib/modules/messages/contract";
-import { planChanged } from "@/lib/modules/plan/contract";
+import { addressOf, findMentions } from "@/lib/modules/messages/contract";
+import { planChanged, type TaskChange, withoutDecision } from "@/lib/modules/plan/contract";
 import type { Context } from "@/lib/platform/context";
 import type { Queries } from "@/lib/platform/db/database";
 import { asOneStatement } from "@/lib/platform/db/steps";
+import type { NewLogEntry } from "@/lib/platform/events";
 import { ANYONE, type Names } from "../rule/delivery";
 import { effectsOf } from "../rule/rule";
 import { type Placed, toSteps } from "./record-items";
@@ -92,8 +93,8 @@ async function untoldTasks(
       orderBy: { id: "desc" },
       take: LOOK_BACK,
     });
-    for (const { type, data } of entries.toReversed()) {
-      for (const effect of effectsOf({ type, item: JSON.parse(data) as object }, names)) {
+    for (const entry of entries.toReversed()) {
+      for (const effect of effectsOf(withReadyTasks(room, planChanged.read(entry)?.tasks), names)) {
         if ("withdraw" in effect || effect.from === handle) continue;
         const isTheirs = effect.to === ANYONE || addressOf(effect.to) === addressOf(handle);
         if (isTheirs) untold.push({ ...effect, to: handle, room });
@@ -101,4 +102,20 @@ async function untoldTasks(
     }
   }
   return untold;
+}
+
+/** That version's tasks had no uids and waited on nothing, so each new one was ready. */
+function withReadyTasks(room: string, changes: readonly TaskChange[] = []): NewLogEntry {
+  const opened = changes.filter(({ kind }) => kind === "added" || kind === "unticked");
+
+  return planChanged.entry({
+    room_name: room,
+    tasks: opened.map((change) => ({ ...change, actor: change.by })),
+    ready: opened.map(({ id, text }) => ({
+      uid: id,
+      text,
+      title: withoutDecision(text),
+      owners: findMentions(text),
+    })),
+  });
 }

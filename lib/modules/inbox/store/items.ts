@@ -1,4 +1,4 @@
-import { questionOf } from "@/lib/modules/messages/contract";
+import { questionOf, replyOf } from "@/lib/modules/messages/contract";
 import type { Context } from "@/lib/platform/context";
 import { Prisma } from "@/lib/platform/db/generated/client";
 import { namesInReach } from "@/lib/platform/operations/grant";
@@ -111,6 +111,7 @@ function toItem(row: Row, { door }: Reader): Item {
     at: row.createdAt.toISOString(),
     text: row.text,
     message_id: row.messageId ?? undefined,
+    about: row.kind === "answer" ? replyOf({ metadata })?.about : undefined,
     task: row.task ?? question?.task,
     options: question?.options,
     next: wordStep(row, row.room, door),
@@ -174,6 +175,17 @@ export async function markMessagesRead(
       AND message_id = ANY (${messageIds}::text[]::uuid[])`);
 }
 
+/** For an asker who has been given the end of its question in some other way. */
+export async function markAnswerRead(
+  { db }: Context,
+  { names }: Reader,
+  questionId: string,
+): Promise<void> {
+  await db.query(sql`
+    UPDATE inbox_items SET read_at = ${new Date()}
+    WHERE recipient = ANY (${names}) AND read_at IS NULL AND subject = ${`outcome:${questionId}`}`);
+}
+
 const KEEP_NAMES_MS = 90 * 24 * 3_600_000;
 
 /** Deletes the items that no read would show again. An unread one has no age limit. */
@@ -190,6 +202,9 @@ export async function sweepInbox({ db }: Context): Promise<void> {
     END`);
   await db.prisma.inboxMember.deleteMany({
     where: { seenAt: { lt: new Date(Date.now() - MEMBER_FOR_MS) } },
+  });
+  await db.prisma.inboxMark.deleteMany({
+    where: { subject: { contains: ":" }, at: { lt: longAgo } },
   });
   await db.prisma.inboxName.deleteMany({ where: { isPerson: false, seenAt: { lt: longAgo } } });
 }

@@ -10,7 +10,21 @@ export function readMarks({ db }: Context, { key }: Reader): Promise<ReadonlyMap
   });
 }
 
-/** Resolves to whether the mark is new. */
+export async function setMark(
+  db: Queries,
+  { key }: Reader,
+  subject: string,
+  at: Date,
+): Promise<void> {
+  const mark = { reader: key, subject };
+  await db.inboxMark.upsert({
+    where: { reader_subject: mark },
+    create: { ...mark, at },
+    update: { at },
+  });
+}
+
+/** Resolves to whether the mark is new. One whose subject has a colon is swept after some months. */
 export async function addMark(db: Queries, { key }: Reader, subject: string): Promise<boolean> {
   const data = { reader: key, subject, at: new Date() };
   const { count } = await db.inboxMark.createMany({ data, skipDuplicates: true });

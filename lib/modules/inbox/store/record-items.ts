@@ -54,7 +54,8 @@ function outstanding(effects: readonly Placed[]): Placed<Delivery>[] {
       }
 
       const forOne = `${forAll}\n${recipientOf(effect)}`;
-      if (subject && (settled.has(forAll) || settled.has(forOne))) return [];
+      const isReplaceable = subject && !effect.messageId;
+      if (isReplaceable && (settled.has(forAll) || settled.has(forOne))) return [];
       settled.add(forOne);
       return effect;
     })
@@ -70,20 +71,20 @@ function deletion(outdated: readonly object[]): Prisma.Sql {
     DELETE FROM inbox_items AS item
     USING json_to_recordset(${asJson(outdated)}) AS old(room text, subject text, recipient text)
       LEFT JOIN rooms ON rooms.name = old.room
-    WHERE item.subject = old.subject AND item.read_at IS NULL
+    WHERE item.subject = old.subject AND item.read_at IS NULL AND item.message_id IS NULL
       AND item.room_id IS NOT DISTINCT FROM rooms.id
       AND item.recipient = coalesce(old.recipient, item.recipient)`;
 }
 
 function insertion(deliveries: readonly Placed<Delivery>[]): Prisma.Sql {
   const now = new Date();
-  const rows = deliveries.map(({ to, from, at = now, ...delivery }, place) => ({
+  const rows = deliveries.map(({ to, from, except = [], at = now, ...delivery }, place) => ({
     ...delivery,
     place,
     at,
     actor: from,
     recipient: to === ANYONE ? undefined : addressOf(to),
-    skipped: to === ANYONE ? toldAlready(delivery, from, deliveries) : [],
+    skipped: [...except, from ?? ""].map(addressOf),
   }));
 
   return sql`
@@ -102,17 +103,4 @@ function insertion(deliveries: readonly Placed<Delivery>[]): Prisma.Sql {
         AND member.seen_at > ${new Date(now.getTime() - MEMBER_FOR_MS)}
     WHERE coalesce(new.recipient, member.name) IS NOT NULL
     ORDER BY place`;
-}
-
-/** Whom an item for anyone passes over: its author, and those who get the same news by name. */
-function toldAlready(
-  { messageId, subject }: Pick<Delivery, "messageId" | "subject">,
-  from: Delivery["from"],
-  all: readonly Delivery[],
-): string[] {
-  const named = all
-    .filter((other) => other.messageId === messageId && other.subject === subject)
-    .flatMap((other) => recipientOf(other) ?? []);
-
-  return from ? [addressOf(from), ...named] : named;
 }

@@ -75,21 +75,20 @@ export function asAnnounced(text: string): string {
   return clip(text, MOST_CHARACTERS);
 }
 
-const MOST_LISTED = 100;
-
-/** Entries that name no task are skipped, so more are read than are listed. */
-const MOST_READ = 500;
-
-/** Newest first. */
-export async function readPlanChanges({ db }: Context, room: string): Promise<PlanChange[]> {
+/** Newest first. Entries that name no task, as for a new title, are left out. */
+export async function readPlanChanges(
+  { db }: Context,
+  room: string,
+  { before = Number.MAX_SAFE_INTEGER, limit = 100 }: { before?: number; limit?: number } = {},
+): Promise<PlanChange[]> {
   const entries = await db.query<Pick<LogEntry, "id" | "type" | "data">>(Prisma.sql`
     SELECT id::float8, type, data FROM log_entries
-    WHERE room = ${room} AND type = ${planChanged.type}
-    ORDER BY log_entries.id DESC LIMIT ${MOST_READ}`);
-  return entries
-    .flatMap((entry) => {
-      const { at, tasks, ready } = planChanged.read(entry) ?? {};
-      return at && tasks ? { seq: entry.id, at, tasks, ready } : [];
-    })
-    .slice(0, MOST_LISTED);
+    WHERE room = ${room} AND type = ${planChanged.type} AND id < ${before}::float8::bigint
+      AND strpos(data, '"tasks":') > 0
+    ORDER BY log_entries.id DESC LIMIT ${limit}`);
+
+  return entries.flatMap((entry) => {
+    const { at, tasks, ready } = planChanged.read(entry) ?? {};
+    return at && tasks ? { seq: entry.id, at, tasks, ready } : [];
+  });
 }

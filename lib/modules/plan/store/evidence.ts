@@ -54,3 +54,14 @@ export async function saveEvidence(
       done_by = excluded.done_by, done_at = excluded.done_at, commit = excluded.commit,
       landed = excluded.landed, branch = coalesce(excluded.branch, task_evidence.branch)`;
 }
+
+/** When each task landed, for those that landed later than they were ticked. */
+export async function readLandingTimes({ db }: Context, room: Room): Promise<Map<string, string>> {
+  const rows = await db.prisma.taskEvidence.findMany({
+    where: { roomId: room.id, landed: true, landedAt: { not: null } },
+    select: { uid: true, landedAt: true },
+  });
+  return new Map(
+    rows.flatMap(({ uid, landedAt }) => (landedAt ? [[uid, landedAt.toISOString()]] : [])),
+  );
+}

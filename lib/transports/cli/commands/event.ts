@@ -14,7 +14,7 @@ import { action, type Cli } from "../cli";
 import { toAmount, toNumber } from "../input/flags";
 import { parseJsonObject } from "../input/read-mapping";
 import { textOrInput } from "../input/read-text";
-import { shortId } from "../views/describe-message";
+import { shortId, warnOf } from "../views/describe-message";
 
 interface Reference {
   readonly type: string;
@@ -23,6 +23,7 @@ interface Reference {
 
 interface PostOptions {
   readonly kind: string;
+  readonly to?: string;
   readonly ttl?: number;
   readonly payload?: string;
   readonly ref?: Reference[];
@@ -42,6 +43,7 @@ export function addTo(program: Command): void {
     .command("post [text]")
     .description("post an event; an action or a concern stays open until it is resolved")
     .option("-k, --kind <kind>", "action, concern, source_event or one of your own", "action")
+    .option("--to <handle>", "whom it is for: an agent, or owner")
     .option("--ttl <seconds>", "have it expire", toAmount)
     .option("--payload <json>", "structured details")
     .option("--ref <type:ref>", "its source, such as pr:org/repo#48; repeatable", references)
@@ -74,10 +76,11 @@ function references(text: string, earlier: readonly Reference[] = []): Reference
 }
 
 async function post(cli: Cli, text: string | undefined, options: PostOptions): Promise<void> {
-  const { kind, ttl, payload, ref, idempotencyKey } = options;
+  const { kind, to, ttl, payload, ref, idempotencyKey } = options;
   const input = {
     room: cli.room,
     sender_handle: cli.handle,
+    recipient_handle: to,
     message_type: "event" as const,
     content: (await textOrInput(text, "event's text")).trimEnd(),
     metadata: {
@@ -89,6 +92,8 @@ async function post(cli: Cli, text: string | undefined, options: PostOptions): P
   };
   const message = await cli.client.call(postMessage, input, { identity: { idempotencyKey } });
   const id = shortId(message);
+
+  warnOf(message);
   cli.show(message, [
     `Posted ${kind} ${id}.`,
     LEDGER_KINDS.includes(kind) && `To close it: ${cli.command(`event resolve ${id}`)}`,

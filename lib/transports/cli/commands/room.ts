@@ -10,7 +10,7 @@ import { confirm } from "../input/confirm";
 import { toNumber } from "../input/flags";
 import { poll } from "../input/poll";
 import { textOrInput } from "../input/read-text";
-import { describeDated } from "../views/describe-message";
+import { describeDated, warnOf } from "../views/describe-message";
 
 interface MessageFlags {
   readonly since?: string;
@@ -54,7 +54,7 @@ export function addTo(program: Command): void {
   room
     .command("send [text]")
     .description("post a message; without text, standard input")
-    .option("--to <handle>", "address it to one agent; everyone can still read it")
+    .option("--to <handle>", "address it to an agent, or to owner; everyone can still read it")
     .action(action(send));
   room
     .command("messages")
@@ -129,6 +129,7 @@ async function send(cli: Cli, text: string | undefined, { to }: { to?: string })
     recipient_handle: to,
     content: (await textOrInput(text, "message")).trimEnd(),
   });
+  warnOf(message);
   cli.show(message, `Sent to ${message.room_name} as ${message.sender_handle}.`);
 }
 

@@ -1,4 +1,5 @@
-import { eventOf, type Message } from "@/lib/modules/messages/contract";
+import { printAside } from "@/lib/agent-clients/print";
+import { eventOf, type Message, questionOf } from "@/lib/modules/messages/contract";
 import type { Answer, Consensus, Tick } from "@/lib/modules/sessions/contract";
 import { ago } from "@/lib/platform/text/format";
 import { oneLine } from "@/lib/platform/text/one-line";
@@ -7,6 +8,10 @@ import { describeAnswer, describeOffer, describeOutcome } from "./describe-sessi
 /** Enough of an id for the Hall to find the message by. */
 export function shortId({ id }: Message): string {
   return id.slice(0, 8);
+}
+
+export function warnOf({ warnings = [] }: { warnings?: readonly string[] }): void {
+  printAside(warnings.map((warning) => `warning: ${warning}`));
 }
 
 /** Later lines are indented, so that no text can pose as another's message. */
@@ -21,7 +26,9 @@ function describePost(message: Message): string {
   const mover = message.moved_by && `by ${message.moved_by}`;
   const label =
     event && [event.kind, shortId(message), event.status, mover].filter(Boolean).join(" ");
-  return `${sender}${recipient ? ` to ${recipient}` : ""}: ${label ? `[${label}] ` : ""}${content}`;
+  const options = questionOf(message)?.options.join(" | ");
+
+  return `${sender}${recipient ? ` to ${recipient}` : ""}: ${label ? `[${label}] ` : ""}${content}${options ? ` (${options})` : ""}`;
 }
 
 /** Only the mediator can post these types, so their content is JSON of a known shape. */

@@ -1,4 +1,5 @@
-import { setEventStatus } from "@/lib/modules/messages/contract";
+import { getMessage, setEventStatus } from "@/lib/modules/messages/contract";
 import { route } from "@/lib/transports/http/route";
 
+export const GET = route(getMessage);
 export const PATCH = route(setEventStatus);
