@@ -171,6 +171,7 @@ function hrefOf({ room, source: { type, id } }: DigestLine): string {
   if (room === null || type === "forecast") return "#working";
 
   return {
+    inbox: "#waiting",
     task: planHref(room),
     plan: planHref(room),
     session: sessionHref(room, id),

@@ -94,7 +94,8 @@ function WaitingRow({ item }: { item: WaitingItem }): ReactNode {
           {headline}
         </Link>
         <span className="flex min-w-12 flex-1 justify-end gap-1 text-xs text-faint">
-          <span className="truncate">{room}</span> · <Ago time={item.since} />
+          {room && <span className="truncate">{room} ·</span>}
+          <Ago time={item.since} />
         </span>
         <Button
           tone="quiet"

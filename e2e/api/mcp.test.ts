@@ -266,6 +266,17 @@ test("a question goes through the tools, and a refusal carries notices too", asy
     error: { code: "message_not_found" },
     notices: [`expert answered “Which port?” in ${room}: “80”`],
   });
+
+  await expert.call("messages", { text: `${"Long ".repeat(700)}end`, to: "curious" });
+  const misspelt = await curious.call("events", { actoin: "list" });
+  expect(misspelt).toMatchObject({
+    error: { code: "invalid" },
+    notices: [expect.stringMatching(/…” That is/)],
+  });
+
+  const [{ rest }] = (await curious.call("messages")).messages;
+  const whole = await curious.call("events", { action: "list", id: rest.slice(-8) });
+  expect(whole.events[0].text).toMatch(/end$/);
 });
 
 test("the loser of a race to open a session is shown the agenda that won", async () => {

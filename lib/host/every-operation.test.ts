@@ -1,6 +1,7 @@
 import { beforeAll, describe, expect, test } from "vitest";
 import { sampleInput, textFields } from "@/lib/modules/access/testing/sample-input";
 import { Visitor } from "@/lib/modules/access/testing/visitor";
+import { answerQuestion, askQuestion, getQuestion } from "@/lib/modules/inbox/contract";
 import { writeMemories } from "@/lib/modules/memory/contract";
 import { postMessage } from "@/lib/modules/messages/contract";
 import { addTask, claimTask, releaseTask } from "@/lib/modules/plan/contract";
@@ -298,6 +299,24 @@ describe("what happens in another room", () => {
     expect(reader.notices.join()).not.toContain(SECRET);
     const { presences } = await reader.call(listPresences, {});
     expect(presences.map(({ agent_id }) => agent_id)).toEqual(["colleague", "reader"]);
+  });
+
+  test("cannot be read or answered by its id, nor can a question that was put to another", async () => {
+    const question = { handle: "zebra-agent", text: "May I?", to: "reader" };
+    const hidden = await owner.call(askQuestion, { ...question, room: SECRET });
+    const others = await owner.call(askQuestion, {
+      ...question,
+      room: home.room,
+      handle: "colleague",
+      to: "owner",
+    });
+
+    expect((await reader.try(getQuestion, { id: hidden.id })).status).toBe(404);
+    expect((await reader.try(answerQuestion, { id: hidden.id, text: "Yes" })).status).toBe(404);
+    expect((await reader.try(answerQuestion, { id: others.id, text: "Yes" })).status).toBe(403);
+    expect(await control.call(answerQuestion, { id: hidden.id, text: "Yes" })).toMatchObject({
+      answer: { by: "reader" },
+    });
   });
 
   test("is in no stream, live or replayed", async () => {

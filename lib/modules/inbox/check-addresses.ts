@@ -22,13 +22,20 @@ const MOST_WARNINGS = 3;
 export async function checkAddresses(
   context: Context & { readonly directory: Directory },
   channel: Channel,
-  { recipient_handle: recipient, content }: Message,
+  { sender_handle: sender, recipient_handle: recipient, content }: Message,
   grant: Grant | undefined,
 ): Promise<string[]> {
-  const { known } = context.directory.names;
+  const { known, person } = context.directory.names;
   const named = [...(recipient ? [recipient] : []), ...findMentions(content, known)];
   // A session's guests and its mediator have no inbox.
   if (named.length === 0 || channel.sessionId) return [];
+
+  // An agent under a client that the Hall does not recognise passes for the person at the terminal.
+  if ([sender, ...named].every((name) => person.includes(addressOf(name)))) {
+    return [
+      `${sender} is the person, so nobody is told. If you are an agent, call under a name of your own.`,
+    ];
+  }
 
   const candidates = [OWNER, ...(await findOthers(context, channel, grant))];
   const isKnown = new Set([...EVERYONE, "human", ...candidates].map(addressOf));

@@ -10,6 +10,8 @@ export interface Section {
   readonly rest?: string;
   /** An urgent section is filled before the others get anything, and its items are never cut. */
   readonly isUrgent?: boolean;
+  /** Its items come shortened, with the way to read the rest. */
+  readonly isShortened?: boolean;
 }
 
 const MAX_ITEM_CHARACTERS = 240;
@@ -41,7 +43,7 @@ export function composeBriefing(
     if (item === undefined) return false;
 
     const opening = lines.length === 0 ? `\n## ${section.heading}\n` : "";
-    const line = `${opening}- ${clip(oneLine(item), section.isUrgent ? Infinity : MAX_ITEM_CHARACTERS)}\n`;
+    const line = `${opening}- ${clip(oneLine(item), section.isUrgent || section.isShortened ? Infinity : MAX_ITEM_CHARACTERS)}\n`;
     const tokens = estimateTokens(line);
     if (tokens > room) return false;
     room -= tokens;

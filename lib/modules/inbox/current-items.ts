@@ -3,7 +3,14 @@ import { findRoom } from "@/lib/modules/rooms";
 import type { InboxContext } from "./context";
 import type { Reader } from "./directory";
 import type { Item } from "./item";
-import { findItems, type ItemFilter, markItems, markOpenTasksRead, type Page } from "./store/items";
+import {
+  findItems,
+  hasUnread,
+  type ItemFilter,
+  markItems,
+  markOpenTasksRead,
+  type Page,
+} from "./store/items";
 
 const MOST_OFFERS = 500;
 /** An item can be read a moment before the plan that it comes from. */
@@ -54,6 +61,8 @@ export async function findTellable(
   reader: Reader,
   filter: ItemFilter,
 ): Promise<Page> {
+  if (!(await hasUnread(context.db, reader))) return { items: [], total: 0 };
+
   const own = await findCurrent(context, reader, { ...filter, except: ["task_open"] });
   const open = await findCurrent(context, reader, {
     ...filter,

@@ -10,8 +10,8 @@ import {
 import type { Room } from "@/lib/modules/rooms";
 import { findAsks, listHistory } from "@/lib/modules/sessions";
 import { Prisma } from "@/lib/platform/db/generated/client";
-import type { Caller } from "@/lib/platform/operations/caller";
-import { withoutMarks } from "@/lib/platform/text/one-line";
+import type { Caller, Door } from "@/lib/platform/operations/caller";
+import { clip, withoutMarks } from "@/lib/platform/text/one-line";
 import type { Section } from "./compose-briefing";
 import type { InboxContext } from "./context";
 import { describeAsk, howTo } from "./describe-ask";
@@ -28,6 +28,8 @@ type Opening = Pick<MemoryRow, "key" | "title" | "body">;
 /** No section could show more than one item for this many tokens of budget. */
 const TOKENS_PER_ITEM = 50;
 const TOKENS_PER_MESSAGE = 10;
+/** One action or concern may take about a tenth of the budget. */
+const EVENT_CHARACTERS_PER_TOKEN = 0.4;
 
 /** Everything that a briefing could say, in the order that it says it. */
 export async function gatherSections(
@@ -42,12 +44,15 @@ export async function gatherSections(
   const isOwn = (task: Task): boolean => task.claimed_by === reader.handle;
   const { collisions, others } = await whoIsWorking(context, room, reader);
   const unread = await findUnread(context, room, reader);
-  const ledger = await readLedger(context, room, limit);
+  const characters = Math.floor(reader.budget * EVENT_CHARACTERS_PER_TOKEN);
+  const ledger = await readLedger(context, room, limit, characters + 1);
   const fromLedger = (heading: string, kind: string): Section => {
     const events = ledger.filter((event) => event.kind === kind);
     const others = events.filter(({ id }) => !unread.items.some((item) => item.message_id === id));
     const total = (events[0]?.total ?? 0) - (events.length - others.length);
-    return listed(heading, others.map(describeEvent), total);
+    const lines = others.map((event) => describeEvent(event, characters, reader.door));
+
+    return { ...listed(heading, lines, total), isShortened: true };
   };
 
   return [
@@ -153,9 +158,15 @@ function describePresence(presence: Presence): string {
   return `${presence.agent_id}, in ${place}, ${describeSignal(presence)}${task}`;
 }
 
-function describeEvent({ id, sender, recipient, status, content }: Listed): string {
-  const progress = status === "in_progress" ? ", in progress" : "";
-  return `[${id.slice(0, 8)}] (${sender}${recipient ? ` to ${recipient}` : ""}${progress}) ${content}`;
+function describeEvent(event: Listed, characters: number, door: Door): string {
+  const { sender, recipient, status, content } = event;
+  const id = event.id.slice(0, 8);
+  const about = `${sender}${recipient ? ` to ${recipient}` : ""}${status === "in_progress" ? ", in progress" : ""}`;
+
+  const step = { command: `event show ${id}`, tool: `the events tool with action list, id ${id}` };
+  const rest = content.length > characters ? ` (cut) ${wordStep(step, null, door)}` : "";
+
+  return `[${id}] (${about}) ${clip(content, characters)}${rest}`;
 }
 
 async function latest(

@@ -77,6 +77,7 @@ test("a name that nobody has used gets a warning, with the nearest one", async (
   expect(await warnings("Hi @bilder")).toEqual([expect.stringContaining("Did you mean builder?")]);
   expect(await warnings("Hi", "claude")).toEqual([expect.stringContaining("mean claude-3fa9?")]);
   expect(await warnings("@zzz hi")).toEqual([expect.stringMatching(/^Nobody called zzz.*name\.$/)]);
+  expect((await say(room, "human", "@owner help")).warnings?.[0]).toContain("nobody is told");
   for (const text of ["@Builder. Stop", "@types/node is broken", "Add @Transactional", "@all hi"]) {
     expect(await warnings(text)).toBeUndefined();
   }
@@ -106,6 +107,17 @@ test("messages come whole, however old, and what must be cut stays unread", asyn
   );
   expect(await notices("lee")).toEqual([]);
   expect(await take("lee")).toMatchObject([{ text: long }]);
+});
+
+test("the briefing gives an open concern whole if its budget can, and else the way to the rest", async () => {
+  const room = await roomWith();
+  const content = `${"word ".repeat(200)}DO NOT DROP the table`;
+  const concern = { message_type: "event", metadata: { kind: "concern" } } as const;
+  const { id } = await app.call(postMessage, { room, sender_handle: "dba", content, ...concern });
+  const brief = async (budget?: number) => (await app.call(getBriefing, { room, budget })).context;
+
+  expect(await brief(20_000)).toContain(content);
+  expect(await brief()).toContain(`… (cut) Run: mycelium event show ${id.slice(0, 8)}`);
 });
 
 test("a flood fits a header, and a message that was listed is not told again", async () => {

@@ -1,4 +1,5 @@
 import type { Message } from "@/lib/modules/messages/contract";
+import { claimNextTask, listReadyTasks } from "@/lib/modules/plan/contract";
 import { tellCollisions, tellNamesakes } from "@/lib/modules/presence";
 import { handshake, listPresences } from "@/lib/modules/presence/contract";
 import { roomNameOf } from "@/lib/modules/rooms/contract";
@@ -14,7 +15,7 @@ import { describeItem, type Item, wordStep } from "./item";
 import { getBriefing, takeInbox } from "./operations";
 
 import { findSessionItems } from "./session-items";
-import { markItems, markMessagesRead } from "./store/items";
+import { hasUnread, markItems, markMessagesRead, markOpenTasksRead } from "./store/items";
 import { addMark, readMarks } from "./store/marks";
 
 /** The call that notices go out with. A refused one has no output. */
@@ -38,6 +39,8 @@ const ABOUT_SESSIONS =
   /\/(negotiation(\/await|\/reply)?|table(\/(say|pass|offers|ready|commit|change))?|sessions(\/spawn)?|agent-context|asks|news)$/;
 
 const SHOW_COLLISIONS = [handshake.name, listPresences.name, getBriefing.name];
+
+const PICK_A_TASK = [claimNextTask.name, listReadyTasks.name];
 
 const READ_INBOX = { command: "inbox", tool: "the open_asks tool" };
 
@@ -103,7 +106,13 @@ async function tellItems(
   call: Call,
   bytes: number,
 ): Promise<string[]> {
+  if (!(await hasUnread(context.db, reader))) return [];
+
   await markMessagesRead(context, reader, messagesShownBy(call));
+  // An agent that has just picked from a room's tasks needs no word of those that it left.
+  if (PICK_A_TASK.includes(call.operation.name) && call.output !== undefined) {
+    await markOpenTasksRead(context, reader, call.input as { room: string });
+  }
 
   const found = await findTellable(context, reader, { state: "unannounced", limit: MOST_ITEMS });
   const isBriefing = call.operation.name === getBriefing.name && call.output !== undefined;

@@ -46,10 +46,9 @@ export async function askQuestion(
   const channel = roomChannel(room);
   const asker = await context.directory.readerOf(handle, caller);
   refuseMediatorsName(handle, "handle");
-  if (asker.key === addressOf(to) && !asker.isPerson) {
-    throw new HallError("invalid", `to: ${to} is you. Name the agent that you are asking.`, {
-      fields: ["to"],
-    });
+  if (asker.names.includes(addressOf(to))) {
+    const detail = `to: ${handle} would be asking themselves. Name whom you ask, or if you are an agent, call under a name of your own.`;
+    throw new HallError("invalid", detail, { fields: ["to"] });
   }
 
   const id = randomUUID();
@@ -147,8 +146,8 @@ export async function freeTask(
 
 /** An asker acts on the answer, so with tokens it can only be that of the one who was asked. */
 function requireAnswerable(row: FoundMessage, { grant, names }: Reader): void {
-  if (row.type.startsWith("coordination_") || row.sessionId !== null) {
-    throw new HallError("conflict", "That message is a session's. Answer it in that session.");
+  if (row.type.startsWith("coordination_")) {
+    throw new HallError("conflict", "That is a session's own record. Reply in that session.");
   }
 
   const parties = [row.sender, row.recipient ?? ""].map(addressOf);

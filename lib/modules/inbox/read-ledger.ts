@@ -12,12 +12,15 @@ export type Listed = Pick<
   readonly total: number;
 };
 
-const OPENING_CHARACTERS = 2000;
-
 /** The newest `limit` of each kind. */
-export function readLedger({ db }: Context, room: Room, limit: number): Promise<Listed[]> {
+export function readLedger(
+  { db }: Context,
+  room: Room,
+  limit: number,
+  characters: number,
+): Promise<Listed[]> {
   return db.query<Listed>(Prisma.sql`
-    SELECT id, kind, sender, recipient, status, left(content, ${OPENING_CHARACTERS}) AS content, total
+    SELECT id, kind, sender, recipient, status, left(content, ${characters}::int) AS content, total
     FROM (
       SELECT *, count(*) OVER (PARTITION BY kind)::int AS total,
         row_number() OVER (PARTITION BY kind ORDER BY seq DESC) AS place

@@ -1,4 +1,4 @@
-import type { Channel } from "@/lib/modules/rooms";
+import { type Channel, roomChannel } from "@/lib/modules/rooms";
 import type { Transaction } from "@/lib/platform/bus/bus";
 import type { Message as MessageRow } from "@/lib/platform/db/generated/client";
 import { HallError } from "@/lib/platform/errors/hall-error";
@@ -34,7 +34,8 @@ export async function answerMessage(
   if (hasAnswer(current, answer.text)) return message;
 
   const metadata = { answers: row.id, about: excerpt(row.content) };
-  await recordMessages(tx, channel, [
+  // What is said in a session has rules of its own, so the reply goes to its room.
+  await recordMessages(tx, roomChannel(channel.room), [
     { sender: answer.by, recipient: row.sender, type: "direct", content: answer.text, metadata },
   ]);
 

@@ -45,5 +45,6 @@ function commandOf({ source: { type, id }, room }: DigestLine): string {
     message: `answer ${id.slice(0, 8)} TEXT`,
     plan: `plan tasks${inRoom}`,
     forecast: "forecast",
+    inbox: "inbox",
   }[type];
 }

@@ -15,6 +15,7 @@ const HEADLINES: Record<WaitingItem["kind"], (who: string) => string> = {
 export function headlineOf({ kind, inbox_kind: finer, handles }: WaitingItem): string {
   const who = listOf(handles);
 
+  if (finer === "task_outdated") return "A decision was superseded";
   if (finer === "question") return `Question from ${who}`;
   return finer === "answer" ? `Answer from ${who}` : HEADLINES[kind](who);
 }

@@ -66,8 +66,8 @@ export const getOverview = defineOperation({
 });
 
 const sourceSchema = z.object({
-  type: z.enum(["task", "session", "memory", "message", "plan", "forecast"]),
-  id: z.string().describe("A task's uid, a session's short id, a key or a message's id."),
+  type: z.enum(["task", "session", "memory", "message", "plan", "forecast", "inbox"]),
+  id: z.string().describe("A task's uid, a session's short id, a key, or another id."),
 });
 
 const digestLineSchema = z.object({

@@ -208,7 +208,7 @@ function waitingLine(item: WaitingItem): DigestLine {
   const { room, text, options, since: at } = item;
 
   return {
-    room,
+    room: room || null,
     text: `${headlineOf(item)}: ${text}${item.is_cut ? "…" : ""}`,
     by: [],
     note: options?.length ? options.join(" | ") : null,
@@ -217,8 +217,8 @@ function waitingLine(item: WaitingItem): DigestLine {
   };
 }
 
-function sourceOf({ message_id: message, session, task }: WaitingItem): DigestLine["source"] {
+function sourceOf({ id, message_id: message, session, task }: WaitingItem): DigestLine["source"] {
   if (message) return { type: "message", id: message };
   if (session) return { type: "session", id: session };
-  return task ? { type: "task", id: task.uid } : { type: "plan", id: "" };
+  return task ? { type: "task", id: task.uid } : { type: "inbox", id };
 }

@@ -3,6 +3,7 @@ import { answerQuestion, askQuestion, awaitNews, hasNews } from "@/lib/modules/i
 import {
   eventMetadataSchema,
   eventOf,
+  getMessage,
   LEDGER_KINDS,
   listMessages,
   type Message,
@@ -92,6 +93,10 @@ export const events = defineTool({
       return { answered: from };
     }
     const room = await context.room();
+    if (action === "list" && id !== undefined) {
+      const message = await context.call(getMessage, { room, id });
+      return { events: [{ ...brief(message), text: message.content, rest: undefined }] };
+    }
     if (action === "list") {
       const status = kind === undefined || LEDGER_KINDS.includes(kind) ? "unresolved" : undefined;
       const found = await context.call(listMessages, {
@@ -150,6 +155,9 @@ function brief(message: Message): ToolResult {
     to: message.recipient_handle ?? undefined,
     at: message.created_at,
     text: clip(message.content, MAX_CHARACTERS),
+    ...(message.content.length > MAX_CHARACTERS && {
+      rest: `Call events with action list, id ${message.id.slice(0, 8)}`,
+    }),
     options: questionOf(message)?.options,
   };
 }

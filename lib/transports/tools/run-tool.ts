@@ -1,6 +1,7 @@
 import { listRooms } from "@/lib/modules/rooms/contract";
 import type { ErrorBody } from "@/lib/platform/errors/error-body";
 import { HallError } from "@/lib/platform/errors/hall-error";
+import { handleField } from "@/lib/platform/operations/fields";
 import { parseInput } from "@/lib/platform/operations/parse-input";
 import { ApiError, UnreachableError } from "@/lib/transports/client/client";
 import { inputSchemaOf, reviveInput } from "./input-schema";
@@ -12,13 +13,34 @@ export function runTool(
   rawInput: unknown,
   openClient: OpenToolClient,
 ): Promise<ToolResult> {
-  return throughDoor(openClient, (client) => {
-    const schema = inputSchemaOf(tool);
-    const given = reviveInput(rawInput ?? {}, schema);
-    refuseUnknownFields(given, Object.keys(schema.properties));
-    const input = parseInput(tool.input, given);
-    return tool.run(contextFor(client, input), input);
+  return throughDoor(openClient, async (client) => {
+    let hasCalled = false;
+    const call: ToolClient["call"] = (...request) => {
+      hasCalled = true;
+      return client.call(...request);
+    };
+
+    try {
+      const schema = inputSchemaOf(tool);
+      const given = reviveInput(rawInput ?? {}, schema);
+      refuseUnknownFields(given, Object.keys(schema.properties));
+
+      const input = parseInput(tool.input, given);
+      return await tool.run(contextFor({ ...client, call }, input), input);
+    } catch (error) {
+      if (!hasCalled) await fetchNotices(client, rawInput);
+      throw error;
+    }
   });
+}
+
+/** Notices come with an answer of the Hall's, which a call that is refused here would not get. */
+async function fetchNotices(client: ToolClient, rawInput: unknown): Promise<void> {
+  const { handle: named } = (rawInput ?? {}) as { handle?: unknown };
+  const handle = handleField.safeParse(named).data ?? client.handle;
+
+  // The refusal is the result, whatever becomes of this call.
+  if (handle !== undefined) await client.call(listRooms, {}, { handle }).catch(() => undefined);
 }
 
 export async function runToolNamed(

@@ -1,8 +1,10 @@
+import { MEDIATOR_HANDLE } from "@/lib/modules/access/contract";
 import {
   addressOf,
   answerOf,
   eventOf,
   EVERYONE,
+  findAddressee,
   findMentions,
   type Message,
   OWNER,
@@ -10,6 +12,7 @@ import {
   questionOf,
   replyOf,
 } from "@/lib/modules/messages/contract";
+import { readDisplayName } from "@/lib/modules/rooms/contract";
 import { excerpt } from "@/lib/platform/text/format";
 import type { ItemKind, NextStep } from "../item";
 import { ANYONE, type Delivery, type Effect, type Names } from "./delivery";
@@ -28,7 +31,7 @@ export function messageEffects(message: Message, names: Names): Effect[] {
   // A mention in a pull request's title is an outsider's, and must not wake anybody.
   const needs = eventOf(message)?.kind !== "source_event";
   const addressees = [
-    ...named.filter((name) => !EVERYONE.includes(name)),
+    ...named.filter((name) => !EVERYONE.includes(name) && name !== addressOf(MEDIATOR_HANDLE)),
     ...(kind === "concern" ? [OWNER] : []),
   ];
 
@@ -44,7 +47,10 @@ export function messageEffects(message: Message, names: Names): Effect[] {
   const isToAll = named.some((name) => EVERYONE.includes(name));
   const isPersonsWord =
     kind === "message" &&
-    addressees.length === 0 &&
+    !message.recipient_handle &&
+    !readDisplayName(message.room_name) &&
+    !named.some((name) => names.known.includes(name)) &&
+    !findAddressee(message.content) &&
     names.person.includes(addressOf(message.sender_handle));
 
   if (!isToAll && !isPersonsWord) return deliveries;

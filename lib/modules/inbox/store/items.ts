@@ -90,7 +90,7 @@ export async function findItems(
 }
 
 /** Every call asks this, and the answer is nearly always no. */
-function hasUnread(db: Context["db"], { names }: Reader): Promise<boolean> {
+export function hasUnread(db: Context["db"], { names }: Reader): Promise<boolean> {
   return db.cached(["inbox_items"], `unread ${names.join("\n")}`, async () => {
     const rows = await db.query(sql`
       SELECT 1 FROM inbox_items WHERE recipient = ANY (${names}) AND read_at IS NULL LIMIT 1`);
@@ -145,18 +145,18 @@ export async function markItems(
   return items.filter((item) => marked.some(({ id }) => id === item.id));
 }
 
-/** Those of the item's room, up to the item. */
+/** Those of one room, up to an item or else all. */
 export async function markOpenTasksRead(
   { db }: Context,
   { names }: Reader,
-  { id, room }: Item,
+  { id, room }: Pick<Item, "room"> & { id?: string },
 ): Promise<void> {
   await db.query(sql`
     UPDATE inbox_items SET read_at = ${new Date()}
     WHERE id IN (
       SELECT id FROM inbox_items
       WHERE recipient = ANY (${names}) AND read_at IS NULL AND kind = 'task_open'
-        AND id < ${id}::text::bigint AND room_id = (SELECT id FROM rooms WHERE name = ${room})
+        AND id <= coalesce(${id ?? null}::text::bigint, id) AND room_id = (SELECT id FROM rooms WHERE name = ${room})
       FOR UPDATE SKIP LOCKED
     )`);
 }

@@ -1,7 +1,9 @@
 import { type Command, InvalidArgumentError, Option } from "commander";
 import {
+  answerOf,
   eventOf,
   type EventStatus,
+  getMessage,
   LEDGER_KINDS,
   listMessages,
   type Message,
@@ -10,11 +12,12 @@ import {
   setEventStatus,
 } from "@/lib/modules/messages/contract";
 import { ago, columns, excerpt } from "@/lib/platform/text/format";
+import { oneLine } from "@/lib/platform/text/one-line";
 import { action, type Cli } from "../cli";
 import { toAmount, toNumber } from "../input/flags";
 import { parseJsonObject } from "../input/read-mapping";
 import { textOrInput } from "../input/read-text";
-import { shortId, warnOf } from "../views/describe-message";
+import { describeDated, shortId, warnOf } from "../views/describe-message";
 
 interface Reference {
   readonly type: string;
@@ -36,6 +39,8 @@ interface ListOptions {
   readonly since?: string;
   readonly limit: number;
 }
+
+const ROW_CHARACTERS = 200;
 
 export function addTo(program: Command): void {
   const event = program.command("event").description("actions, concerns and outside happenings");
@@ -59,6 +64,8 @@ export function addTo(program: Command): void {
     .option("--since <time>", "an ISO time, or epoch seconds or milliseconds")
     .option("-n, --limit <n>", "how many", toNumber, 30)
     .action(action(list));
+  event.command("show <id>").description("show one event or message, whole").action(action(show));
+
   event
     .command("start <id>")
     .description("mark an action or a concern as in progress")
@@ -107,7 +114,19 @@ async function list(cli: Cli, { kind, status, since, limit }: ListOptions): Prom
   cli.show(page, [
     ...columns(page.messages.map(toRow)),
     page.total === 0 && "No such events.",
+    page.messages.some(({ content }) => content.length > ROW_CHARACTERS) &&
+      `To read one whole: ${cli.command("event show ID")}`,
     older > 0 && `(${older} older; raise --limit to see them)`,
+  ]);
+}
+
+async function show(cli: Cli, id: string): Promise<void> {
+  const message = await cli.client.call(getMessage, { room: cli.room, id });
+  const answer = answerOf(message);
+
+  cli.show(message, [
+    describeDated(message),
+    answer && `${answer.by} answered: ${oneLine(answer.text)}`,
   ]);
 }
 
@@ -119,5 +138,5 @@ async function move(cli: Cli, id: string, status: EventStatus): Promise<void> {
 function toRow(message: Message): string[] {
   const { kind = "", status } = eventOf(message) ?? {};
   const { sender_handle: sender, created_at: at, content } = message;
-  return [shortId(message), kind, status ?? "", sender, ago(at), excerpt(content, 200)];
+  return [shortId(message), kind, status ?? "", sender, ago(at), excerpt(content, ROW_CHARACTERS)];
 }
