@@ -55,7 +55,7 @@ const BY_CHANGE: Record<ChangeItem["type"], readonly Operation[] | "all"> = {
   tasks_outdated: [getOverview],
   history_purged: [...HISTORY, getMemory],
   index_progress: MEMORY,
-  plan_changed: [getPlan, getMe, getOverview],
+  plan_changed: [getPlan, listProjects, getMe, getOverview],
   session_changed: [...SESSIONS, getOverview],
   "room.table": SESSIONS,
   "room.talk": [getTalk, getMe],

@@ -1,5 +1,6 @@
 import clsx from "clsx";
 import type { ReactNode } from "react";
+import { CheckoutLine } from "@/components/branches/checkout-line";
 import { Avatar } from "@/components/ui/avatar";
 import { formatSpan } from "@/components/ui/wording";
 import { withoutDecision } from "@/lib/modules/plan/contract";
@@ -41,6 +42,7 @@ export function PresenceChip({ presence, now, isColliding }: Props): ReactNode {
           {root.startsWith(ROOM_ROOT_PREFIX) ? root : placeName(root)}
           {caller_root && caller_root !== root && ` › ${placeName(caller_root)}`}
         </p>
+        {presence.checkout && <CheckoutLine checkout={presence.checkout} />}
         {task_ref && (
           <p className="mt-1 line-clamp-2 text-xs text-soft" title={task_ref}>
             {withoutDecision(task_ref)}

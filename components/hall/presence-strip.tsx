@@ -1,8 +1,10 @@
 import clsx from "clsx";
 import { type ReactNode, use } from "react";
 import { ConnectionContext } from "@/components/data/data-provider";
+import { ConflictNotice } from "@/components/branches/conflict-notice";
 import { useFromNow } from "@/components/hooks/use-now";
 import { useRoster } from "@/components/hooks/use-roster";
+import { Link } from "@/components/ui/link";
 import { Empty, Loaded } from "@/components/ui/loaded";
 import { Notice } from "@/components/ui/notice";
 import { Section } from "@/components/ui/section";
@@ -13,6 +15,7 @@ import { type VisibleRoster, visibleRoster } from "./visible-roster";
 
 /** Beyond this many, chips and notices scroll, so that the rooms stay in sight. */
 const CROWD = 12;
+const MOST_CONFLICTS = 3;
 
 export function PresenceStrip(): ReactNode {
   const query = useRoster();
@@ -26,7 +29,10 @@ export function PresenceStrip(): ReactNode {
       count={query.error || isLost ? undefined : roster?.presences.length}
       aside={
         <p className="text-xs text-faint">
-          Only agents that have called the Hall lately appear here.
+          Only agents that have called the Hall lately appear here.{" "}
+          <Link href="/branches" className="link">
+            Branches
+          </Link>
         </p>
       }
     >
@@ -44,14 +50,14 @@ export function PresenceStrip(): ReactNode {
   );
 }
 
-function Team({ presences, collisions, now }: VisibleRoster): ReactNode {
-  const colliding = new Set(collisions.flatMap(({ agent_ids }) => agent_ids));
+function Team({ presences, collisions, conflicts, now }: VisibleRoster): ReactNode {
+  const colliding = new Set([...conflicts, ...collisions].flatMap(({ agent_ids }) => agent_ids));
   const rank = (id: string): number => (colliding.has(id) ? 0 : 1);
   const ordered = presences.toSorted(
     ({ agent_id: a }, { agent_id: b }) =>
       rank(a) - rank(b) || a.localeCompare(b, "en", { numeric: true }),
   );
-  const scrolls = presences.length + collisions.length > CROWD;
+  const scrolls = presences.length + collisions.length + conflicts.length > CROWD;
 
   return (
     <div
@@ -67,6 +73,17 @@ function Team({ presences, collisions, now }: VisibleRoster): ReactNode {
           />
         ))}
       </div>
+      {/* Outside the live region, since their ages would be read out every second. */}
+      {conflicts.slice(0, MOST_CONFLICTS).map((conflict) => (
+        <ConflictNotice key={conflict.id} conflict={conflict} now={now} />
+      ))}
+      {conflicts.length > MOST_CONFLICTS && (
+        <p className="mb-2.5 text-sm">
+          <Link href="/branches" className="link">
+            All {conflicts.length} conflicts
+          </Link>
+        </p>
+      )}
       {presences.length === 0 ? (
         <Empty>No agents visible right now.</Empty>
       ) : (

@@ -1,6 +1,6 @@
 import {
   type Collision,
-  collisionsOf,
+  collisionsOf, type Conflict,
   type Presence,
   type Roster,
 } from "@/lib/modules/presence/contract";
@@ -8,6 +8,7 @@ import {
 export interface VisibleRoster {
   readonly presences: Presence[];
   readonly collisions: Collision[];
+  readonly conflicts: Conflict[];
   /** The time on the server's clock, so that a wrong clock here gives no wrong age. */
   readonly now: number;
 }
@@ -29,6 +30,8 @@ export function visibleRoster(roster: Roster, readAt: number, localNow: number):
   const isPresent = (id: string): boolean => !gone.some(({ agent_id }) => agent_id === id);
   const collisions = collisionsOf({ ...roster, presences })
     .map((collision) => ({ ...collision, agent_ids: collision.agent_ids.filter(isPresent) }))
-    .filter(({ agent_ids }) => agent_ids.length > 1);
-  return { presences, collisions, now };
+    .filter(({ agent_ids }) => agent_ids.length > 1)
+    // Where git has spoken, there is a conflict to show or nothing to fear.
+    .filter(({ merge }) => merge !== "clean" && merge !== "conflict");
+  return { presences, collisions, conflicts: roster.conflicts ?? [], now };
 }

@@ -9,7 +9,7 @@ import { type MessagesContext, openMessages, searchMessages } from "@/lib/module
 import type { NodeContext } from "@/lib/modules/node";
 import type { OverviewContext } from "@/lib/modules/overview";
 import { LapseWatch, openPlan, type PlanContext, searchTasks } from "@/lib/modules/plan";
-import { openPresence, type PresenceContext } from "@/lib/modules/presence";
+import { forgetProjectsIn, openPresence, type PresenceContext } from "@/lib/modules/presence";
 import { openRooms, type RoomsContext } from "@/lib/modules/rooms";
 import { openSearch, type SearchContext } from "@/lib/modules/search";
 import { openSessions, type SessionsContext } from "@/lib/modules/sessions";
@@ -50,6 +50,7 @@ export function openModules(
   const graph = openGraph({ ...llm, ...search });
   const plan = openPlan(memory);
   const presence = openPresence(plan);
+  rooms.beforeRoomDeletion.push((room) => forgetProjectsIn(presence, room.name));
   const sessions = openSessions({ ...rooms, ...access, ...messages, ...graph, ...plan });
   const inbox = openInbox({ ...messages, ...presence, ...sessions });
   const overview = inbox;

@@ -2,6 +2,7 @@ import { type MemoryRow, rowsUnder } from "@/lib/modules/memory";
 import { describeOpenTasks, isOpen, type Plan, type Task } from "@/lib/modules/plan/contract";
 import { readRoster } from "@/lib/modules/presence";
 import {
+  describeConflict,
   describePlace,
   describeSignal,
   explainCollision,
@@ -42,7 +43,7 @@ export async function gatherSections(
   const open = plan.tasks.filter(isOpen);
   const unreadable = plan.warnings.filter(({ kind }) => kind === "unreadable");
   const isOwn = (task: Task): boolean => task.claimed_by === reader.handle;
-  const { collisions, others } = await whoIsWorking(context, room, reader);
+  const { collisions, conflicts, others } = await whoIsWorking(context, room, reader);
   const unread = await findUnread(context, room, reader);
   const characters = Math.floor(reader.budget * EVENT_CHARACTERS_PER_TOKEN);
   const ledger = await readLedger(context, room, limit, characters + 1);
@@ -58,6 +59,8 @@ export async function gatherSections(
   return [
     { ...listed("Sessions", await sessionLines(context, room, reader)), isUrgent: true },
     { ...listed("Collisions", collisions), isUrgent: true },
+    // A conflict that is unread is given whole, with its ways out.
+    { ...listed("Conflicts", unread.items.filter(({ kind }) => kind === "conflict").length < conflicts.length ? conflicts : []), isUrgent: true },
     {
       ...listed(
         "The plan is incomplete",
@@ -138,14 +141,18 @@ async function whoIsWorking(
   context: InboxContext,
   room: Room,
   { handle, grant }: Reader,
-): Promise<{ collisions: string[]; others: string[] }> {
-  const { presences, collisions } = await readRoster(context, grant);
+): Promise<{ collisions: string[]; conflicts: string[]; others: string[] }> {
+  const { presences, collisions, conflicts = [] } = await readRoster(context, grant);
   const project = presences.find((presence) => presence.agent_id === handle)?.root;
   const near = presences.filter(
     (presence) => presence.room === room.name || presence.root === project,
   );
   return {
+    conflicts: conflicts
+      .filter((conflict) => (handle ? conflict.agent_ids.includes(handle) : conflict.room === room.name))
+      .map((conflict) => describeConflict(conflict, conflict.sides[1]?.agents.includes(handle ?? "") ? 1 : 0)),
     collisions: collisions
+      .filter(({ merge }) => merge !== "clean" && merge !== "conflict")
       .filter(({ agent_ids }) => near.some((presence) => agent_ids.includes(presence.agent_id)))
       .map((collision) => explainCollision(collision, presences)),
     others: near.filter((presence) => presence.agent_id !== handle).map(describePresence),

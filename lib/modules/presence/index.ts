@@ -1,6 +1,6 @@
 export { presenceHandlers } from "./handlers";
 export { recordExit, tellNamesakes } from "./namesakes";
-export { sweepProjects } from "./projects/record-forecast";
+export { forgetProjectsIn, sweepProjects } from "./projects/record-forecast";
 export { readRoster, recordsInView } from "./roster";
 export { noteActivity, openPresence, type PresenceContext } from "./service";
 export { tellCollisions } from "./tell-collisions";

@@ -19,6 +19,7 @@ const COMMANDS = new Map<string, Load>([
   ["declare", () => import("./commands/declare")],
   ["forecast", () => import("./commands/forecast")],
   ["peek", () => import("./commands/peek")],
+  ["sync", () => import("./commands/sync")],
   ["land", () => import("./commands/land")],
   ["watch", () => import("./commands/watch")],
   ["room", () => import("./commands/room")],

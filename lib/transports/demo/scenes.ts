@@ -9,6 +9,7 @@ import { claimNextTask, planKey, setPlanTitle, toggleTask } from "@/lib/modules/
 import { handshake, reportEdits } from "@/lib/modules/presence/contract";
 import type { Role, Stage } from "./cast";
 import { playDecision, RELEASE_DATE, SYNC_DESIGN } from "./decisions";
+import { forecastConflict } from "./forecast";
 import { MILESTONE, NOTES, TITLE } from "./notes";
 
 interface Scene {
@@ -32,6 +33,7 @@ export const SCENES: readonly Scene[] = [
     play: pushRelease,
   },
   { text: "Two agents edit the same checkout, and the Hall notices.", play: collide },
+  { text: "A third changes the same function on a branch. Git sees the conflict before anyone commits.", play: forecastConflict },
 ];
 
 async function writePlan(stage: Stage): Promise<void> {

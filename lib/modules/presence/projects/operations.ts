@@ -26,6 +26,7 @@ export const listProjects = defineOperation({
   input: z.object({
     brain: rootField.optional().describe("Only the project at this root."),
     project_id: projectIdField.optional(),
+    room: roomField.optional().describe("Another room whose unlanded tasks to list."),
   }),
   output: projectsSchema,
   access: "member",

@@ -95,7 +95,8 @@ const unlandedSchema = z.object({
   title: z.string(),
   done_by: z.string().nullable(),
   branch: z.string().nullable(),
-  commit: z.string(),
+  commit: z.string().nullable().describe("Null if it was finished with nothing committed."),
+  landed: z.boolean().nullable().describe("Null where git has not said."),
 });
 
 export type UnlandedTask = z.infer<typeof unlandedSchema>;

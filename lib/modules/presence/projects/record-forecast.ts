@@ -233,6 +233,13 @@ export function forgetClones(
   });
 }
 
+/** A project that goes on without the room is reported again by its next forecast. */
+export async function forgetProjectsIn(context: PresenceContext, room: string): Promise<void> {
+  await forgetClones(context, (clone) => clone.room === room);
+  await context.db.prisma.visit.deleteMany({ where: { room } });
+  await context.db.prisma.projectRoom.deleteMany({ where: { room } });
+}
+
 export async function sweepProjects(context: PresenceContext): Promise<void> {
   const { prisma } = context.db;
   const longAgo = new Date(Date.now() - KEEP_MS);

@@ -45,7 +45,7 @@ export async function runForecast(site: Site, asking = askHall(site)): Promise<F
       findLanded(
         repository,
         scratch,
-        known.unlanded.map(({ commit }) => commit),
+        known.unlanded.flatMap(({ commit }) => commit ?? []),
       ),
       compareWithBase(scratch, base?.commit, pushedBase),
     ]);
@@ -55,7 +55,7 @@ export async function runForecast(site: Site, asking = askHall(site)): Promise<F
       room: site.room,
       observed_ms: observedMs,
       unpushed: toPaths(unpushed.own.map(({ path }) => path)),
-      commits,
+      commits: commits.filter(({ commit, landed }) => known.unlanded.some((task) => task.commit === commit && task.landed !== landed)),
     };
     return [
       result,
