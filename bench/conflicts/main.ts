@@ -20,7 +20,8 @@ const STAGES: Record<string, (bench: Workbench, worktree: string, feature: numbe
       utimesSync(bench.at(worktree, file), A_MONTH_AGO, A_MONTH_AGO);
     }
   },
-  mixed: (bench, worktree, feature) => (feature % 2 ? bench.commit(worktree) : bench.git(worktree, "add", "-A")),
+  mixed: (bench, worktree, feature) =>
+    feature % 2 ? bench.commit(worktree) : bench.git(worktree, "add", "-A"),
   committed: (bench, worktree) => bench.commit(worktree),
 };
 
@@ -38,7 +39,15 @@ function replay(bench: Workbench, task: Task): Score {
   task.makeBase("task/main");
   const worktrees = [...task.patches].map(([feature, patch]) => {
     const worktree = `task/feature${feature}`;
-    bench.git("task/main", "worktree", "add", "-b", `feature${feature}`, bench.at(worktree), "main");
+    bench.git(
+      "task/main",
+      "worktree",
+      "add",
+      "-b",
+      `feature${feature}`,
+      bench.at(worktree),
+      "main",
+    );
     bench.write("task", { patch });
     const apply = ["apply", "--ignore-whitespace", bench.at("task/patch")];
     if (!bench.succeeds(worktree, ...apply)) bench.git(worktree, ...apply, "--3way");
@@ -55,10 +64,17 @@ function replay(bench: Workbench, task: Task): Score {
     const said = forecasts.map((forecast) =>
       forecast.conflicts.some(({ branches }) => names.every((name) => branches.includes(name))),
     );
-    const [a = [], b = []] = names.map((name) => forecasts[0]?.worktrees.find(({ branch }) => branch === name)?.files);
-    return { conflicts, isWrong: said.includes(!conflicts), sharesFile: a.some((file) => b.includes(file)) };
+    const [a = [], b = []] = names.map(
+      (name) => forecasts[0]?.worktrees.find(({ branch }) => branch === name)?.files,
+    );
+    return {
+      conflicts,
+      isWrong: said.includes(!conflicts),
+      sharesFile: a.some((file) => b.includes(file)),
+    };
   });
-  const count = (test: (verdict: (typeof verdicts)[number]) => boolean): number => verdicts.filter(test).length;
+  const count = (test: (verdict: (typeof verdicts)[number]) => boolean): number =>
+    verdicts.filter(test).length;
   return {
     pairs: verdicts.length,
     conflicts: count(({ conflicts }) => conflicts),
@@ -90,11 +106,16 @@ function report(bench: Workbench, tasks: readonly Task[]): void {
 }
 
 async function main(): Promise<void> {
-  const { values } = parseArgs({ options: { data: { type: "string" }, repos: { type: "string" } } });
+  const { values } = parseArgs({
+    options: { data: { type: "string" }, repos: { type: "string" } },
+  });
   const server = await startServer();
   const bench = new Workbench(server.url);
   try {
-    report(bench, values.data ? readCooperBench(bench, values.data, values.repos) : generateTasks(bench));
+    report(
+      bench,
+      values.data ? readCooperBench(bench, values.data, values.repos) : generateTasks(bench),
+    );
   } finally {
     bench.remove();
     await server.stop();

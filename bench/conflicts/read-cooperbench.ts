@@ -26,26 +26,41 @@ const reportSchema = z.object({
  * itself could not apply are left out, since it scored them as clean without merging them.
  */
 export function readCooperBench(bench: Workbench, given: string, repos = given): Task[] {
-  const dataset = [given, path.join(given, "dataset")].find((dir) => existsSync(path.join(dir, REPORT)));
+  const dataset = [given, path.join(given, "dataset")].find((dir) =>
+    existsSync(path.join(dir, REPORT)),
+  );
   if (!dataset) throw new Error(`${given} has no ${REPORT}. Name CooperBench's dataset folder.`);
 
   const results = reportSchema
     .parse(JSON.parse(readFileSync(path.join(dataset, REPORT), "utf8")))
-    .all_results.filter((one) => one.has_conflict !== null && !one.patch1_apply_failed && !one.patch2_apply_failed)
+    .all_results.filter(
+      (one) => one.has_conflict !== null && !one.patch1_apply_failed && !one.patch2_apply_failed,
+    )
     .map((one) => ({ ...one, name: `${one.repo}/task${one.task_id}` }));
-  const names = [...new Set(results.map(({ name }) => name))].filter((name) => existsSync(path.join(dataset, name)));
+  const names = [...new Set(results.map(({ name }) => name))].filter((name) =>
+    existsSync(path.join(dataset, name)),
+  );
   const clones = findClones(repos, 4);
 
   return names.map((name) => {
     const folder = path.join(dataset, name);
     const pairs = results
       .filter((one) => one.name === name)
-      .map(({ f1, f2, has_conflict }) => ({ features: [f1, f2] as const, conflicts: has_conflict === true }));
+      .map(({ f1, f2, has_conflict }) => ({
+        features: [f1, f2] as const,
+        conflicts: has_conflict === true,
+      }));
     const patches = new Map(
-      pairs.flatMap(({ features }) => features).map((number) => [number, readFileSync(path.join(folder, `feature${number}`, "feature.patch"), "utf8")]),
+      pairs
+        .flatMap(({ features }) => features)
+        .map((number) => [
+          number,
+          readFileSync(path.join(folder, `feature${number}`, "feature.patch"), "utf8"),
+        ]),
     );
 
-    const [, commit = ""] = /BASE_COMMIT="(\w+)"/.exec(readFileSync(path.join(folder, "setup.sh"), "utf8")) ?? [];
+    const [, commit = ""] =
+      /BASE_COMMIT="(\w+)"/.exec(readFileSync(path.join(folder, "setup.sh"), "utf8")) ?? [];
     const clone = clones.find((one) => bench.succeeds(one, "cat-file", "-e", `${commit}^{commit}`));
     const makeBase = (target: string): void => {
       if (!clone) return bench.init(target, rebuildFiles([...patches.values()]));
@@ -53,7 +68,13 @@ export function readCooperBench(bench: Workbench, given: string, repos = given):
       bench.git(target, "checkout", "-B", "main", commit);
       bench.git(target, "config", "mycelium.base", "main");
     };
-    return { name, pairs, patches, makeBase, remark: clone ? undefined : "base rebuilt from patches" };
+    return {
+      name,
+      pairs,
+      patches,
+      makeBase,
+      remark: clone ? undefined : "base rebuilt from patches",
+    };
   });
 }
 
@@ -61,7 +82,9 @@ function findClones(folder: string, depth: number): string[] {
   const has = (name: string): boolean => existsSync(path.join(folder, name));
   const own = has(".git") || (has("HEAD") && has("objects")) ? [path.resolve(folder)] : [];
   if (depth === 0 || has("objects")) return own;
-  const inside = readdirSync(folder, { withFileTypes: true }).filter((entry) => entry.isDirectory() && entry.name !== ".git");
+  const inside = readdirSync(folder, { withFileTypes: true }).filter(
+    (entry) => entry.isDirectory() && entry.name !== ".git",
+  );
   return [...own, ...inside.flatMap(({ name }) => findClones(path.join(folder, name), depth - 1))];
 }
 
@@ -82,6 +105,9 @@ function rebuildFiles(patches: readonly string[]): Record<string, string> {
     }
   }
   return Object.fromEntries(
-    [...files].map(([name, lines]) => [name.slice(2), Array.from(lines, (line, at) => line ?? `unknown line ${at}\n`).join("")]),
+    [...files].map(([name, lines]) => [
+      name.slice(2),
+      Array.from(lines, (line, at) => line ?? `unknown line ${at}\n`).join(""),
+    ]),
   );
 }

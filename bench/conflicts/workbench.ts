@@ -14,7 +14,9 @@ export class Workbench {
   constructor(hallUrl: string) {
     const settings = { MYCELIUM_API_URL: hallUrl, MYCELIUM_DATA_DIR: this.at("data") };
     this.env = { ...settings, PATH: process.env.PATH, HOME: this.home, NODE_ENV: "production" };
-    this.write(".", { ".gitconfig": "[user]\nname = bench\nemail = bench@localhost\n[safe]\ndirectory = *\n" });
+    this.write(".", {
+      ".gitconfig": "[user]\nname = bench\nemail = bench@localhost\n[safe]\ndirectory = *\n",
+    });
   }
 
   at(...parts: string[]): string {

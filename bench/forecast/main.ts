@@ -17,14 +17,22 @@ type Row = Record<string, number | string>;
 const fileOf = (number: number): string => `src/part${number % 100}/file${number}.js`;
 
 function source(edits: Readonly<Record<number, string>> = {}): string {
-  const functions = Array.from({ length: 10 }, (_, at) => `function step${at}(input) {\n  return ${edits[at] ?? "input"};\n}\n`);
+  const functions = Array.from(
+    { length: 10 },
+    (_, at) => `function step${at}(input) {\n  return ${edits[at] ?? "input"};\n}\n`,
+  );
   return functions.join("\n");
 }
 
 /** Each worktree has a commit and uncommitted work of its own. */
 async function prepare(bench: Workbench): Promise<void> {
   const [main = "", ...linked] = WORKTREES;
-  bench.init(main, Object.fromEntries(Array.from({ length: FILES }, (_, number) => [fileOf(number), `// ${number}\n${source()}`])));
+  bench.init(
+    main,
+    Object.fromEntries(
+      Array.from({ length: FILES }, (_, number) => [fileOf(number), `// ${number}\n${source()}`]),
+    ),
+  );
   linked.forEach((worktree, index) => {
     bench.git(main, "worktree", "add", "-b", worktree, bench.at(worktree));
     edit(bench, worktree, 100 + index, { 0: "committed" });
@@ -37,7 +45,12 @@ async function prepare(bench: Workbench): Promise<void> {
   statusOfAll(bench);
 }
 
-function edit(bench: Workbench, worktree: string, number: number, edits: Record<number, string>): void {
+function edit(
+  bench: Workbench,
+  worktree: string,
+  number: number,
+  edits: Record<number, string>,
+): void {
   bench.write(worktree, { [fileOf(number)]: `// ${number}\n${source(edits)}` });
 }
 
@@ -51,11 +64,20 @@ function startNode(bench: Workbench): void {
 
 function toRow(times: number[], baselines: number[], target: number | string): Row {
   const [ms, baseline] = [median(times), median(baselines)];
-  return { ms: Math.round(ms), "baseline ms": Math.round(baseline), ratio: Number((ms / baseline).toFixed(2)), target };
+  return {
+    ms: Math.round(ms),
+    "baseline ms": Math.round(baseline),
+    ratio: Number((ms / baseline).toFixed(2)),
+    target,
+  };
 }
 
 /** Against `git status` in every worktree plus `node -e ""`, in turns. The first run warms up. */
-async function timeForecast(bench: Workbench, change: (run: number) => void, target: number | string): Promise<Row> {
+async function timeForecast(
+  bench: Workbench,
+  change: (run: number) => void,
+  target: number | string,
+): Promise<Row> {
   const [times, baselines]: [number[], number[]] = [[], []];
   for (let run = 0; run <= RUNS; run++) {
     change(run);
@@ -91,7 +113,8 @@ async function timeHook(bench: Workbench, hall: Client): Promise<Record<string, 
     hooks.push(await timed(() => hook(bench, "tree3", second, number)));
     for (const handle of [first, second]) {
       const { items } = await hall.call(peekInbox, { handle, needs: true, timeout_s: 10 });
-      if (!items.some(({ kind }) => kind === "conflict")) throw new Error(`${handle} was not told.`);
+      if (!items.some(({ kind }) => kind === "conflict"))
+        throw new Error(`${handle} was not told.`);
     }
     delays.push(performance.now() - startedAt);
     for (const worktree of ["tree2", "tree3"]) edit(bench, worktree, number, {});
@@ -105,7 +128,8 @@ async function timeHook(bench: Workbench, hall: Client): Promise<Record<string, 
 async function measure(bench: Workbench, hall: Client): Promise<Record<string, Row>> {
   await prepare(bench);
   const editMany = (count: number) => (run: number) => {
-    for (let number = 0; number < count; number++) edit(bench, "tree1", number === 0 ? 0 : 1000 + number, { 1: `run${run}` });
+    for (let number = 0; number < count; number++)
+      edit(bench, "tree1", number === 0 ? 0 : 1000 + number, { 1: `run${run}` });
   };
   const share = (worktrees: string[], at: (index: number) => number): void =>
     worktrees.forEach((worktree, index) => edit(bench, worktree, 0, { [at(index)]: worktree }));
@@ -115,7 +139,10 @@ async function measure(bench: Workbench, hall: Client): Promise<Record<string, R
   rows["One edit, to a file of its own"] = await timeForecast(bench, editMany(1), 2);
   share(["tree2"], () => 1);
   rows["One edit, in conflict with one worktree"] = await timeForecast(bench, editMany(1), 2);
-  share(WORKTREES.filter((worktree) => worktree !== "tree1"), (index) => index + 1);
+  share(
+    WORKTREES.filter((worktree) => worktree !== "tree1"),
+    (index) => index + 1,
+  );
   rows["One edit, to a file that all eight change"] = await timeForecast(bench, editMany(1), 2);
   rows["The same, with 500 files edited"] = await timeForecast(bench, editMany(500), "");
   return rows;
@@ -125,7 +152,9 @@ async function main(): Promise<void> {
   const server = await startServer();
   const bench = new Workbench(server.url);
   try {
-    console.log(`${WORKTREES.length} worktrees of ${FILES} files; medians of ${RUNS}, with the Hall running.`);
+    console.log(
+      `${WORKTREES.length} worktrees of ${FILES} files; medians of ${RUNS}, with the Hall running.`,
+    );
     console.log(`A forecast's baseline is git status in each worktree, plus node -e "".`);
     console.table(await measure(bench, createClient({ baseUrl: server.url })));
   } finally {

@@ -21,7 +21,8 @@ export function BranchesPage(): ReactNode {
       <header>
         <h1 className="font-serif text-4xl font-semibold">Branches</h1>
         <p className="mt-1 text-sm text-soft">
-          Who holds each worktree, what git cannot merge, and what is ready to land. Uncommitted work counts.
+          Who holds each worktree, what git cannot merge, and what is ready to land. Uncommitted
+          work counts.
         </p>
       </header>
 
@@ -29,12 +30,20 @@ export function BranchesPage(): ReactNode {
         {(projects) =>
           projects.clones.length === 0 ? (
             <div className="grid max-w-xl gap-2.5">
-              <Empty>No project has reported its branches. A connected agent’s next edit will, or run this in one.</Empty>
+              <Empty>
+                No project has reported its branches. A connected agent’s next edit will, or run
+                this in one.
+              </Empty>
               <Command>mycelium forecast</Command>
             </div>
           ) : (
             projects.clones.map((clone) => (
-              <CloneSection key={clone.id} clone={clone} projects={projects} now={projects.now_ms + sinceRead} />
+              <CloneSection
+                key={clone.id}
+                clone={clone}
+                projects={projects}
+                now={projects.now_ms + sinceRead}
+              />
             ))
           )
         }

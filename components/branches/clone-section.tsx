@@ -5,7 +5,12 @@ import { Button } from "@/components/ui/button";
 import { ErrorNotice } from "@/components/ui/notice";
 import { Section } from "@/components/ui/section";
 import { formatSpan } from "@/components/ui/wording";
-import { type BranchState, type Clone, forgetClone, type Projects } from "@/lib/modules/presence/contract";
+import {
+  type BranchState,
+  type Clone,
+  forgetClone,
+  type Projects,
+} from "@/lib/modules/presence/contract";
 import { listOf } from "@/lib/platform/text/list-of";
 import { BranchRow } from "./branch-row";
 import { ConflictNotice } from "./conflict-notice";
@@ -16,14 +21,30 @@ const ORDER: readonly BranchState[] = ["base", "ready", "conflict", "working", "
 /** With more conflicts than this, their lines start folded. */
 const FEW = 3;
 
-export function CloneSection({ clone, projects, now }: { clone: Clone; projects: Projects; now: number }): ReactNode {
+export function CloneSection({
+  clone,
+  projects,
+  now,
+}: {
+  clone: Clone;
+  projects: Projects;
+  now: number;
+}): ReactNode {
   const isOwner = useIsOwner();
   const forget = useOperation(forgetClone);
 
-  const worktrees = clone.worktrees.toSorted((a, b) => ORDER.indexOf(a.state) - ORDER.indexOf(b.state));
-  const conflicts = projects.conflicts.filter(({ brain_root, sides }) => brain_root === clone.root && sides[0]?.host === clone.host);
-  const unlanded = projects.unlanded.filter(({ room }) => clone.room === null || room === clone.room);
-  const elsewhere = unlanded.filter((task) => clone.room !== null && !worktrees.some(({ branch }) => branch === task.branch));
+  const worktrees = clone.worktrees.toSorted(
+    (a, b) => ORDER.indexOf(a.state) - ORDER.indexOf(b.state),
+  );
+  const conflicts = projects.conflicts.filter(
+    ({ brain_root, sides }) => brain_root === clone.root && sides[0]?.host === clone.host,
+  );
+  const unlanded = projects.unlanded.filter(
+    ({ room }) => clone.room === null || room === clone.room,
+  );
+  const elsewhere = unlanded.filter(
+    (task) => clone.room !== null && !worktrees.some(({ branch }) => branch === task.branch),
+  );
   const [lander, ...waiting] = clone.landing;
 
   return (
@@ -35,7 +56,13 @@ export function CloneSection({ clone, projects, now }: { clone: Clone; projects:
             {clone.root} on {clone.host}, checked {formatSpan(now - clone.reported_ms)} ago
           </span>
           {isOwner && (
-            <Button tone="quiet" size="small" title="Until its next forecast" isBusy={forget.isPending} onClick={() => forget.mutate({ id: clone.id })}>
+            <Button
+              tone="quiet"
+              size="small"
+              title="Until its next forecast"
+              isBusy={forget.isPending}
+              onClick={() => forget.mutate({ id: clone.id })}
+            >
               Forget
             </Button>
           )}
@@ -45,7 +72,8 @@ export function CloneSection({ clone, projects, now }: { clone: Clone; projects:
       <ErrorNotice error={forget.error} className="mb-2.5" />
       <div className="card mb-2.5 px-4 py-1">
         <p role="status" className="text-sm text-accent not-empty:pt-3">
-          {lander && `${lander} is landing.${waiting.length > 0 ? ` Next: ${listOf(waiting)}.` : ""}`}
+          {lander &&
+            `${lander} is landing.${waiting.length > 0 ? ` Next: ${listOf(waiting)}.` : ""}`}
         </p>
         <ul aria-label="Branches">
           {worktrees.map((worktree) => (
@@ -54,7 +82,9 @@ export function CloneSection({ clone, projects, now }: { clone: Clone; projects:
               clone={clone}
               worktree={worktree}
               conflicts={projects.conflicts}
-              unlanded={unlanded.filter(({ branch }) => branch !== null && branch === worktree.branch)}
+              unlanded={unlanded.filter(
+                ({ branch }) => branch !== null && branch === worktree.branch,
+              )}
             />
           ))}
         </ul>
@@ -66,7 +96,12 @@ export function CloneSection({ clone, projects, now }: { clone: Clone; projects:
       </div>
 
       {conflicts.map((conflict) => (
-        <ConflictNotice key={conflict.id} conflict={conflict} now={now} isOpen={conflicts.length <= FEW} />
+        <ConflictNotice
+          key={conflict.id}
+          conflict={conflict}
+          now={now}
+          isOpen={conflicts.length <= FEW}
+        />
       ))}
     </Section>
   );

@@ -1,7 +1,14 @@
 import type { ReactNode } from "react";
 import { Notice } from "@/components/ui/notice";
 import { formatSpan } from "@/components/ui/wording";
-import { branchName, type Conflict, type ConflictedFile, describeConflict, describeLines, placeName } from "@/lib/modules/presence/contract";
+import {
+  branchName,
+  type Conflict,
+  type ConflictedFile,
+  describeConflict,
+  describeLines,
+  placeName,
+} from "@/lib/modules/presence/contract";
 
 interface Props {
   readonly conflict: Conflict;
@@ -17,18 +24,24 @@ export function ConflictNotice({ conflict, now, isOpen }: Props): ReactNode {
   const hosts = [...new Set(sides.map(({ host }) => host))];
 
   return (
-    <Notice role="note" aria-label={tried ? "Conflict" : "Possible conflict"} className="mb-2.5 animate-arrive">
+    <Notice
+      role="note"
+      aria-label={tried ? "Conflict" : "Possible conflict"}
+      className="mb-2.5 animate-arrive"
+    >
       <p className="font-medium wrap-anywhere">{describeConflict(conflict)}</p>
       <p className="mt-0.5 text-xs text-soft">
         In {placeName(brain_root)}
-        {hosts.length > 1 && ` on ${hosts.join(" and ")}`}, for {formatSpan(now - since_ms)}. Last checked{" "}
-        {formatSpan(now - checked_ms)} ago.
+        {hosts.length > 1 && ` on ${hosts.join(" and ")}`}, for {formatSpan(now - since_ms)}. Last
+        checked {formatSpan(now - checked_ms)} ago.
         {withHunks.length > 0 && !hasLines && " The lines were not sent to this Hall."}
       </p>
 
       {hasLines && (
         <details open={isOpen} className="mt-1.5">
-          <summary className="w-fit cursor-pointer rounded text-xs font-medium text-amber">Both sides’ lines</summary>
+          <summary className="w-fit cursor-pointer rounded text-xs font-medium text-amber">
+            Both sides’ lines
+          </summary>
           {withHunks.map((file) => (
             <Hunks key={file.path} file={file} sides={sides} />
           ))}
@@ -47,9 +60,14 @@ function Hunks({ file, sides }: { file: ConflictedFile; sides: Conflict["sides"]
       </p>
       <div className="grid grid-cols-1 gap-1.5 @2xl:grid-cols-2">
         {hunk.sides.map((excerpt, side) => (
-          <figure key={side} className="min-w-0 rounded-lg border border-line bg-card px-2.5 py-1.5">
+          <figure
+            key={side}
+            className="min-w-0 rounded-lg border border-line bg-card px-2.5 py-1.5"
+          >
             <figcaption className="flex gap-2 text-xs text-faint">
-              <span className="truncate font-medium text-ink">{branchName(sides[side]?.branch ?? "")}</span>
+              <span className="truncate font-medium text-ink">
+                {branchName(sides[side]?.branch ?? "")}
+              </span>
               <span className="ml-auto whitespace-nowrap">{describeLines(excerpt)}</span>
             </figcaption>
             <Lines {...excerpt} />
@@ -66,8 +84,12 @@ function Lines({ count, lines }: { count: number; lines?: string[] }): ReactNode
   }
   return (
     <>
-      <pre className="mt-1 font-mono text-xs wrap-anywhere whitespace-pre-wrap">{lines.join("\n")}</pre>
-      {count > lines.length && <p className="text-xs text-faint">and {count - lines.length} more</p>}
+      <pre className="mt-1 font-mono text-xs wrap-anywhere whitespace-pre-wrap">
+        {lines.join("\n")}
+      </pre>
+      {count > lines.length && (
+        <p className="text-xs text-faint">and {count - lines.length} more</p>
+      )}
     </>
   );
 }

@@ -3,7 +3,13 @@ import { planHref } from "@/components/ui/hrefs";
 import { Link } from "@/components/ui/link";
 import type { UnlandedTask } from "@/lib/modules/presence/contract";
 
-export function UnlandedList({ tasks, showsBranch }: { tasks: readonly UnlandedTask[]; showsBranch?: boolean }): ReactNode {
+export function UnlandedList({
+  tasks,
+  showsBranch,
+}: {
+  tasks: readonly UnlandedTask[];
+  showsBranch?: boolean;
+}): ReactNode {
   return tasks.map(({ room, uid, title, branch, commit }) => (
     <p key={`${room} ${uid}`} className="mt-1 text-xs wrap-anywhere text-soft">
       Done, not landed:{" "}

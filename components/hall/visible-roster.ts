@@ -1,6 +1,7 @@
 import {
   type Collision,
-  collisionsOf, type Conflict,
+  collisionsOf,
+  type Conflict,
   type Presence,
   type Roster,
 } from "@/lib/modules/presence/contract";

@@ -33,7 +33,8 @@ async function openShop(...agents: string[]) {
     commit,
     read: (file: string) => readFileSync(at(file), "utf8"),
     base: () => shell.git(at("shop"), "rev-parse", "main").trim(),
-    as: (agent: string, line: string) => shell.run(`mycelium ${line} -H ${agent}`, { cwd: at(agent) }),
+    as: (agent: string, line: string) =>
+      shell.run(`mycelium ${line} -H ${agent}`, { cwd: at(agent) }),
   };
 }
 
@@ -43,11 +44,22 @@ test("a hooked edit and a sed edit conflict: both agents are told once, and it c
   const { room, shell, at, as } = await openShop("ash", "birch");
   const { uid } = await server.call(addTask, { room, text: "Add tax", handle: "ash", claim: true });
   const hook = (agent: string, tool_name: string, tool_input: object) => {
-    const event = { hook_event_name: "PostToolUse", session_id: agent, cwd: at(agent), tool_name, tool_input };
-    const options = { cwd: at(agent), input: JSON.stringify(event), env: { MYCELIUM_AUTO_FORECAST: undefined } };
+    const event = {
+      hook_event_name: "PostToolUse",
+      session_id: agent,
+      cwd: at(agent),
+      tool_name,
+      tool_input,
+    };
+    const options = {
+      cwd: at(agent),
+      input: JSON.stringify(event),
+      env: { MYCELIUM_AUTO_FORECAST: undefined },
+    };
     return shell.ok(`mycelium hook -H ${agent}`, options);
   };
-  const told = async (handle: string) => (await server.call(peekInbox, { handle })).items.filter(({ kind }) => kind === "conflict");
+  const told = async (handle: string) =>
+    (await server.call(peekInbox, { handle })).items.filter(({ kind }) => kind === "conflict");
 
   shell.write("ash/cart.js", returning("sum * 1.2"));
   await hook("ash", "Edit", { file_path: at("ash/cart.js") });
@@ -57,18 +69,34 @@ test("a hooked edit and a sed edit conflict: both agents are told once, and it c
 
   const check = await as("birch", "forecast --check");
   expect(check.code).toBe(3);
-  expect(check.stdout).toContain("ash (ash) and birch (birch) conflict in cart.js (total, line 4).");
-  expect(check.stderr).toMatch(/ash \(ash, on “Add tax”\), in cart.js \(total, line 4\)[^]*mycelium peek ash[^]*session create --join/);
+  expect(check.stdout).toContain(
+    "ash (ash) and birch (birch) conflict in cart.js (total, line 4).",
+  );
+  expect(check.stderr).toMatch(
+    /ash \(ash, on “Add tax”\), in cart.js \(total, line 4\)[^]*mycelium peek ash[^]*session create --join/,
+  );
   expect(check.stderr).not.toContain("1.2");
   expect([await told("ash"), await told("birch")]).toMatchObject([[{ needs: true }], []]);
   expect((await as("birch", "peek ash")).stdout).toContain("+  return sum * 1.2;");
 
   const roster = await server.call(listPresences, { brain: at("shop") });
-  expect(roster.conflicts).toMatchObject([{ agent_ids: ["ash", "birch"], files: [{ hunks: [{ sides: [{ lines: ["  return sum * 1.2;"] }, {}] }] }] }]);
-  expect(roster.presences[0].checkout).toMatchObject({ branch: "ash", state: "conflict", uncommitted: 1 });
+  expect(roster.conflicts).toMatchObject([
+    {
+      agent_ids: ["ash", "birch"],
+      files: [{ hunks: [{ sides: [{ lines: ["  return sum * 1.2;"] }, {}] }] }],
+    },
+  ]);
+  expect(roster.presences[0].checkout).toMatchObject({
+    branch: "ash",
+    state: "conflict",
+    uncommitted: 1,
+  });
 
   rmSync(at("birch"), { recursive: true });
-  const down = await shell.run("mycelium forecast --check", { cwd: at("ash"), env: { MYCELIUM_API_URL: server.url.replace("http", "https") } });
+  const down = await shell.run("mycelium forecast --check", {
+    cwd: at("ash"),
+    env: { MYCELIUM_API_URL: server.url.replace("http", "https") },
+  });
   expect(down).toMatchObject({ code: 0, stderr: expect.stringContaining("Not reported") });
   await shell.ok("mycelium forecast", { cwd: at("shop") });
   expect((await server.call(listPresences, { brain: at("shop") })).conflicts).toEqual([]);
@@ -85,22 +113,32 @@ test("a task's commit is handed on by sync, and has landed when git says so", as
   await as("cedar", `plan task claim ${first.uid}`);
   const hash = commit("cedar", { "cart.js": returning("sum * 1.2") });
   shell.write("cedar/draft.txt", "Not yet");
-  expect((await as("dill", `plan task show ${first.uid}`)).stdout).toMatch(/cedar[^]*draft.txt/);
-  expect((await as("cedar", `plan task done ${first.uid}`)).stderr).toMatch(/not committed.*draft.txt/i);
+  expect(await as("dill", `plan task show ${first.uid}`)).toMatchObject({
+    stdout: expect.stringMatching(/on cedar.*draft.txt/),
+    stderr: "",
+  });
+  expect((await as("cedar", `plan task done ${first.uid}`)).stderr).toMatch(
+    /not committed.*draft.txt/i,
+  );
   expect(await evidence()).toMatchObject({ branch: "cedar", commit: hash, landed: false });
 
   commit("cedar", { "later.txt": "Another task's" });
   commit("shop", { "base.txt": "New" });
   await as("dill", `plan task claim ${second.uid}`);
   shell.write("dill/cart.js", `${CART}// Mine\n`);
-  expect(await as("dill", "sync")).toMatchObject({ code: 1, stderr: expect.stringContaining("would overwrite cart.js") });
+  expect(await as("dill", "sync")).toMatchObject({
+    code: 1,
+    stderr: expect.stringContaining("would overwrite cart.js"),
+  });
   expect(existsSync(at("dill/base.txt"))).toBe(false);
 
   commit("dill");
   expect((await as("dill", "sync")).stdout).toBe(`Merged main and ${first.uid}.\n`);
   expect(read("dill/cart.js")).toMatch(/1\.2[^]*Mine/);
   expect(existsSync(at("dill/later.txt"))).toBe(false);
-  expect((await server.call(listProjects, { brain: at("shop") })).unlanded).toMatchObject([{ uid: first.uid }]);
+  expect((await server.call(listProjects, { brain: at("shop") })).unlanded).toMatchObject([
+    { uid: first.uid },
+  ]);
 
   expect(await as("dill", "land")).toMatchObject({ code: 0 });
   expect((await evidence()).landed).toBe(true);
@@ -113,15 +151,25 @@ describe("land", () => {
     for (const agent of agents) commit(agent, { [`${agent}.txt`]: agent });
     shell.write("shop/notes.txt", "Untracked");
     shell.write("shop/cart.js", returning("uncommitted"));
-    shell.write("check", 'mkdir ~/checking || exit 9; sleep 0.2; rmdir ~/checking; ! { test -e l4.txt && test -e l5.txt; }');
+    shell.write(
+      "check",
+      "mkdir ~/checking || exit 9; sleep 0.2; rmdir ~/checking; ! { test -e l4.txt && test -e l5.txt; }",
+    );
     shell.git(at("shop"), "config", "mycelium.check", "sh ~/check");
 
     const results = await Promise.all(agents.map((agent) => as(agent, "land")));
 
     const failed = results.filter(({ code }) => code !== 0);
-    expect(failed).toMatchObject([{ code: 1, stderr: expect.stringContaining("The check failed (exit 1)") }]);
-    expect(agents.map((agent) => existsSync(at("shop", `${agent}.txt`)))).toEqual(results.map(({ code }) => code === 0));
-    expect([read("shop/notes.txt"), read("shop/cart.js")]).toEqual(["Untracked", returning("uncommitted")]);
+    expect(failed).toMatchObject([
+      { code: 1, stderr: expect.stringContaining("The check failed (exit 1)") },
+    ]);
+    expect(agents.map((agent) => existsSync(at("shop", `${agent}.txt`)))).toEqual(
+      results.map(({ code }) => code === 0),
+    );
+    expect([read("shop/notes.txt"), read("shop/cart.js")]).toEqual([
+      "Untracked",
+      returning("uncommitted"),
+    ]);
   });
 
   test("a killed lander frees its turn, and a base that moves during the check is checked again", async () => {
@@ -130,12 +178,17 @@ describe("land", () => {
     shell.git(at("shop"), "checkout", "--detach");
 
     await shell.run("exec mycelium land -H killed --check 'kill -9 $PPID'", { cwd: at("killed") });
-    shell.write("check", "echo run >> ~/runs; test -e moved && exit; cd ~/shop; touch moved; git add moved; git commit -qm Moved; git branch -f main");
+    shell.write(
+      "check",
+      "echo run >> ~/runs; test -e moved && exit; cd ~/shop; touch moved; git add moved; git commit -qm Moved; git branch -f main",
+    );
     const { code, stderr } = await as("next", "land --check 'sh ~/check'");
 
     expect(stderr).toMatch(/Waiting for killed[^]*main has moved/);
     expect(code).toBe(0);
-    expect(shell.git(at("shop"), "ls-tree", "--name-only", "main")).toBe(".gitignore\ncart.js\nmoved\nnext.txt\n");
+    expect(shell.git(at("shop"), "ls-tree", "--name-only", "main")).toBe(
+      ".gitignore\ncart.js\nmoved\nnext.txt\n",
+    );
     expect(readFileSync(at("runs"), "utf8")).toBe("run\nrun\n");
   });
 
@@ -157,7 +210,8 @@ describe("land", () => {
     commit("shop", { ".env": "now tracked" });
     commit("fir", { "cart.js": returning("1") });
     shell.write("fir/.env", "fir's");
-    for (const command of ["land", "sync"]) expect(await refusal("fir", command)).toContain("would overwrite .env");
+    for (const command of ["land", "sync"])
+      expect(await refusal("fir", command)).toContain("would overwrite .env");
     expect(read("fir/.env")).toBe("fir's");
 
     rmSync(at("fir/.env"));
@@ -166,7 +220,10 @@ describe("land", () => {
     expect(shell.git(at("fir"), "status", "--porcelain")).toBe("");
     shell.write("fir/new.txt", "Forgotten");
     expect(await refusal("fir", "land")).toContain("Not committed: new.txt");
-    expect(await as("fir", "sync")).toMatchObject({ code: 1, stdout: expect.stringContaining("main conflicts in cart.js") });
+    expect(await as("fir", "sync")).toMatchObject({
+      code: 1,
+      stdout: expect.stringContaining("main conflicts in cart.js"),
+    });
   });
 });
 
@@ -177,16 +234,25 @@ test("clones of one repository are warned by file, as not tried by git", async (
   shell.write("hazel/cart.js", returning("2"));
 
   await as("gorse", "forecast");
-  expect((await as("hazel", "forecast --check")).stdout).toMatch(/In two clones: .* both change cart.js. Not tried by git./);
+  expect((await as("hazel", "forecast --check")).stdout).toMatch(
+    /In two clones: .* both change cart.js. Not tried by git./,
+  );
 
   expect((await as("gorse", "who")).stderr).toContain("not tried by git: you and hazel");
-  expect((await server.call(listPresences, { brain: at("hazel") })).conflicts).toMatchObject([{ tried: false }]);
+  expect((await server.call(listPresences, { brain: at("hazel") })).conflicts).toMatchObject([
+    { tried: false },
+  ]);
 });
 
 test("projects of one name get a room each, and a second clone gets the first one's", async () => {
   const { shell, at } = await openShop();
   const connect = async (folder: string, env = {}) =>
-    (await shell.json("mycelium connect claude-code --json", { cwd: at(folder), env: { MYCELIUM_ROOM: undefined, ...env } })).room;
+    (
+      await shell.json("mycelium connect claude-code --json", {
+        cwd: at(folder),
+        env: { MYCELIUM_ROOM: undefined, ...env },
+      })
+    ).room;
   const clone = (folder: string, remote: string, ...flags: string[]) => {
     shell.git(shell.home, "clone", ...flags, "shop", folder);
     shell.git(at(folder), "remote", "set-url", "origin", remote);
@@ -212,18 +278,34 @@ test("an MCP server started in the main checkout follows its agent into a nested
   const hash = commit("shop/.trees/juniper", { "cart.js": returning("1") });
   shell.write("ivy/cart.js", returning("2"));
   await server.call(reportEdits, { agent_id: "in-main", root, paths: ["a.js"] });
-  await server.call(reportEdits, { agent_id: "juniper", root, caller_root: nested, paths: ["cart.js"] });
+  await server.call(reportEdits, {
+    agent_id: "juniper",
+    root,
+    caller_root: nested,
+    paths: ["cart.js"],
+  });
   const agent = await connectOverStdio(server, ["-H", "juniper", "-r", room], root);
 
   expect((await agent.call("presence", { intent: "Tax" })).collisions).toEqual([]);
-  expect((await agent.call("forecast")).conflicts).toEqual([expect.stringContaining("juniper (juniper)")]);
+  expect((await agent.call("forecast")).conflicts).toEqual([
+    expect.stringContaining("juniper (juniper)"),
+  ]);
   expect((await agent.call("peek", { agent: "ivy" })).diff).toContain("+  return 2;");
-  expect((await agent.call("peek", { agent: "--output=x" })).error.detail).toContain("No agent or branch");
+  expect((await agent.call("peek", { agent: "--output=x" })).error.detail).toContain(
+    "No agent or branch",
+  );
   const { uid } = await server.call(addTask, { room, text: "Tax" });
   await agent.call("plan", { action: "done", id: uid });
   await agent.client.close();
 
-  expect(await server.call(getTask, { room, id: uid })).toMatchObject({ branch: "juniper", commit: hash });
+  expect(await server.call(getTask, { room, id: uid })).toMatchObject({
+    branch: "juniper",
+    commit: hash,
+  });
   const { presences } = await server.call(listPresences, { brain: root });
-  expect(presences[1]).toMatchObject({ agent_id: "juniper", caller_root: nested, working_set: ["cart.js"] });
+  expect(presences[1]).toMatchObject({
+    agent_id: "juniper",
+    caller_root: nested,
+    working_set: ["cart.js"],
+  });
 });

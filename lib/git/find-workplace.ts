@@ -28,6 +28,14 @@ export function worktreeOf({ root, callerRoot }: Workplace): string {
   return callerRoot ?? root;
 }
 
+/** Undefined outside git, and on a detached head. */
+export function findBranch(folder: string): string | undefined {
+  const checkout = findCheckout(folder);
+  const head = checkout ? readFileSync(path.join(checkout.gitDir, "HEAD"), "utf8") : "";
+  // A repository that keeps its refs in a table has `.invalid` here.
+  return /^ref: refs\/heads\/([^.\s]\S*)/.exec(head)?.[1];
+}
+
 export function findCheckout(folder: string): Checkout | undefined {
   if (!existsSync(folder)) return undefined;
   for (let top = realpathSync.native(folder); ; top = path.dirname(top)) {

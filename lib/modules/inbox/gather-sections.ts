@@ -60,7 +60,15 @@ export async function gatherSections(
     { ...listed("Sessions", await sessionLines(context, room, reader)), isUrgent: true },
     { ...listed("Collisions", collisions), isUrgent: true },
     // A conflict that is unread is given whole, with its ways out.
-    { ...listed("Conflicts", unread.items.filter(({ kind }) => kind === "conflict").length < conflicts.length ? conflicts : []), isUrgent: true },
+    {
+      ...listed(
+        "Conflicts",
+        unread.items.filter(({ kind }) => kind === "conflict").length < conflicts.length
+          ? conflicts
+          : [],
+      ),
+      isUrgent: true,
+    },
     {
       ...listed(
         "The plan is incomplete",
@@ -149,8 +157,12 @@ async function whoIsWorking(
   );
   return {
     conflicts: conflicts
-      .filter((conflict) => (handle ? conflict.agent_ids.includes(handle) : conflict.room === room.name))
-      .map((conflict) => describeConflict(conflict, conflict.sides[1]?.agents.includes(handle ?? "") ? 1 : 0)),
+      .filter((conflict) =>
+        handle ? conflict.agent_ids.includes(handle) : conflict.room === room.name,
+      )
+      .map((conflict) =>
+        describeConflict(conflict, conflict.sides[1]?.agents.includes(handle ?? "") ? 1 : 0),
+      ),
     collisions: collisions
       .filter(({ merge }) => merge !== "clean" && merge !== "conflict")
       .filter(({ agent_ids }) => near.some((presence) => agent_ids.includes(presence.agent_id)))

@@ -33,7 +33,10 @@ export const SCENES: readonly Scene[] = [
     play: pushRelease,
   },
   { text: "Two agents edit the same checkout, and the Hall notices.", play: collide },
-  { text: "A third changes the same function on a branch. Git sees the conflict before anyone commits.", play: forecastConflict },
+  {
+    text: "A third changes the same function on a branch. Git sees the conflict before anyone commits.",
+    play: forecastConflict,
+  },
 ];
 
 async function writePlan(stage: Stage): Promise<void> {

@@ -90,7 +90,9 @@ export function explainConflict(
     .join(",");
   const ways = [
     tried && `See theirs: mycelium peek ${quote(peer ?? other.branch)}`,
-    ownTask && task?.uid && `Go second: mycelium plan task edit ${ownTask} --also-after ${task.uid}`,
+    ownTask &&
+      task?.uid &&
+      `Go second: mycelium plan task edit ${ownTask} --also-after ${task.uid}`,
     peer &&
       `Settle it: mycelium session create --join --topic ${topic} --expect ${quote(seats)} -m "<your way out>"${room ? ` -r ${quote(room)}` : ""}`,
   ];

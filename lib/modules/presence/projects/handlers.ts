@@ -14,7 +14,9 @@ import { whereaboutsOf } from "./visits";
 export const projectHandlers: Handlers<PresenceContext> = [
   implement(operations.listProjects, async (context, { brain, project_id, room }, { grant }) => {
     const projects = await readProjects(context, grant, { root: brain, project_id });
-    const visits = (await readVisits(context, grant)).filter(({ root }) => !brain || root === normaliseRoot(brain));
+    const visits = (await readVisits(context, grant)).filter(
+      ({ root }) => !brain || root === normaliseRoot(brain),
+    );
     const rooms = [room, ...[...projects.clones, ...visits].map((place) => place.room)];
     return {
       ...projects,

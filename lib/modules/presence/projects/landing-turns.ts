@@ -18,17 +18,20 @@ export async function takeTurn(
   const project = projectKeyOf(input);
 
   await context.db.withLock("landing", () =>
-    context.bus.transact(async (tx) => {
-      const lapsed = await tx.db.landingTicket.deleteMany({
-        where: { expiresAt: { lte: new Date() } },
-      });
-      const held = await tx.db.landingTicket.findUnique({ where: { id } });
-      if (held) requireOwnHandle(grant, held.agentId);
+    context.bus.transact(
+      async (tx) => {
+        const lapsed = await tx.db.landingTicket.deleteMany({
+          where: { expiresAt: { lte: new Date() } },
+        });
+        const held = await tx.db.landingTicket.findUnique({ where: { id } });
+        if (held) requireOwnHandle(grant, held.agentId);
 
-      const ticket = { id, project, agentId, expiresAt: new Date(Date.now() + TURN_TTL_MS) };
-      await tx.db.landingTicket.upsert({ where: { id }, create: ticket, update: ticket });
-      if (!held || lapsed.count > 0) tx.publish(projectEntry());
-    }),
+        const ticket = { id, project, agentId, expiresAt: new Date(Date.now() + TURN_TTL_MS) };
+        await tx.db.landingTicket.upsert({ where: { id }, create: ticket, update: ticket });
+        if (!held || lapsed.count > 0) tx.publish(projectEntry());
+      },
+      { mayLose: true },
+    ),
   );
 
   const read = async (): Promise<string[]> => {

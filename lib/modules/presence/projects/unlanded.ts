@@ -16,13 +16,23 @@ export async function findUnlanded(
   for (const name of new Set(names)) {
     const room = name && reachesRoom(grant, name) && (await findRoom(context, name));
     const tasks = room ? (await readPlan(context, room)).tasks : [];
-    const unlanded = tasks.filter(({ done, commit, landed }) => done && (commit ? !landed : landed === false));
+    const unlanded = tasks.filter(
+      ({ done, commit, landed }) => done && (commit ? !landed : landed === false),
+    );
     found.push(...unlanded.map((task) => ({ ...task, room: name ?? "" })));
   }
   return found
     .sort((a, b) => (b.done_at ?? "").localeCompare(a.done_at ?? ""))
     .slice(0, MAX_UNLANDED)
-    .map(({ room, uid, title, done_by, branch, commit, landed }) => ({ room, uid, title, done_by, branch, commit, landed }));
+    .map(({ room, uid, title, done_by, branch, commit, landed }) => ({
+      room,
+      uid,
+      title,
+      done_by,
+      branch,
+      commit,
+      landed,
+    }));
 }
 
 /** Passes on to the plans what git has said of their tasks' commits. */

@@ -38,10 +38,17 @@ async function run(cli: Cli, options: { check?: string }): Promise<void> {
 }
 
 /** A task that was ticked before its work was committed has no commit that git could be asked about. */
-async function markLanded(cli: Cli, site: Site, branch: string | null | undefined, commit: string): Promise<void> {
+async function markLanded(
+  cli: Cli,
+  site: Site,
+  branch: string | null | undefined,
+  commit: string,
+): Promise<void> {
   const known = await askHall(site);
   const tasks = known instanceof Error ? [] : known.unlanded;
-  for (const { room, uid: id } of tasks.filter((task) => !task.commit && task.branch === branch && task.done_by === cli.handle)) {
+  for (const { room, uid: id } of tasks.filter(
+    (task) => !task.commit && task.branch === branch && task.done_by === cli.handle,
+  )) {
     const evidence = { room, id, done: true, handle: cli.handle, branch, commit, landed: true };
     await orFailure((signal) => cli.client.call(toggleTask, evidence, { signal }));
   }

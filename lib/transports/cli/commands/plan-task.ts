@@ -1,5 +1,6 @@
 import { type Command, Option } from "commander";
 import { UsageError } from "@/lib/agent-clients/errors";
+import { findBranch } from "@/lib/git/find-workplace";
 import { printAside } from "@/lib/agent-clients/print";
 import {
   addTask,
@@ -90,7 +91,10 @@ async function add(
   const { room, handle } = cli;
   const text = await textOrInput(given, "task");
   const input = { room, handle, text, slug: file, claim, ...(await readContent(content)) };
-  const task = await cli.client.call(addTask, input);
+  const task = await cli.client.call(addTask, {
+    ...input,
+    branch: claim ? findBranch(".") : undefined,
+  });
   // The caller has just written the details.
   if (claim) await showClaim(cli, task, { ...task, details: "" });
   else cli.show(task, `Added ${describeTask(task)}`);

@@ -1,6 +1,7 @@
 import type { Command, CommandOptions } from "commander";
 import { CliError, UsageError } from "@/lib/agent-clients/errors";
 import { printable, printAside } from "@/lib/agent-clients/print";
+import { findBranch } from "@/lib/git/find-workplace";
 import {
   claimNextTask,
   claimTask,
@@ -15,6 +16,8 @@ import {
 } from "@/lib/modules/plan/contract";
 import { oneLine } from "@/lib/platform/text/one-line";
 import { action, type Cli } from "../cli";
+import { siteOf } from "../git/site";
+import { describeTaskWorktree, findEvidence, findTaskWorktree } from "../git/task-evidence";
 import { toAmount } from "../input/flags";
 import {
   describeBrief,
@@ -72,11 +75,15 @@ export function addWorkCommands(task: Command, listing: CommandOptions): void {
 
 export async function show(cli: Cli, id: string): Promise<void> {
   const task = await cli.client.call(getTask, { room: cli.room, id });
-  cli.show(task, describeBrief(task, cli.handle));
+  const worktree = cli.workplace && (await findTaskWorktree(siteOf(cli), task));
+  cli.show({ ...task, worktree }, [
+    ...describeBrief(task, cli.handle),
+    worktree && `  ${describeTaskWorktree(worktree)}`,
+  ]);
 }
 
 async function next(cli: Cli, { ttl }: TaskOptions): Promise<void> {
-  const input = { room: cli.room, handle: cli.handle, ttl_seconds: ttl };
+  const input = { room: cli.room, handle: cli.handle, ttl_seconds: ttl, branch: findBranch(".") };
   const task = await cli.client.call(claimNextTask, input);
   if (task) return showClaim(cli, task);
 
@@ -87,7 +94,7 @@ async function next(cli: Cli, { ttl }: TaskOptions): Promise<void> {
 
 async function claim(cli: Cli, id: string, { expect, ttl }: TaskOptions): Promise<void> {
   const input = { room: cli.room, id, handle: cli.handle, expect_text: expect, ttl_seconds: ttl };
-  await showClaim(cli, await cli.client.call(claimTask, input));
+  await showClaim(cli, await cli.client.call(claimTask, { ...input, branch: findBranch(".") }));
 }
 
 export async function showClaim(cli: Cli, task: TaskBrief, shown = task): Promise<void> {
@@ -96,8 +103,12 @@ export async function showClaim(cli: Cli, task: TaskBrief, shown = task): Promis
 
 async function describeClaim(cli: Cli, task: TaskBrief): Promise<(string | false)[]> {
   if (task.warning) printAside(`warning: ${task.warning}`);
+  const earlier = cli.workplace && (await findTaskWorktree(siteOf(cli), task, cli.handle));
+  const needsSync = task.comes_after.some(({ commit, landed }) => commit && !landed);
   return [
     ...describeBrief(task, cli.handle),
+    earlier ? `  ${describeTaskWorktree(earlier)}` : false,
+    needsSync && `To build on that work: ${cli.command("sync")}`,
     describeSome("You also hold", task.holding),
     `When it is done: ${cli.command(`plan task done ${task.uid}`)}`,
   ];
@@ -118,7 +129,9 @@ async function finish(cli: Cli, ids: string[], options: TaskOptions): Promise<vo
   const chosen = await choose(cli, ids, true, options);
   const finished = [];
   for (const [index, { id, text }] of chosen.entries()) {
+    const found = cli.workplace && (await findEvidence(siteOf(cli), room, id));
     const task = await cli.client.call(toggleTask, {
+      ...found?.evidence,
       room,
       id,
       handle,
@@ -128,6 +141,7 @@ async function finish(cli: Cli, ids: string[], options: TaskOptions): Promise<vo
       next: options.next && index === chosen.length - 1,
     });
     if (task.warning) printAside(`warning: ${task.warning}`);
+    if (found?.warning) printAside(`warning: ${found.warning}`);
     finished.push(task);
   }
 

@@ -26,7 +26,10 @@ async function run(cli: Cli, name: string | undefined): Promise<void> {
   const repository = await openSite(site);
   requireIdleWorktree(repository);
 
-  const wanted = name === undefined ? await findEarlierWork(cli, repository) : await findNamed(cli, site, repository, name);
+  const wanted =
+    name === undefined
+      ? await findEarlierWork(cli, repository)
+      : await findNamed(cli, site, repository, name);
   const synced = await sync(repository, [...(repository.base ? [repository.base] : []), ...wanted]);
   await runForecast(site);
 
@@ -44,11 +47,15 @@ async function run(cli: Cli, name: string | undefined): Promise<void> {
 /** The commits of the done tasks that the caller's claimed tasks come after. */
 async function findEarlierWork(cli: Cli, repository: Repository): Promise<Branch[]> {
   const room = cli.roomIfAny;
-  const plan = room ? await orFailure((signal) => cli.client.call(getPlan, { room }, { signal })) : undefined;
+  const plan = room
+    ? await orFailure((signal) => cli.client.call(getPlan, { room }, { signal }))
+    : undefined;
   if (plan instanceof Error) printAside(`warning: ${plan.message} So only the base is merged.`);
   if (!plan || plan instanceof Error) return [];
 
-  const after = new Set(plan.tasks.filter((task) => task.claimed_by === cli.handle).flatMap((task) => task.after));
+  const after = new Set(
+    plan.tasks.filter((task) => task.claimed_by === cli.handle).flatMap((task) => task.after),
+  );
   const sources: Branch[] = [];
   for (const task of plan.tasks.filter(({ uid, state }) => after.has(uid) && state !== "dropped")) {
     // A task such as a decision is finished without any branch.
@@ -61,24 +68,37 @@ async function findEarlierWork(cli: Cli, repository: Repository): Promise<Branch
 }
 
 /** A task's commit, or all that an agent or a branch has committed. */
-async function findNamed(cli: Cli, site: Site, repository: Repository, name: string): Promise<Branch[]> {
+async function findNamed(
+  cli: Cli,
+  site: Site,
+  repository: Repository,
+  name: string,
+): Promise<Branch[]> {
   const room = cli.roomIfAny;
-  const task = room ? await orFailure((signal) => cli.client.call(getTask, { room, id: name }, { signal })) : undefined;
+  const task = room
+    ? await orFailure((signal) => cli.client.call(getTask, { room, id: name }, { signal }))
+    : undefined;
   if (task && !(task instanceof Error)) {
     const source = task.landed ? [] : await sourceOf(repository, task);
     if (typeof source === "string") throw new CliError(source);
     return [source].flat();
   }
-  if (task instanceof ApiError && /^t-\w+$/.test(name) && !repository.branches.has(name)) throw task;
+  if (task instanceof ApiError && /^t-\w+$/.test(name) && !repository.branches.has(name))
+    throw task;
 
   const side = await findSide(site, repository, name);
   if (typeof side === "string") return [{ name, commit: side }];
-  const commit = repository.branches.get(side.branch ?? "") ?? (await repository.git.in(side.path).text(["rev-parse", "HEAD"]));
+  const commit =
+    repository.branches.get(side.branch ?? "") ??
+    (await repository.git.in(side.path).text(["rev-parse", "HEAD"]));
   return [{ name: nameOf(side), commit }];
 }
 
 /** Where a task's work is, or why it cannot be merged. */
-async function sourceOf(repository: Repository, { uid, state, branch, commit }: Finished): Promise<Branch | string> {
+async function sourceOf(
+  repository: Repository,
+  { uid, state, branch, commit }: Finished,
+): Promise<Branch | string> {
   if (state !== "done") return `${uid} is not done yet, so it was not merged.`;
   const wanted = commit ?? repository.branches.get(branch ?? "");
   if (!wanted) return `${uid} was finished without a commit, so there is nothing to merge.`;

@@ -19,6 +19,7 @@ import {
 } from "@/lib/transports/tools/tool";
 import { describeConflicts, describeWorktrees } from "./describe-forecast";
 import { describeRest, peekAt } from "./peek-at";
+import { planWithEvidence } from "./plan-with-evidence";
 import { runForecast } from "./run-forecast";
 import { askHall, findWorktreeOf, openSite, orFailure, type Site, toSite } from "./site";
 
@@ -33,8 +34,10 @@ export async function findAgentSite(
   const started = toSite({ env, workplace, hall, room: room ?? findDefaultRoom(env, workplace) });
 
   const known = await askHall(started);
+  // Outside its own tools, an agent must not hear that git is missing or misconfigured.
+  const repository = await openSite(started).catch(() => undefined);
   const worktree =
-    known instanceof Error ? undefined : findWorktreeOf(handle, known, await openSite(started));
+    known instanceof Error || !repository ? undefined : findWorktreeOf(handle, known, repository);
   return worktree ? toSite({ ...started, workplace: findWorkplace(worktree.path) }) : started;
 }
 
@@ -82,5 +85,6 @@ export function withGitTools(tools: readonly Tool[], findSite: () => Promise<Sit
       }),
   });
 
-  return [...tools, forecast, peek];
+  const plan = planWithEvidence(findSite);
+  return [...tools.map((tool) => (tool.name === plan.name ? plan : tool)), forecast, peek];
 }

@@ -55,7 +55,9 @@ export async function runForecast(site: Site, asking = askHall(site)): Promise<F
       room: site.room,
       observed_ms: observedMs,
       unpushed: toPaths(unpushed.own.map(({ path }) => path)),
-      commits: commits.filter(({ commit, landed }) => known.unlanded.some((task) => task.commit === commit && task.landed !== landed)),
+      commits: commits.filter(({ commit, landed }) =>
+        known.unlanded.some((task) => task.commit === commit && task.landed !== landed),
+      ),
     };
     return [
       result,

@@ -58,7 +58,9 @@ export async function openSite({ env, workplace }: Site): Promise<Repository> {
 /** What the Hall knows of the project, or why it did not say. */
 export function askHall(site: Site): Promise<Projects | Error> {
   const { root: brain, projectId: project_id } = site.workplace;
-  return orFailure((signal) => site.hall.call(listProjects, { brain, project_id, room: site.room }, { signal }));
+  return orFailure((signal) =>
+    site.hall.call(listProjects, { brain, project_id, room: site.room }, { signal }),
+  );
 }
 
 /** A call that may fail without failing the command. */
