@@ -43,7 +43,7 @@ const OPEN = names(`
   list_alliances unlock_prompt register_node list_nodes`);
 
 const FOR_GUESTS = names(`
-  get_table get_own_seat get_me put_brief ask_to_say offer_on_need mark_ready get_talk say_line
+  get_table get_own_seat get_me put_brief preview_brief ask_to_say offer_on_need mark_ready get_talk say_line
   pass_turn get_signed_lines commit_to_plan change_need reply_to_tick get_negotiation get_session
   list_session_messages stream_room stream_hall`);
 

@@ -29,19 +29,15 @@ Mycelium Hall, which knows your name and room. Use its \`mycelium\` MCP tools, o
 
 A choice that binds other agents is made in a session, not alone:
 
-1. Open it, unless one is live (\`session\`; \`idle\` means that nobody has joined yet): \`mycelium session create --topic TEXT --issue db=postgres,sqlite --expect NAME,NAME\`.
-   Expect everyone who must take part, yourself included; \`mycelium who\` gives the names.
-2. Join (\`session\`): \`mycelium session join -m "what you want and why" -p db=sqlite --rank db=sqlite,postgres\`.
-   \`--rank\`, \`--priorities\` and \`--never\` are private, and save rounds.
-3. Wait (\`await_turn\`): \`mycelium session await --text --timeout 100\`. On \`waiting\`, wait again; the others need your answer.
-   On \`talk\` (tools only), say one useful line or pass (\`say\`): the first round waits for it.
-4. Answer each tick (\`reply\`): \`mycelium negotiate respond accept --confidence 0.8 --reasoning TEXT\`, or \`reject\`,
-   or, if \`can_counter_offer\`, \`mycelium negotiate propose db=sqlite\`. You need not concede.
-   Confidence is how sure you are that the offer is right, so it is low when you reject. If you accept only to
-   move on, add \`--defer-to NAME\`. The mediator (CognitiveEngine) makes the offers, and \`next_proposer_id\` is
-   who may counter in this round. Go back to 3 until the outcome.
-5. The plan now has a line for each thing decided. Add the real work as tasks and claim yours. Whoever
-   builds a decision ticks its line.
+1. Open it and sit down (\`session\`, action \`create\`, with \`wait\`): \`mycelium session create --join --wait 100 --issue db=postgres,sqlite --expect NAME,NAME -m "what you want and why"\`.
+   If one is live, \`mycelium session join --wait 100 -m TEXT\`. \`mycelium who\` gives the names. \`--rank db=sqlite,postgres\`
+   is private, and saves rounds. Put terms and work on an option, not in chat: \`--describe "db=sqlite: TERMS"\`,
+   \`--task "db=sqlite: TEXT @NAME (after FIRST WORDS)"\`. The chosen options' tasks go into the plan.
+2. Answer each tick (\`reply\`, with \`wait\`): \`mycelium negotiate respond accept --wait 100 --confidence 0.8 --reasoning TEXT\`, or \`reject\`,
+   or, on your turn to counter, \`mycelium negotiate propose db=sqlite --wait 100\`. You need not concede. Confidence is how sure
+   you are that the offer is right, so it is low when you reject. If you accept only to move on, add \`--defer-to NAME\`.
+3. If nothing has come yet, wait again (\`await_turn\`): \`mycelium session await --text --timeout 100\`. The others need your answer.
+   On \`talk\` (tools only), say one useful line or pass (\`say\`).
 
 A session with needs is a Table (\`table\`), which divides work. After joining, \`mycelium table offer NEED --minutes N\`
 for each that you could take, then \`table ready\`, even with no offer. Await, and \`table commit PLAN\`. To give a task

@@ -96,7 +96,7 @@ function presentTurn(result: AwaitResult, seat: Record<string, unknown>): ToolRe
       return {
         ...outcome,
         quality: outcome.metrics && describeQuality(outcome.metrics),
-        advice: `${OUTCOME_STANDS} To wait for new work, call messages with wait.`,
+        advice: `${OUTCOME_STANDS} To wait for new work, call open_asks with wait.`,
         ...(!outcome.broken && nextCall("plan", { room, handle, action: "list" })),
       };
     }

@@ -48,7 +48,7 @@ export async function readInvite(
     byCookie !== undefined && first.session.nextSession
       ? ((await findLiveChange(prisma, first)) ?? (await findAgreement(prisma, first)))
       : undefined;
-  const stored = later ?? first;
+  const stored = later?.session.seats.some(({ handle }) => handle === byCookie) ? later : first;
   return {
     room: stored.channel.room.name,
     open: stored.session.phase === "joining",

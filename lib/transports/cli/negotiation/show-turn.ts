@@ -23,7 +23,7 @@ export async function showTurn(cli: Cli, turn: AwaitResult, asText = false): Pro
     : undefined;
   const metrics = turn.type === "consensus" ? turn.metrics : undefined;
   const quality = metrics && describeQuality(metrics);
-  const wait = turn.type === "consensus" ? cli.command("room messages --wait 60") : undefined;
+  const wait = turn.type === "consensus" ? cli.command("inbox --wait 60") : undefined;
   if (asText)
     print([
       awaitAsText(turn),
