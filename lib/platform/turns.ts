@@ -5,8 +5,8 @@ const TURN_MS = 8;
 
 let turn: { readonly endsAt: number; readonly next: Promise<void> } | undefined;
 
-/** Whether those who ask have had the event loop for long enough, all together, since it last turned. */
-export function isTurnOver(): boolean {
+/** Starts a turn if none is under way. All who ask share it, until the event loop has gone round. */
+function isTurnOver(): boolean {
   turn ??= {
     endsAt: performance.now() + TURN_MS,
     next: setImmediate().then(() => (turn = undefined)),
@@ -16,7 +16,10 @@ export function isTurnOver(): boolean {
 
 /** An `await` of work that is already done lets no request through. This one does, when it is time. */
 export async function giveWay(): Promise<void> {
-  if (isTurnOver()) await turn?.next;
+  if (!isTurnOver()) return;
+  await turn?.next;
+  // So that what the caller does next counts against the new turn.
+  isTurnOver();
 }
 
 /** `forEach` that lets requests through. */
