@@ -1,5 +1,6 @@
 import type { Room } from "@/lib/modules/rooms";
 import { HallError } from "@/lib/platform/errors/hall-error";
+import { mapInTurns } from "@/lib/platform/turns";
 import { withUnixLineEnds } from "@/lib/platform/text/encoding";
 import { quote } from "@/lib/platform/text/format";
 import {
@@ -45,7 +46,7 @@ export async function writeMemories(
 
   return withMemoryFiles(context, room, async () => {
     const now = new Date();
-    const written = (await openDestinations(context, room, items)).map((item) => {
+    const written = await mapInTurns(await openDestinations(context, room, items), (item) => {
       checkBase(item, item.current?.row);
       const content = contentOf(item);
       const isUnread = replacesUnread(context, item, content);

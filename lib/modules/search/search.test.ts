@@ -73,6 +73,34 @@ describe("a note that is too much for one commit", () => {
     await app.call(deleteRoom, { room: room.name });
   });
 
+  test("is stored whole, with its history, when a batch has megabytes", async () => {
+    const room = await app.newRoom();
+    const text = (mark) => `${"-".repeat(600_000)} ${mark}`;
+    for (const version of ["first", "second"]) {
+      const items = ["a", "b"].map((key) => ({
+        key,
+        value: text(key + version),
+        created_by: "planner",
+      }));
+      await app.call(writeMemories, { room: room.name, items });
+    }
+
+    const { prisma } = app.hall.db;
+    const query = { where: { roomId: room.id }, orderBy: { key: "asc" } } as const;
+    const rows = [
+      ...(await prisma.memoryVersion.findMany(query)),
+      ...(await prisma.memory.findMany(query)),
+    ];
+    expect(rows.map(({ body }) => body.slice(600_001))).toEqual([
+      "afirst",
+      "bfirst",
+      "asecond",
+      "bsecond",
+    ]);
+    expect(await byKeyword(room, "bsecond")).toEqual(["b"]);
+    await app.call(deleteRoom, { room: room.name });
+  });
+
   test("is ranked as it would be alone, when it is one of a large batch", async () => {
     const [together, apart] = [await app.newRoom(), await app.newRoom()];
     const items = [0, 1, 2, 3].map((n) => ({

@@ -24,6 +24,7 @@ const SMALL_BACKLOG = 200;
 const CATCH_UP_LIMIT_MS = 10_000;
 const LONG_ROUND_MS = 1500;
 const POLL_MS = 15_000;
+const COUNT_WAIT_MS = 50;
 export interface SearchContext extends EmbeddingsContext, MemoryContext {
   readonly search: SearchService;
 }
@@ -42,6 +43,7 @@ class SearchService implements Service {
   /** A room that a search is waiting for, which goes ahead of the others. */
   private wantedRoomId: string | undefined;
   private embeddedAt = -Infinity;
+  private lastCount = 0;
   private poll: NodeJS.Timeout | undefined;
 
   constructor(uses: EmbeddingsContext & MemoryContext) {
@@ -91,7 +93,12 @@ class SearchService implements Service {
   async status(): Promise<SearchStatus> {
     // In this order, a file that is indexed meanwhile is counted twice and never missed.
     const unread = this.context.memory.pending;
-    const waiting = await this.countWaiting();
+    let waiting: number | undefined;
+    const counting = this.countWaiting().then((count) => (waiting = this.lastCount = count));
+    // The embedded database makes a read wait for any transaction, and a health check must not.
+    await (this.context.db.kind === "embedded" ? waitAtMost(COUNT_WAIT_MS, counting) : counting);
+    // Never 0 for a count that is out of date, since callers wait for 0.
+    waiting ??= Math.max(1, this.lastCount);
     return { ...this.context.embeddings.status(), index_pending: unread + waiting };
   }
 
@@ -125,7 +132,10 @@ class SearchService implements Service {
   }
 
   private async countWaiting(): Promise<number> {
-    return this.context.db.prisma.memory.count({ where: { isEmbedded: false } });
+    const { db } = this.context;
+    return db.cached(["memories"], "waiting for vectors", () =>
+      db.prisma.memory.count({ where: { isEmbedded: false } }),
+    );
   }
 
   private async runRound(): Promise<void> {

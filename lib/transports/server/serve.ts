@@ -10,6 +10,7 @@ import type { Settings } from "@/lib/platform/config/settings";
 import { StartError } from "@/lib/platform/errors/hall-error";
 import { errorCode, errorMessage } from "@/lib/platform/errors/system-error";
 import type { Logger } from "@/lib/platform/log/logger";
+import { noteConnection } from "@/lib/platform/turns";
 import { connectRoutes } from "@/lib/transports/http/route";
 import { refuseUnparsed } from "@/lib/transports/http/send-error";
 import { serveOperation } from "@/lib/transports/http/serve-operation";
@@ -59,6 +60,7 @@ export async function serve({ appDir, env, logger, dev }: ServeOptions): Promise
       agentCard: async (request) =>
         (await import("@/lib/transports/a2a/serve-a2a")).serveAgentCard(holder.hall, request),
     });
+    server.on("connection", noteConnection);
     server.on("clientError", refuseUnparsed);
     server.on("request", dispatchTo(await openNext(appDir, dev, server), holder));
 

@@ -1,5 +1,6 @@
 import { randomUUID } from "node:crypto";
 import type { Room } from "@/lib/modules/rooms";
+import { LIMITS } from "@/lib/platform/config/limits";
 import { asOneStatement, type Steps } from "@/lib/platform/db/steps";
 import type { NewLogEntry } from "@/lib/platform/events";
 import type { NoteFile } from "../format/note-file";
@@ -67,22 +68,34 @@ export async function recordChanges(
       return [];
     return { key, deletedBy: source ? undefined : (author ?? BY_HAND) };
   });
+  const archive = (some: typeof outgoing): Steps =>
+    archiveRows(room, some, context.settings.memory.history_versions);
+  // The embedded database answers nobody during a statement, so megabytes go in one note at a time.
+  const isBulky =
+    rows.length > 1 && rows.reduce((sum, { body }) => sum + body.length, 0) > LIMITS.memoryBytes;
+
   const steps: Steps = Object.assign(
-    archiveRows(room, outgoing, context.settings.memory.history_versions),
-    { memory: upsertMemories(rows) },
+    isBulky ? {} : archive(outgoing),
+    { memory: upsertMemories(isBulky ? rows.map((row) => ({ ...row, body: "" })) : rows) },
     succession.steps,
     ...parts.map((part) => part.steps),
   );
   const entries = [...describeChanges(room, changes, rows), ...succession.entries];
 
-  if (rows.length === changes.length && !parts.some((part) => part.inTransaction)) {
+  if (rows.length === changes.length && !isBulky && !parts.some((part) => part.inTransaction)) {
     await context.bus.commit(steps, entries);
   } else {
     await context.bus.transact(async (tx) => {
       for (const { key, movedFrom, lastVersion = 0 } of revisions) {
         if (movedFrom) await rekey(tx, room, movedFrom.key, key, lastVersion);
       }
+      for (const one of isBulky ? outgoing : [])
+        await tx.db.$executeRaw(asOneStatement(archive([one])));
       await tx.db.$executeRaw(asOneStatement(steps));
+      for (const { key, body } of isBulky ? rows : []) {
+        await tx.db.$executeRaw`
+          UPDATE memories SET body = ${body} WHERE room_id = ${room.id}::uuid AND key = ${key}`;
+      }
       await bury(tx, room, changes.flatMap(toGrave));
       for (const entry of entries) tx.publish(entry);
       for (const part of parts) await part.inTransaction?.(tx);

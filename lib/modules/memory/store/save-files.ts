@@ -1,6 +1,7 @@
 import type { Room } from "@/lib/modules/rooms";
 import { HallError } from "@/lib/platform/errors/hall-error";
 import { errorCode } from "@/lib/platform/errors/system-error";
+import { mapInTurns } from "@/lib/platform/turns";
 import { DEFAULT_FORMAT, encodeText, withUnixLineEnds } from "@/lib/platform/text/encoding";
 import { type Parts, readHeader } from "../format/frontmatter";
 import { textOf } from "../format/note";
@@ -70,12 +71,10 @@ export async function saveFiles(
   saves: readonly Save[],
 ): Promise<MemoryRow[]> {
   const replacements = saves.map((save) => ({ ...save, before: save.current?.source.bytes }));
-  const record = (): Promise<MemoryRow[]> =>
-    recordChanges(
-      context,
-      room,
-      saves.flatMap((save) => [...leftBehind(save), readBack(room, save)]),
-    );
+  const record = async (): Promise<MemoryRow[]> => {
+    const changes = await mapInTurns(saves, (save) => [...leftBehind(save), readBack(room, save)]);
+    return recordChanges(context, room, changes.flat());
+  };
   return explainingStorageErrors(room, replaceFiles(room.dir, replacements, record));
 }
 

@@ -2,6 +2,7 @@ import { existsSync } from "node:fs";
 import { type Room, withRoomFiles } from "@/lib/modules/rooms";
 import { Prisma } from "@/lib/platform/db/generated/client";
 import { HallError } from "@/lib/platform/errors/hall-error";
+import { giveWay } from "@/lib/platform/turns";
 import {
   isProblem,
   type NoteFile,
@@ -72,6 +73,7 @@ export async function syncFiles(
   const problems: Problem[] = [];
 
   for (const { key, file } of targets) {
+    await giveWay();
     const reading = read(room, file) ?? read(room, locator.find(key));
     const source = reading && !isProblem(reading) ? reading : undefined;
     if (reading && isProblem(reading)) problems.push(reading);
