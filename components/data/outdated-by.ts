@@ -20,7 +20,7 @@ import {
   unlockPrompt,
 } from "@/lib/modules/node/contract";
 import { getDigest, getOverview } from "@/lib/modules/overview/contract";
-import { getPlan } from "@/lib/modules/plan/contract";
+import { getPlan, getTask } from "@/lib/modules/plan/contract";
 import { listPresences, listProjects } from "@/lib/modules/presence/contract";
 import { roomNameOf } from "@/lib/modules/rooms/contract";
 import { searchHall, searchMemories } from "@/lib/modules/search/contract";
@@ -55,7 +55,7 @@ const BY_CHANGE: Record<ChangeItem["type"], readonly Operation[] | "all"> = {
   tasks_outdated: [getOverview],
   history_purged: [...HISTORY, getMemory],
   index_progress: MEMORY,
-  plan_changed: [getPlan, listProjects, getMe, getOverview],
+  plan_changed: [getPlan, getTask, listProjects, getMe, getOverview],
   session_changed: [...SESSIONS, getOverview],
   "room.table": SESSIONS,
   "room.talk": [getTalk, getMe],

@@ -5,7 +5,7 @@ import { getPlan, type Plan } from "@/lib/modules/plan/contract";
 export function usePlan(room: string): UseQueryResult<Plan> {
   return useQuery({
     ...operationQuery(getPlan, { room }),
-    // A claim lapses unannounced.
-    refetchInterval: ({ state }) => state.data?.tasks.some((task) => task.claimed_by) && 15_000,
+    // A file that the Hall could not read changes unannounced.
+    refetchInterval: ({ state }) => (state.data?.warnings.length ? 10_000 : 60_000),
   });
 }

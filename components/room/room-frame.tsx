@@ -9,7 +9,7 @@ import { usePlace } from "@/components/hooks/use-place";
 import { useRoom } from "@/components/hooks/use-room";
 import { DeadEnd } from "@/components/shell/dead-end";
 import { Badge } from "@/components/ui/badge";
-import { graphHref, memoryHref, roomHref } from "@/components/ui/hrefs";
+import { graphHref, memoryHref, planHref, roomHref } from "@/components/ui/hrefs";
 import { Link } from "@/components/ui/link";
 import { Loaded } from "@/components/ui/loaded";
 import { isDemoRoom } from "@/lib/transports/demo/demo-room";
@@ -54,6 +54,9 @@ function FullFrame({ room, children }: { room: string; children: ReactNode }): R
         </p>
         <Tab href={roomHref(room)} isCurrent={!part}>
           Room
+        </Tab>
+        <Tab href={planHref(room)} isCurrent={part === "plan"}>
+          Plan
         </Tab>
         <Tab href={memoryHref(room)} isCurrent={part === "memory"}>
           Memory

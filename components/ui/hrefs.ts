@@ -4,9 +4,14 @@ export function roomHref(room: string): string {
   return `/rooms/${encodeURIComponent(room)}`;
 }
 
-/** The room, with one plan file's checklist open. */
-export function planHref(room: string, slug = "tasks"): string {
-  return `${roomHref(room)}?plan=${encodeURIComponent(slug)}`;
+/** The Plan page, with all its files or only one. */
+export function planHref(room: string, slug = ""): string {
+  return `${roomHref(room)}/plan${slug && `?file=${encodeURIComponent(slug)}`}`;
+}
+
+/** The Plan page, with one task open. */
+export function taskHref(room: string, uid: string, slug = ""): string {
+  return `${planHref(room, slug)}${slug ? "&" : "?"}task=${encodeURIComponent(uid)}`;
 }
 
 export function memoryHref(room: string, key = ""): string {

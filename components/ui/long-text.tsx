@@ -8,7 +8,7 @@ export function LongText({ text, limit = 700 }: { text: string; limit?: number }
   const shown = isLong && !isWhole ? `${text.slice(0, limit).toWellFormed()}…` : text;
   return (
     <>
-      <Markdown text={shown} className="leading-normal [&_p]:whitespace-pre-line" />
+      <Markdown isTyped text={shown} className="leading-normal [&_p]:whitespace-pre-line" />
       {isLong && (
         <button type="button" className="link text-xs" onClick={() => setWhole(!isWhole)}>
           {isWhole ? "Show less" : "Show all"}

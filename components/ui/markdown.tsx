@@ -4,9 +4,9 @@ import { Component, memo, type ReactNode } from "react";
 import ReactMarkdown, { type Components, defaultUrlTransform } from "react-markdown";
 import remarkGfm from "remark-gfm";
 import { Link } from "./link";
+import { asTyped } from "./markdown-as-typed";
+import { isTooHardToParse } from "./markdown-limits";
 
-/** Parsing more than this would hold the page still. */
-const LONGEST_PARSED = 100_000;
 const INLINE = ["a", "code", "del", "em", "img", "strong"];
 const ABSOLUTE = /^(https?:\/\/|mailto:)/i;
 
@@ -29,7 +29,10 @@ const COMPONENTS: Components = {
 
 interface Props {
   readonly text: string;
+  /** One line, such as a task's. It is shown as typed. */
   readonly isInline?: boolean;
+  /** A message and not a document: signs that are not plainly markdown stay. */
+  readonly isTyped?: boolean;
   /** Where a relative link leads. Without it, such a link is only text. */
   readonly resolve?: (path: string) => string | undefined;
   /** Syntax and elements that only some texts have. */
@@ -40,17 +43,29 @@ interface Props {
 
 /** Someone else's text. HTML in it is shown as written, and it loads and runs nothing. */
 export const Markdown = memo(function Markdown(props: Props): ReactNode {
-  const { text, isInline, resolve, plugin, components, className } = props;
+  const {
+    text,
+    isInline = false,
+    isTyped = isInline,
+    resolve,
+    plugin,
+    components,
+    className,
+  } = props;
   const Wrapper = isInline ? "span" : "div";
   const plain = <span className="whitespace-pre-wrap">{text}</span>;
   return (
     <Wrapper className={clsx("prose", className)} dir={isInline ? undefined : "auto"}>
-      {text.length > LONGEST_PARSED ? (
+      {isTooHardToParse(text) ? (
         plain
       ) : (
         <Fallback key={text} to={plain}>
           <ReactMarkdown
-            remarkPlugins={[remarkGfm, () => dropComments, ...(plugin ? [plugin] : [])]}
+            remarkPlugins={[
+              remarkGfm,
+              isTyped ? [asTyped, { text, isLine: isInline }] : () => dropComments,
+              ...(plugin ? [plugin] : []),
+            ]}
             components={{ ...COMPONENTS, ...components }}
             allowedElements={isInline ? INLINE : undefined}
             unwrapDisallowed
@@ -93,7 +108,7 @@ function dropComments(node: Nodes): void {
   if ("children" in node) node.children.forEach(dropComments);
 }
 
-/** Thousands of nested quotes overflow the parser's stack. */
+/** Deep nesting that `isTooHardToParse` misses overflows the parser's stack. */
 class Fallback extends Component<{ to: ReactNode; children: ReactNode }> {
   override state = { hasFailed: false };
 

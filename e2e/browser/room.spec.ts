@@ -37,7 +37,7 @@ test("a steamrolled decision says who deferred to whom, and waits for the person
   );
   await expect(region(page, "Seats")).toContainText("The view of builder");
   await expect(page).toHaveTitle(/^\(1\) Pick a queue/);
-  await page.getByRole("link", { name: "Plan", exact: true }).click();
+  await page.getByRole("article").getByRole("link", { name: "Plan", exact: true }).click();
   await expect(page.getByRole("article").getByRole("checkbox")).toHaveCount(1);
 });
 
@@ -77,6 +77,7 @@ test("a claim is shown and freed, and a tick reaches the file", async ({ page, s
   await visit(page, `/rooms/${room}`);
   await page.getByRole("button", { name: "0/1" }).click();
   await server.call(claimTask, { room, id, handle: "builder" });
+  await expect(region(page, "In progress")).toContainText("Parse the headerbuilder");
   await button(page, "Free it from builder").click();
   await expect(page.getByText("claimed by builder")).toHaveCount(0);
 

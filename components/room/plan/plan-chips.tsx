@@ -1,23 +1,23 @@
 import clsx from "clsx";
-import { ChevronDown } from "lucide-react";
+import { ArrowRight, ChevronDown } from "lucide-react";
 import { useSearchParams } from "next/navigation";
 import { type ReactNode, useState } from "react";
+import { PlanWarnings } from "@/components/plan/plan-warnings";
+import { indexByUid, progressOf } from "@/components/plan/progress";
+import { planHref } from "@/components/ui/hrefs";
+import { Link } from "@/components/ui/link";
 import { Meter } from "@/components/ui/meter";
-import type { PlanFile } from "@/lib/modules/plan/contract";
+import type { Plan, PlanFile } from "@/lib/modules/plan/contract";
 import { Checklist } from "./checklist";
 
 /** A room without a plan still has somewhere to put its first task. */
 const FIRST_FILE: PlanFile = { slug: "tasks", title: "Tasks", content: "", tasks: [] };
 
-export function PlanChips({
-  room,
-  files,
-}: {
-  room: string;
-  files: readonly PlanFile[];
-}): ReactNode {
+export function PlanChips({ room, plan }: { room: string; plan: Plan }): ReactNode {
+  const { files, tasks, warnings } = plan;
   const [openSlug, setOpenSlug] = useState(useSearchParams().get("plan") ?? undefined);
-  const shown = files.length > 0 ? files : [FIRST_FILE];
+  const isUnread = warnings.some(({ kind }) => kind === "unreadable");
+  const shown = files.length > 0 || isUnread ? files : [FIRST_FILE];
   const open = shown.find(({ slug }) => slug === openSlug);
 
   return (
@@ -32,8 +32,17 @@ export function PlanChips({
             />
           </li>
         ))}
+        <li className="flex">
+          <Link
+            href={planHref(room)}
+            className="flex items-center gap-1.5 px-2 py-1.5 text-sm text-accent hover:underline"
+          >
+            The whole plan <ArrowRight />
+          </Link>
+        </li>
       </ul>
-      {open && <Checklist key={open.slug} room={room} file={open} />}
+      <PlanWarnings warnings={warnings} />
+      {open && <Checklist key={open.slug} room={room} file={open} byUid={indexByUid(tasks)} />}
     </section>
   );
 }
@@ -45,8 +54,7 @@ interface ChipProps {
 }
 
 function PlanChip({ file, isOpen, onClick }: ChipProps): ReactNode {
-  const total = file.tasks.length;
-  const done = file.tasks.filter((task) => task.done).length;
+  const { done, total, share } = progressOf(file.tasks);
   return (
     <button
       type="button"
@@ -59,7 +67,7 @@ function PlanChip({ file, isOpen, onClick }: ChipProps): ReactNode {
       )}
     >
       <span className="max-w-64 truncate font-medium">{file.title}</span>
-      {total > 0 && <Meter share={done / total} className="w-10 shrink-0" />}
+      {total > 0 && <Meter share={share} className="w-10 shrink-0" />}
       <span className="text-xs whitespace-nowrap text-soft tabular-nums">
         {total > 0 ? `${done}/${total}` : "no tasks yet"}
       </span>

@@ -7,6 +7,9 @@ import type { Evidence } from "./store/evidence";
 export interface Remark extends Pick<Partial<Evidence>, "branch" | "commit" | "landed"> {
   readonly uid?: string;
   readonly note?: string | null;
+  /** An import leaves no journals, and some of its tasks are blocked from the start. */
+  readonly isImport?: boolean;
+  readonly blocks?: readonly { readonly uid: string; readonly reason: string }[];
 }
 
 export interface PlanContext extends MemoryContext {

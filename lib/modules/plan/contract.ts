@@ -15,6 +15,7 @@ export {
   editTask,
   getPlan,
   getTask,
+  importTasks,
   listPlanChanges,
   listReadyTasks,
   noteTask,

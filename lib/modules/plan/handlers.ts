@@ -8,6 +8,7 @@ import { claimNextTask, claimTask, releaseTask } from "./claims";
 import type { PlanContext } from "./context";
 import { addTask, editTask, setPlanTitle } from "./edit-plan";
 import { dropTask, setLanded, toggleTask } from "./finish-task";
+import { importTasks } from "./import/import-tasks";
 import { MilestoneKeeper } from "./milestones";
 import { listReadyTasks } from "./next-task";
 import { pinUids } from "./identity/pin-uids";
@@ -59,6 +60,10 @@ export const planHandlers: Handlers<PlanContext> = [
 
   implement(operations.addTask, async (context, input, caller) =>
     addTask(context, await requireRoom(context, input.room), input, authorOf(input, caller)),
+  ),
+
+  implement(operations.importTasks, async (context, input, caller) =>
+    importTasks(context, await requireRoom(context, input.room), input, authorOf(input, caller)),
   ),
 
   implement(operations.editTask, async (context, input, caller) =>

@@ -152,6 +152,39 @@ export const addTask = defineOperation({
   actor: ({ handle }) => handle ?? undefined,
 });
 
+export const importTasks = defineOperation({
+  name: "import_tasks",
+  description:
+    "Add the tasks of a markdown checklist, a Backlog.md folder or a Beads export, once.",
+  method: "POST",
+  path: "/api/rooms/{room}/plan/import",
+  input: z.object({
+    room: roomField,
+    name: singleLine(300).describe("The source's name. A checklist is known again by it."),
+    files: z
+      .array(z.object({ path: singleLine(1000), text: z.string() }))
+      .min(1)
+      .max(10_000)
+      .describe("One checklist, one export, or the task files of a Backlog.md folder."),
+    slug: slugField.nullish().describe("The plan file; by default, named after the source."),
+    in_order: z.boolean().nullish().describe("Each task of a checklist waits on the one before."),
+    handle: handleField.nullish(),
+  }),
+  output: z.object({
+    format: z.enum(["checklist", "backlog", "beads"]),
+    slugs: z.array(z.string()).describe("The plan files that were written."),
+    added: z.int().describe("Not counting steps."),
+    open: z.int().describe("Of those added."),
+    existing: z.int().describe("Those that were already in the plan."),
+    not_carried: z.array(
+      z.object({ what: z.string(), count: z.int(), examples: z.array(z.string()) }),
+    ),
+  }),
+  access: "member",
+  mutates: "files",
+  actor: ({ handle }) => handle ?? undefined,
+});
+
 export const editTask = defineOperation({
   name: "edit_task",
   description: "Change a task. What is not given stays, and a new text keeps the old one's marks.",

@@ -18,6 +18,8 @@ export interface ChecklistItem extends Marks {
   readonly column: number;
   readonly box: Box;
   readonly text: string;
+  /** The part of `text` that is not also in the details: the title with its marks. */
+  readonly ownText: string;
   readonly title: string;
   readonly details: string;
   /** The uid in its comment, which a copied line shares with the original. */
@@ -62,7 +64,7 @@ export function findTasks(body: string): readonly ChecklistItem[] {
 
 export function readChecklist(body: string): Checklist {
   const key = cacheKey(body);
-  const checklist = parsed.get(key) ?? readAroundConflicts(key, parse);
+  const checklist = parsed.get(key) ?? readAroundConflicts(key, parseChecklist);
   parsed.set(key, checklist);
   return checklist;
 }
@@ -103,7 +105,8 @@ interface Span {
   readonly steps: Span[];
 }
 
-function parse(body: string): Checklist {
+/** For a text that is read once, and should not push a plan out of the cache. */
+export function parseChecklist(body: string): Checklist {
   const tokens = blockParser.parse(body, {});
   const lines = body.split("\n");
   const items = findSpans(tokens).map((span) => readItem(span, lines));
@@ -140,6 +143,7 @@ function readItem(span: Span, lines: readonly string[]): ChecklistItem {
   const commented = paragraph.findIndex(({ uid }) => uid !== undefined);
   const own = paragraph.slice(0, commented + 1 || undefined).map(({ text }) => text);
   const titleLines = countTitleLines(own);
+  const ownText = own.slice(0, titleLines).join(" ").trim();
   const column = lines[span.start]?.indexOf("[") ?? 0;
 
   let lastLine = span.end;
@@ -154,7 +158,8 @@ function readItem(span: Span, lines: readonly string[]): ChecklistItem {
     column,
     box: tick ? "done" : dash ? "dropped" : "open",
     text: own.join(" ").trim(),
-    title: titleOf(own.slice(0, titleLines).join(" ").trim()),
+    ownText,
+    title: titleOf(ownText),
     details: readDetails(span, span.start + titleLines, lines, column),
     writtenUid: paragraph[commented]?.uid,
     heading: span.heading,

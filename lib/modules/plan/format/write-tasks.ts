@@ -8,6 +8,7 @@ import {
   type ChecklistItem,
   findTasks,
   offsetOf,
+  parseChecklist,
 } from "./checklist";
 import { type MarkChanges, splitUid, withMarks, withUid } from "./task-line";
 
@@ -16,6 +17,8 @@ export interface NewTask extends MarkChanges {
   /** Give one, from `newUid`, where another task is to come after it. */
   readonly uid?: string;
   readonly box?: Box;
+  /** Written above it, unless the task before it has the same. */
+  readonly heading?: string;
   readonly details?: string | null;
   readonly steps?: readonly NewTask[];
 }
@@ -33,7 +36,15 @@ export function toTaskText(text: string): string {
 /** Adds tasks at the end, first closing any fence or comment that would swallow them. */
 export function appendTasks(body: string, tasks: readonly NewTask[]): string {
   if (tasks.length === 0) return body;
-  const block = tasks.flatMap((task) => formatTask(task, body)).join("\n");
+  let section = tasks[0]?.heading && findTasks(body).at(-1)?.heading;
+  const written = tasks.flatMap((task, index) => {
+    const isNewSection = task.heading && task.heading !== section;
+    section = task.heading;
+    const above = isNewSection ? ["", `## ${toTaskText(task.heading)}`, ""] : [];
+    return [...above.slice(index === 0 && body === "" ? 1 : 0), ...formatTask(task, body)];
+  });
+  const block = written.join("\n");
+  const lead = written.findIndex((line) => line.startsWith("- ["));
   const ended = body === "" || body.endsWith("\n") ? body : `${body}\n`;
   const lines = ended.split("\n");
   const needsNoGap = /^$|^\s*[-*+] |^ {2}/.test(lines.at(-2) ?? "");
@@ -45,7 +56,7 @@ export function appendTasks(body: string, tasks: readonly NewTask[]): string {
   }
   for (const gap of gaps()) {
     const appended = `${ended}${gap}${block}\n`;
-    const first = lines.length + gap.split("\n").length - 1;
+    const first = lines.length + gap.split("\n").length - 1 + lead;
     if (findTasks(appended).some(({ line }) => line === first)) return appended;
   }
   throw new Error("No markdown block should be able to stay open past every closer.");
@@ -82,7 +93,7 @@ export function rewriteTask(body: string, item: ChecklistItem, edit: TaskEdit): 
   const margin = marginOf(lines, item);
   const indent = indentBy(blankOut(margin));
   const box = /^\[[^\]]*\]/.exec(lines[item.line - 1]?.slice(item.column) ?? "")?.[0] ?? "[ ]";
-  const text = withMarks(toTaskText(edit.text ?? ownText(lines, item)), edit) || "(no text)";
+  const text = withMarks(toTaskText(edit.text ?? item.ownText), edit) || "(no text)";
 
   const rest = lines
     .slice(item.line - 1 + item.titleLines, item.lastLine)
@@ -164,19 +175,12 @@ function formatDetails(details: string): string[] {
 
   const isHarmless = (candidate: readonly string[]): boolean => {
     const below = [...candidate, "- [ ] step"].map(indentBy("  "));
-    const tasks = findTasks(["- [ ] task <!-- t-00000 -->", ...below].join("\n"));
+    const tasks = parseChecklist(["- [ ] task <!-- t-00000 -->", ...below].join("\n")).items;
     return tasks[0]?.line === 1 && tasks.at(-1)?.line === below.length + 1;
   };
   const longest = (text.match(/`+/g) ?? []).reduce((most, run) => Math.max(most, run.length), 2);
   const fence = "`".repeat(longest + 1);
   return [lines, ["", ...lines, ""]].find(isHarmless) ?? [fence, ...lines, fence];
-}
-
-/** The lines of the title as they are written, marks and all. */
-function ownText(lines: readonly string[], { line, titleLines, column }: ChecklistItem): string {
-  const [first = "", ...wrapped] = lines.slice(line - 1, line - 1 + titleLines);
-  const afterBox = first.slice(first.indexOf("]", column) + 1);
-  return [afterBox, ...wrapped.map((each) => each.replace(/^[\s>]+/, ""))].join(" ");
 }
 
 function withoutComment(line: string): string {

@@ -44,8 +44,14 @@ export async function followPlanFiles(
   await yieldToRequests();
 
   const outline = buildOutline(files);
-  const after = { ...before, outline, knownNames: await findKnownNames(context, room, outline) };
   const remark = context.remarks.get(room.id);
+  const newBlocks = (remark?.blocks ?? []).map((block) => ({ ...block, roomId: room.id, key: "" }));
+  const after = {
+    ...before,
+    outline,
+    blocks: new Map([...before.blocks, ...newBlocks.map((block) => [block.uid, [block]] as const)]),
+    knownNames: await findKnownNames(context, room, outline),
+  };
   const changes = compareTasks(before, after, authors).map((change) =>
     change.task.uid === remark?.uid ? { ...change, note: remark.note } : change,
   );
@@ -58,8 +64,11 @@ export async function followPlanFiles(
       await removed?.save(tx.db);
       await followClaims(tx.db, after);
       await followBoxes(tx.db, after, changes, remark);
+      if (newBlocks.length > 0)
+        await tx.db.taskBlock.createMany({ data: newBlocks, skipDuplicates: true });
       // A whole file that is written or edited would fill the journals with what nobody asks.
-      const journal = changes.filter((change) => remark || change.holder || isOfBox(change));
+      const isOfOneTask = remark && !remark.isImport;
+      const journal = changes.filter((change) => isOfOneTask || change.holder || isOfBox(change));
       await recordNews(tx, after, { changes, journal, ready });
     },
     afterCommit() {

@@ -16,6 +16,7 @@ import {
   describeWarnings,
   titleChip,
 } from "../views/describe-plan";
+import { addImportCommand } from "./plan-import";
 import { addTaskCommands } from "./plan-task";
 
 export function addTo(program: Command): void {
@@ -35,6 +36,7 @@ export function addTo(program: Command): void {
     .option("--ready", "only what you could take now, in the order that next gives it")
     .action(action(tasks));
   addTaskCommands(plan);
+  addImportCommand(plan);
 }
 
 async function title(cli: Cli, text: string | undefined): Promise<void> {
