@@ -196,7 +196,7 @@ async function saveClaim(
       uid,
       slug,
       line: item.line,
-      text: item.text,
+      text: item.ownText,
       handle,
       ttlMs,
       expiresAt: new Date(Date.now() + ttlMs),

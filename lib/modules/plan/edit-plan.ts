@@ -15,6 +15,7 @@ import { newUid } from "./identity/uid";
 import type * as operations from "./operations";
 import { buildOutline, describeCycle, findCycles, type TaskNode } from "./outline";
 import { DEFAULT_SLUG, planKey, type Task, type TaskBrief, TITLE_SLUG } from "./plan";
+import { nameSome } from "./present";
 import { briefOf, taskOf } from "./read-plan";
 import { withSteps } from "./state";
 import type { LoadedPlan } from "./store/load-plan";
@@ -43,7 +44,7 @@ export async function addTask(
     const slug = input.slug ?? DEFAULT_SLUG;
     const mint = await openMint(context, plan);
     const uid = mint();
-    const { bodies, after } = pin(plan, input.after, author);
+    const { bodies, after } = pin(plan, input.after, input.text, author);
     const task = {
       uid,
       text: input.text,
@@ -58,9 +59,12 @@ export async function addTask(
 
     const saved = await saveBodies(context, plan, bodies, author);
     const added = requireTask(saved, { id: uid });
-    return input.claim
-      ? takeTask(context, saved, added, { ...input, handle: author })
-      : briefOf(context, saved, added, author);
+    const brief = input.claim
+      ? await takeTask(context, saved, added, { ...input, handle: author })
+      : await briefOf(context, saved, added, author);
+    if (added.unknown.length === 0) return brief;
+    const unknown = `It comes after ${nameSome(added.unknown)}, which names no task.`;
+    return { ...brief, warning: [brief.warning, unknown].filter(Boolean).join(" ") };
   });
 }
 
@@ -80,7 +84,7 @@ export async function editTask(
 
     const named =
       input.after || input.add_after ? [input.after ?? [], input.add_after ?? []] : undefined;
-    const { bodies, after } = pin(plan, named?.flat(), author);
+    const { bodies, after } = pin(plan, named?.flat(), input.text, author);
     const mint = await openMint(context, plan);
     const steps = input.steps
       ?.filter((text) => !task.steps.some((step) => step.item.text === text))
@@ -121,24 +125,27 @@ function keepMarks(
   return {
     text,
     after: after ?? earlier,
+    isMilestone: given?.after.length ? given.isMilestone : item.isMilestone,
     priority: input.priority ?? (given && given.priority !== "normal" ? undefined : item.priority),
     owners: owners ?? (hasOwners ? undefined : item.owners),
   };
 }
 
-/** The uids of the tasks that `ids` name, and the files with those uids written into their lines. */
+/** The uids of the tasks that `ids` name, and the files with those and the text's uids written in. */
 function pin(
   plan: LoadedPlan,
   ids: readonly string[] | null | undefined,
+  text: string | null | undefined,
   caller: string,
 ): { bodies: Map<string, string>; after?: string[] } {
   const tasks = ids?.map((id) => requireTask(plan, { id }, caller));
+  const inText = readMarks([text ?? ""]).after.flatMap((uid) => plan.outline.byUid.get(uid) ?? []);
+  const pinned = [...(tasks ?? []), ...inText];
+
   const bodies = new Map<string, string>();
-  for (const slug of new Set(tasks?.map((task) => task.slug))) {
-    bodies.set(
-      slug,
-      writeUids(bodyOf(plan, slug), tasks?.filter((task) => task.slug === slug) ?? []),
-    );
+  for (const slug of new Set(pinned.map((task) => task.slug))) {
+    const own = pinned.filter((task) => task.slug === slug);
+    bodies.set(slug, writeUids(bodyOf(plan, slug), own));
   }
   return { bodies, after: tasks?.map(({ uid }) => uid) };
 }

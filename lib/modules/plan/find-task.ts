@@ -63,10 +63,10 @@ function refuseIfClaimHasMoved(
 ): void {
   for (const [uid, { handle, claimedAs, text }] of plan.claims) {
     if (handle !== caller || claimedAs !== id || uid === there?.uid) continue;
-    // The caller has read the plan again, and says that it means the task that is there now.
-    if (there && expectedText === there.item.text && expectedText !== text) continue;
-
     const own = plan.outline.byUid.get(uid);
+    // The caller has read the plan again, and says that it means the task that is there now.
+    const isOther = expectedText !== (own?.item.text ?? text);
+    if (there && expectedText === there.item.text && isOther) continue;
     if (own) throw hasMoved(plan, id, own);
     const detail = `The task that you claimed as ${id}, ${uid} "${text}", was removed from the plan. Ask for the next task.`;
     throw new HallError("conflict", detail, { code: "task_removed", uid });

@@ -132,6 +132,7 @@ const taskChangeSchema = z.object({
   uid: z.string().optional(),
   id: z.string().describe("The task's id at the time."),
   text: z.string().describe("Its first 500 characters."),
+  title: z.string().optional(),
   was: z.string().optional().describe("What a reworded task read before."),
   by: z.string().describe("Who changed the task; for a claim's release or lapse, whose it was."),
   actor: z.string().optional().describe("Who did it. A lapse has none."),

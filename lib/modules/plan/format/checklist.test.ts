@@ -117,6 +117,14 @@ describe("a task", () => {
   });
 
   test.each([
+    ["a (depends on T008-T010)", "a", ["T008", "T009", "T010"]],
+    ["a (after T1 is merged)", "a (after T1 is merged)", ["T1"]],
+    [`a (after ${"t-12345, ".repeat(60)}`, expect.any(String), []],
+  ])("that reads %j waits on what it names", (text, title, after) => {
+    expect(findTasks(`- [ ] ${text}`)).toMatchObject([{ title, after }]);
+  });
+
+  test.each([
     ["@Planner: write the docs", "write the docs", ["Planner"], []],
     ["write the docs @a @b.c !low", "write the docs", ["a", "b.c"], []],
     ["pair (@reviewer, @planner).", "pair (@reviewer, @planner).", ["reviewer", "planner"], []],

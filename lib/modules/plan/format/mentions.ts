@@ -29,7 +29,7 @@ export function findMentions(text: string): Mention[] {
 export function mentions(text: string, handle: string): boolean {
   const name = foldHandle(handle);
   return findMentions(text).some(({ start }) => {
-    const rest = text.slice(start + 1).toLowerCase();
+    const rest = text.slice(start + 1, start + name.length + 10).toLowerCase();
     return rest.startsWith(name) && !MORE_OF_A_HANDLE.test(rest.slice(name.length));
   });
 }

@@ -20,13 +20,17 @@ export interface Marks {
 const UID = "t-[a-z0-9]{5,12}";
 const LABEL = String.raw`(?:[a-z]{1,12}-?\d{1,9}|\d{1,9}\.\d{1,9})(?:\.\d{1,9}){0,4}[a-z]?`;
 const REFERENCE = `(?:${UID}|${LABEL})`;
+const MOST_IN_A_RANGE = 200;
 
 const UID_COMMENT = new RegExp(String.raw` ?<!--[ \t]*(${UID})[ \t]*-->`, "g");
 const OPENING_LABEL = new RegExp(String.raw`^[*_[]{0,3}(${LABEL})[*_\]:.)]{0,4}(?=\s|$)`, "i");
 const AFTER = new RegExp(
-  String.raw` ?\((?:(?:done )?after|depends on):? +(${REFERENCE}(?:(?:[,;&+ ]|and )+${REFERENCE})*) *\)`,
+  String.raw` ?\((?:(?:done )?after|depends on|blocked by):? +(${REFERENCE}\b[^()]{0,20000})\)`,
   "gi",
 );
+const IS_REFERENCE = new RegExp(`^${REFERENCE}$`, "i");
+/** Such as `T012-T014`. */
+const RANGE = /^([a-z]{1,12}-?)(\d{1,9})(?:[-–]|\.\.)\1(\d{1,9})$/i;
 const MILESTONE = /\(done after:? /i;
 const PRIORITY = /(?:^| )!(urgent|high|normal|low)(?=[.,;]?(?:\s|$))/gi;
 const WORD = /[\p{L}\p{N}`]/u;
@@ -50,9 +54,7 @@ export function readMarks(lines: readonly string[]): Marks {
   return {
     label: OPENING_LABEL.exec(text)?.[1],
     priority: priority as Priority,
-    after: extract(text, AFTER)
-      .found.flatMap((list) => list.split(/[,;&+ ]+/))
-      .filter((word) => word.toLowerCase() !== "and"),
+    after: extract(text, AFTER).found.flatMap(wordsOf).filter((word) => IS_REFERENCE.test(word)),
     isMilestone: MILESTONE.test(text),
     owners: named.filter(({ place }) => place !== "sentence").map(({ name }) => name),
     mentioned: named.filter(({ place }) => place === "sentence").map(({ name }) => name),
@@ -110,15 +112,29 @@ function withOwners(text: string, owners: readonly string[]): string {
 
 /** Without every mark but the names. */
 function plainOf(text: string): string {
-  return withoutDecision(extract(extract(text, AFTER).rest, PRIORITY).rest).trim();
+  // "(after T1 is merged)" says more than the mark does.
+  const isOnlyAMark = (list: string): boolean => wordsOf(list).every((word) => IS_REFERENCE.test(word));
+  return withoutDecision(extract(extract(text, AFTER, isOnlyAMark).rest, PRIORITY).rest).trim();
+}
+
+/** The words of an `after` list, with each range spelt out. */
+function wordsOf(list: string): string[] {
+  return list.split(/[,;&+\s]+/).flatMap((word) => {
+    if (/^(and)?$/i.test(word)) return [];
+    const [, prefix, first = "", last = ""] = RANGE.exec(word) ?? [];
+    if (!prefix) return word;
+    const length = Math.min(MOST_IN_A_RANGE, Number(last) - Number(first) + 1);
+    return Array.from({ length }, (_, step) => prefix + String(Number(first) + step).padStart(first.length, "0"));
+  });
 }
 
 /** Takes a mark out of the text, except where it stands in code. */
-function extract(text: string, mark: RegExp): { rest: string; found: string[] } {
+function extract(text: string, mark: RegExp, isTaken: (value: string) => boolean = () => true): { rest: string; found: string[] } {
   if (text.search(mark) === -1) return { rest: text, found: [] };
   const found: string[] = [];
   let [rest, from] = ["", 0];
   for (const { 0: whole, 1: value = "", index } of maskCode(text).matchAll(mark)) {
+    if (!isTaken(value)) continue;
     found.push(value);
     rest += text.slice(from, index);
     from = index + whole.length;

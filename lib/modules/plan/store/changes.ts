@@ -65,6 +65,7 @@ function presentChange({ task, was, note, ...change }: Change): TaskChange {
     uid: task.uid,
     id: idOf(task),
     text: asAnnounced(task.item.text),
+    title: asAnnounced(task.item.title),
     by: (kind === "released" ? holder : actor) ?? holder ?? "",
     was: was && asAnnounced(was),
     note: note ? asAnnounced(note) : undefined,

@@ -127,7 +127,7 @@ async function followClaims(db: Queries, plan: LoadedPlan): Promise<void> {
     } else if (["done", "dropped"].includes(stateOf(plan, task))) {
       await db.claim.deleteMany({ where });
     } else {
-      const data = { slug: task.slug, line: task.item.line, text: task.item.text };
+      const data = { slug: task.slug, line: task.item.line, text: task.item.ownText };
       const isSame =
         data.slug === claim.slug && data.line === claim.line && data.text === claim.text;
       if (!isSame) await db.claim.updateMany({ where, data });

@@ -96,8 +96,9 @@ async function add(
     branch: claim ? findBranch(".") : undefined,
   });
   // The caller has just written the details.
-  if (claim) await showClaim(cli, task, { ...task, details: "" });
-  else cli.show(task, `Added ${describeTask(task)}`);
+  if (claim) return showClaim(cli, task, { ...task, details: "" });
+  if (task.warning) printAside(`warning: ${task.warning}`);
+  cli.show(task, `Added ${describeTask(task)}`);
 }
 
 async function edit(
