@@ -5,7 +5,7 @@ import { useOperation } from "@/components/hooks/use-operation";
 import { useOwnHandle } from "@/components/hooks/use-own-handle";
 import { useWaiting } from "@/components/hooks/use-waiting";
 import { Button } from "@/components/ui/button";
-import { memoryHref, messageHref, planHref, sessionHref } from "@/components/ui/hrefs";
+import { memoryHref, messageHref, planHref, sessionHref, taskHref } from "@/components/ui/hrefs";
 import { Link } from "@/components/ui/link";
 import { Loaded } from "@/components/ui/loaded";
 import { ErrorNotice } from "@/components/ui/notice";
@@ -172,7 +172,7 @@ function hrefOf({ room, source: { type, id } }: DigestLine): string {
 
   return {
     inbox: "#waiting",
-    task: planHref(room),
+    task: taskHref(room, id),
     plan: planHref(room),
     session: sessionHref(room, id),
     memory: memoryHref(room, id),

@@ -1,7 +1,7 @@
 import { Plus } from "lucide-react";
 import type { ReactNode } from "react";
 import { buttonClass } from "@/components/ui/button";
-import { planHref } from "@/components/ui/hrefs";
+import { checklistHref } from "@/components/ui/hrefs";
 import { Link } from "@/components/ui/link";
 
 export function NextWork({ room }: { room: string }): ReactNode {
@@ -11,7 +11,7 @@ export function NextWork({ room }: { room: string }): ReactNode {
         The work goes on in the room’s plan. Tick tasks there, or add one: agents in the room hear
         of it on their next call.
       </p>
-      <Link href={planHref(room)} className={buttonClass()}>
+      <Link href={checklistHref(room)} className={buttonClass()}>
         <Plus /> Add a task
       </Link>
     </section>

@@ -4,6 +4,11 @@ export function roomHref(room: string): string {
   return `/rooms/${encodeURIComponent(room)}`;
 }
 
+/** The room, with the checklist of `plan/tasks.md` open. */
+export function checklistHref(room: string): string {
+  return `${roomHref(room)}?plan=tasks`;
+}
+
 /** The Plan page, with all its files or only one. */
 export function planHref(room: string, slug = ""): string {
   return `${roomHref(room)}/plan${slug && `?file=${encodeURIComponent(slug)}`}`;

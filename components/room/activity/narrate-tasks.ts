@@ -28,7 +28,17 @@ export function changeAsMessages(
 ): Message[] {
   const groups = new Map<string, { id: string; news: TaskNews }>();
 
-  for (const { kind, by, actor, holder, to, note, text, id: place } of tasks) {
+  for (const {
+    kind,
+    by,
+    actor,
+    holder,
+    to,
+    note,
+    text: whole,
+    title: text = whole,
+    id: place,
+  } of tasks) {
     const key = [kind, by, actor, holder, to].join("\n");
     const { id = `${at} ${place} ${key}`, news } = groups.get(key) ?? {};
     const texts = [...(news?.texts ?? []), note ? `${text} — ${note}` : text];

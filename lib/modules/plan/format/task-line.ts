@@ -54,7 +54,9 @@ export function readMarks(lines: readonly string[]): Marks {
   return {
     label: OPENING_LABEL.exec(text)?.[1],
     priority: priority as Priority,
-    after: extract(text, AFTER).found.flatMap(wordsOf).filter((word) => IS_REFERENCE.test(word)),
+    after: extract(text, AFTER)
+      .found.flatMap(wordsOf)
+      .filter((word) => IS_REFERENCE.test(word)),
     isMilestone: MILESTONE.test(text),
     owners: named.filter(({ place }) => place !== "sentence").map(({ name }) => name),
     mentioned: named.filter(({ place }) => place === "sentence").map(({ name }) => name),
@@ -113,7 +115,8 @@ function withOwners(text: string, owners: readonly string[]): string {
 /** Without every mark but the names. */
 function plainOf(text: string): string {
   // "(after T1 is merged)" says more than the mark does.
-  const isOnlyAMark = (list: string): boolean => wordsOf(list).every((word) => IS_REFERENCE.test(word));
+  const isOnlyAMark = (list: string): boolean =>
+    wordsOf(list).every((word) => IS_REFERENCE.test(word));
   return withoutDecision(extract(extract(text, AFTER, isOnlyAMark).rest, PRIORITY).rest).trim();
 }
 
@@ -124,12 +127,19 @@ function wordsOf(list: string): string[] {
     const [, prefix, first = "", last = ""] = RANGE.exec(word) ?? [];
     if (!prefix) return word;
     const length = Math.min(MOST_IN_A_RANGE, Number(last) - Number(first) + 1);
-    return Array.from({ length }, (_, step) => prefix + String(Number(first) + step).padStart(first.length, "0"));
+    return Array.from(
+      { length },
+      (_, step) => prefix + String(Number(first) + step).padStart(first.length, "0"),
+    );
   });
 }
 
 /** Takes a mark out of the text, except where it stands in code. */
-function extract(text: string, mark: RegExp, isTaken: (value: string) => boolean = () => true): { rest: string; found: string[] } {
+function extract(
+  text: string,
+  mark: RegExp,
+  isTaken: (value: string) => boolean = () => true,
+): { rest: string; found: string[] } {
   if (text.search(mark) === -1) return { rest: text, found: [] };
   const found: string[] = [];
   let [rest, from] = ["", 0];
