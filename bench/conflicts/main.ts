@@ -2,11 +2,10 @@ import { rmSync, utimesSync } from "node:fs";
 import { parseArgs } from "node:util";
 import { errorMessage } from "@/lib/platform/errors/system-error";
 import type { ForecastView } from "@/lib/transports/cli/git/run-forecast";
-import { startServer } from "@/scripts/lib/launch-server.mjs";
 import { generateTasks } from "./generate-tasks";
 import { readCooperBench } from "./read-cooperbench";
 import type { Task } from "./task";
-import { Workbench } from "./workbench";
+import { onWorkbench, type Workbench } from "./workbench";
 
 const A_MONTH_AGO = new Date(Date.now() - 30 * 86_400_000);
 
@@ -105,24 +104,11 @@ function report(bench: Workbench, tasks: readonly Task[]): void {
   if (total.pairs === 0 || total.missed + total.false > 0) process.exitCode = 1;
 }
 
-async function main(): Promise<void> {
-  const { values } = parseArgs({
-    options: { data: { type: "string" }, repos: { type: "string" } },
-  });
-  const server = await startServer();
-  const bench = new Workbench(server.url);
-  try {
-    report(
-      bench,
-      values.data ? readCooperBench(bench, values.data, values.repos) : generateTasks(bench),
-    );
-  } finally {
-    bench.remove();
-    await server.stop();
-  }
-}
+const { values } = parseArgs({ options: { data: { type: "string" }, repos: { type: "string" } } });
 
-await main().catch((error) => {
-  console.error(errorMessage(error));
-  process.exitCode = 1;
-});
+await onWorkbench((bench) =>
+  report(
+    bench,
+    values.data ? readCooperBench(bench, values.data, values.repos) : generateTasks(bench),
+  ),
+);

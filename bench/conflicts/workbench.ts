@@ -2,16 +2,33 @@ import { execFileSync, spawnSync } from "node:child_process";
 import { mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from "node:fs";
 import os from "node:os";
 import path from "node:path";
+import { errorMessage } from "@/lib/platform/errors/system-error";
+import { startServer } from "@/scripts/lib/launch-server.mjs";
 import { ROOT } from "@/scripts/lib/run.mjs";
 
 const BIN = path.join(ROOT, "bin", "mycelium.mjs");
+
+/** Runs a benchmark against a Hall of its own, and leaves nothing behind. */
+export async function onWorkbench(work: (bench: Workbench) => unknown): Promise<void> {
+  const server = await startServer();
+  const bench = new Workbench(server.url);
+  try {
+    await work(bench);
+  } catch (error) {
+    console.error(errorMessage(error));
+    process.exitCode = 1;
+  } finally {
+    await server.stop();
+    bench.remove();
+  }
+}
 
 /** A temporary home in which to run git and the real command, against one Hall. */
 export class Workbench {
   readonly home = realpathSync(mkdtempSync(path.join(os.tmpdir(), "mycelium-bench-")));
   private readonly env: NodeJS.ProcessEnv;
 
-  constructor(hallUrl: string) {
+  constructor(readonly hallUrl: string) {
     const settings = { MYCELIUM_API_URL: hallUrl, MYCELIUM_DATA_DIR: this.at("data") };
     this.env = { ...settings, PATH: process.env.PATH, HOME: this.home, NODE_ENV: "production" };
     this.write(".", {

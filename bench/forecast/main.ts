@@ -1,9 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { peekInbox } from "@/lib/modules/inbox/contract";
-import { errorMessage } from "@/lib/platform/errors/system-error";
 import { type Client, createClient } from "@/lib/transports/client/client";
-import { startServer } from "@/scripts/lib/launch-server.mjs";
-import { Workbench } from "../conflicts/workbench";
+import { onWorkbench, type Workbench } from "../conflicts/workbench";
 import { median, timed } from "../speed/timing";
 
 const FILES = 5000;
@@ -148,22 +146,10 @@ async function measure(bench: Workbench, hall: Client): Promise<Record<string, R
   return rows;
 }
 
-async function main(): Promise<void> {
-  const server = await startServer();
-  const bench = new Workbench(server.url);
-  try {
-    console.log(
-      `${WORKTREES.length} worktrees of ${FILES} files; medians of ${RUNS}, with the Hall running.`,
-    );
-    console.log(`A forecast's baseline is git status in each worktree, plus node -e "".`);
-    console.table(await measure(bench, createClient({ baseUrl: server.url })));
-  } finally {
-    bench.remove();
-    await server.stop();
-  }
-}
-
-await main().catch((error) => {
-  console.error(errorMessage(error));
-  process.exitCode = 1;
+await onWorkbench(async (bench) => {
+  console.log(
+    `${WORKTREES.length} worktrees of ${FILES} files; medians of ${RUNS}, with the Hall running.`,
+  );
+  console.log(`A forecast's baseline is git status in each worktree, plus node -e "".`);
+  console.table(await measure(bench, createClient({ baseUrl: bench.hallUrl })));
 });

@@ -84,7 +84,7 @@ function Lines({ count, lines }: { count: number; lines?: string[] }): ReactNode
   }
   return (
     <>
-      <pre className="mt-1 font-mono text-xs wrap-anywhere whitespace-pre-wrap">
+      <pre className="mt-1 font-mono text-xs wrap-anywhere whitespace-pre-wrap [font-variant-ligatures:none]">
         {lines.join("\n")}
       </pre>
       {count > lines.length && (

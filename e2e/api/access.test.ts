@@ -16,6 +16,25 @@ const asOwner = (method: string, target: string, body?: object) =>
 
 beforeAll(() => asOwner("POST", "/api/rooms", { name: "shop" }));
 
+test("a Hall that asks for tokens gets no line of code, unless the repository allows it", async () => {
+  const shell = ownersShell();
+  const { main, linked } = shell.makeProject();
+  const source = (value: string) => `function total() {\n  return ${value};\n}\n`;
+  shell.write(`${main}/src/index.ts`, source("sum"));
+  shell.write(`${linked}/src/index.ts`, source("secret"));
+  const reported = async () => {
+    await shell.ok("mycelium forecast", { cwd: main });
+    return shell.ok("mycelium who --json");
+  };
+
+  const plain = await reported();
+  expect(plain).toContain('"symbols":["total"]');
+  expect(plain).not.toContain("secret");
+
+  shell.git(main, "config", "mycelium.shareLines", "true");
+  expect(await reported()).toContain("return secret");
+});
+
 test("an agent elsewhere works by a token from the owner's CLI, until it is revoked", async () => {
   const owner = ownersShell();
   const token = (await owner.ok("mycelium token create --handle ada -r shop --room docs")).trim();

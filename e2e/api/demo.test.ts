@@ -29,7 +29,9 @@ it("plays a genuine and a steamrolled decision and one collision, in a new room 
     expect(tasks.filter((task) => task.claimed_by)).toHaveLength(3);
     expect((await server.call(listMessages, { room, status: "unresolved" })).total).toBe(2);
   }
-  expect((await server.call(listPresences, {})).collisions).toMatchObject([
+  const { collisions, conflicts } = await server.call(listPresences, {});
+  expect(conflicts).toMatchObject([{ files: [{ symbols: ["enqueue"] }] }]);
+  expect(collisions).toMatchObject([
     { reason: "same_worktree", agent_ids: ["demo-backend", "demo-frontend"] },
   ]);
 });

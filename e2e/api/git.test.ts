@@ -69,9 +69,7 @@ test("a hooked edit and a sed edit conflict: both agents are told once, and it c
 
   const check = await as("birch", "forecast --check");
   expect(check.code).toBe(3);
-  expect(check.stdout).toContain(
-    "ash (ash) and birch (birch) conflict in cart.js (total, line 4).",
-  );
+  expect(check.stdout).toContain("ash and birch conflict in cart.js (total, line 4).");
   expect(check.stderr).toMatch(
     /ash \(ash, on “Add tax”\), in cart.js \(total, line 4\)[^]*mycelium peek ash[^]*session create --join/,
   );
@@ -288,7 +286,7 @@ test("an MCP server started in the main checkout follows its agent into a nested
 
   expect((await agent.call("presence", { intent: "Tax" })).collisions).toEqual([]);
   expect((await agent.call("forecast")).conflicts).toEqual([
-    expect.stringContaining("juniper (juniper)"),
+    expect.stringContaining("ivy and juniper conflict in cart.js"),
   ]);
   expect((await agent.call("peek", { agent: "ivy" })).diff).toContain("+  return 2;");
   expect((await agent.call("peek", { agent: "--output=x" })).error.detail).toContain(

@@ -134,9 +134,11 @@ test.each(["HTTP", "stdio"] as const)("revision 2026-07-28 is served over %s", a
   await client.callTool({ name: "memory_write", arguments: { ...note, text: "Hello" } });
 
   expect(client.getInstructions()).toContain("catch_up");
-  expect((await client.listTools()).tools).toEqual(
-    (await (await overHttp()).client.listTools()).tools,
-  );
+  const inCheckout = kind === "stdio" ? ["forecast", "peek"] : [];
+  expect((await client.listTools()).tools).toEqual([
+    ...(await (await overHttp()).client.listTools()).tools,
+    ...inCheckout.map((name) => expect.objectContaining({ name })),
+  ]);
   expect(await client.callTool({ name: "memory_read", arguments: note })).toMatchObject({
     structuredContent: { text: "Hello" },
   });

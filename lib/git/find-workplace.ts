@@ -63,8 +63,16 @@ export function rootOf(commonDir: string): string {
 function gitDirOf(top: string): string | undefined {
   const dotGit = path.join(top, ".git");
   const isLink = statSync(dotGit, { throwIfNoEntry: false })?.isFile();
-  const gitDir = isLink ? pathIn(dotGit) : dotGit;
+  const gitDir = namedGitDir(top) ?? (isLink ? pathIn(dotGit) : dotGit);
   return existsSync(path.join(gitDir, "HEAD")) ? realpathSync.native(gitDir) : undefined;
+}
+
+/** A checkout with no `.git` at all is known to git only by these two variables. */
+export function namedGitDir(top: string): string | undefined {
+  const { GIT_DIR: gitDir, GIT_WORK_TREE: worktree } = process.env;
+  const isNamed =
+    gitDir && worktree && existsSync(worktree) && realpathSync.native(worktree) === top;
+  return isNamed ? path.resolve(gitDir) : undefined;
 }
 
 function isGitDir(folder: string): boolean {

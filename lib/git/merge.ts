@@ -17,6 +17,9 @@ export const MERGE = [
   "--commit",
 ];
 
+/** A command line holds only so many paths. Any beyond them are taken to be in the way. */
+const MAX_SUSPECTS = 200;
+
 export interface MergePreview {
   /** The files that would conflict. Unknown, and so empty, with an old git. */
   readonly conflicts: string[];
@@ -49,7 +52,7 @@ export function previewMerge(
     const uncommitted = dirty
       .map((file) => file.path)
       .filter((file) => touched.has(file) || conflicts.includes(file));
-    const arriving = incoming.filter(({ state }) => state !== "deleted").map((file) => file.path);
+    const arriving = incoming.filter(({ state }) => state === "added").map((file) => file.path);
     const untracked = await findUntrackedAt(git, arriving);
     return { conflicts, inTheWay: [...new Set([...uncommitted, ...untracked])] };
   });
@@ -64,20 +67,19 @@ async function findUntrackedAt(git: Git, paths: readonly string[]): Promise<stri
       return undefined;
     }
   };
-  const tracked = new Set(await git.list(["ls-files", "-z"]));
+
   const folders = [...new Set(paths.flatMap(foldersAbove))];
   const suspects = [
     ...paths.filter(kindOf),
     ...folders.filter((folder) => kindOf(folder) === "file"),
   ];
 
-  const found = suspects
-    .filter((file) => !tracked.has(file))
-    .map(async (file) => {
-      if (kindOf(file) === "file") return [file];
-      return git.list(["ls-files", "--others", "-z", "--", `:(literal)${file}`]);
-    });
-  return (await Promise.all(found)).flat();
+  if (suspects.length === 0) return [];
+
+  // The file system may hold it under another case.
+  const pathspecs = suspects.slice(0, MAX_SUSPECTS).map((file) => `:(literal,icase)${file}`);
+  const found = await git.list(["ls-files", "--others", "-z", "--", ...pathspecs]);
+  return [...found, ...suspects.slice(MAX_SUSPECTS)];
 }
 
 export function refuseIfInTheWay({ inTheWay }: MergePreview, what: string, folder: string): void {

@@ -1,7 +1,7 @@
 import { existsSync, readFileSync } from "node:fs";
 import path from "node:path";
 import type { Environment } from "@/lib/platform/config/paths";
-import { type Checkout, findCheckout, rootOf } from "./find-workplace";
+import { type Checkout, findCheckout, namedGitDir, rootOf } from "./find-workplace";
 import { Git, GitError } from "./run-git";
 
 export interface Branch {
@@ -112,7 +112,9 @@ function locate(
 ): Worktree | undefined {
   const checkout = folders
     .map((folder) =>
-      folder && existsSync(path.join(folder, ".git")) ? findCheckout(folder) : null,
+      folder && (existsSync(path.join(folder, ".git")) || namedGitDir(folder))
+        ? findCheckout(folder)
+        : null,
     )
     .find((found) => found?.commonDir === commonDir);
   if (!checkout) return undefined;

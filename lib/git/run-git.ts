@@ -2,6 +2,7 @@ import { spawn } from "node:child_process";
 import { Semaphore } from "async-mutex";
 import type { Environment } from "@/lib/platform/config/paths";
 import { errorCode } from "@/lib/platform/errors/system-error";
+import { namedGitDir } from "./find-workplace";
 
 /** Git refused, or cannot do what was asked. The message is for the user. */
 export class GitError extends Error {
@@ -87,7 +88,9 @@ export class Git {
   private start(args: readonly string[], options: RunOptions): Promise<GitResult> {
     const { input, maxBytes = Infinity } = options;
     const settings = this.config.flatMap((setting) => ["-c", setting]);
-    const child = spawn("git", ["-C", this.folder, ...settings, ...args], {
+    const gitDir = namedGitDir(this.folder);
+    const place = ["-C", this.folder, ...(gitDir ? ["--git-dir", gitDir, "--work-tree", "."] : [])];
+    const child = spawn("git", [...place, ...settings, ...args], {
       env: { ...this.env, ...options.env } as NodeJS.ProcessEnv,
       stdio: [input === undefined ? "ignore" : "pipe", "pipe", "pipe"],
       windowsHide: true,

@@ -106,7 +106,8 @@ function openLastingFolder(parent: string, commonDir: string): string | undefine
   const folder = path.join(parent, String(generation), hashOf([commonDir, ino, birthtimeMs]));
   try {
     fs.mkdirSync(folder, { recursive: true, mode: 0o700 });
-    fs.accessSync(folder, fs.constants.W_OK);
+    // A sandbox can forbid what the folder's permissions allow, so only a write tells.
+    fs.writeFileSync(path.join(folder, "writable"), "");
     // The last generation may still be in use.
     for (const name of fs.readdirSync(parent).filter((old) => Number(old) < generation - 1)) {
       fs.rmSync(path.join(parent, name), { recursive: true, force: true });

@@ -6,6 +6,7 @@ import {
   describePlace,
   describeSignal,
   explainCollision,
+  isSameProject,
   type Presence,
 } from "@/lib/modules/presence/contract";
 import type { Room } from "@/lib/modules/rooms";
@@ -151,9 +152,9 @@ async function whoIsWorking(
   { handle, grant }: Reader,
 ): Promise<{ collisions: string[]; conflicts: string[]; others: string[] }> {
   const { presences, collisions, conflicts = [] } = await readRoster(context, grant);
-  const project = presences.find((presence) => presence.agent_id === handle)?.root;
+  const own = presences.find((presence) => presence.agent_id === handle);
   const near = presences.filter(
-    (presence) => presence.room === room.name || presence.root === project,
+    (presence) => presence.room === room.name || (own && isSameProject(own, presence)),
   );
   return {
     conflicts: conflicts

@@ -12,6 +12,7 @@ export {
   type Collision,
   DEMO_HOST,
   describePlace,
+  isSameProject,
   placeName,
   type Presence,
   presenceChanged,

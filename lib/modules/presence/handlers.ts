@@ -2,18 +2,19 @@ import { HallError } from "@/lib/platform/errors/hall-error";
 import type { Caller } from "@/lib/platform/operations/caller";
 import type { OutputOf, ParsedInputOf } from "@/lib/platform/operations/define";
 import { type Handlers, implement } from "@/lib/platform/operations/implement";
+import { deriveCollisions } from "./collisions";
 import * as operations from "./operations";
 import type { handshake } from "./operations";
 import { isProject } from "./presence";
 import { projectHandlers } from "./projects/handlers";
-import { closeMission, openMission, readRoster } from "./roster";
+import { closeMission, openMission, readPresences, readRoster } from "./roster";
 import type { PresenceContext } from "./service";
 import type { Sighting } from "./sighting";
 
 export const presenceHandlers: Handlers<PresenceContext> = [
   ...projectHandlers,
   implement(operations.listPresences, (context, { brain, project_id }, { grant }) =>
-    readRoster(context, grant, brain, project_id),
+    readRoster(context, grant, { root: brain, project_id }),
   ),
 
   implement(operations.handshake, (context, input, caller) => {
@@ -55,9 +56,9 @@ async function report(
   });
 
   // An MCP server's agent may be in another worktree, or in a submodule.
-  const project: [] | [string, string?] =
-    isProject(root) && caller.door !== "mcp" ? [root, projectId] : [];
-  const { presences, collisions } = await readRoster(context, caller.grant, ...project);
+  const project = isProject(root) && caller.door !== "mcp" ? { root, project_id: projectId } : {};
+  const presences = await readPresences(context, caller.grant, project);
+  const collisions = deriveCollisions(presences);
   const own = presences.find((presence) => presence.agent_id === agent_id);
   if (!own) {
     throw new HallError(

@@ -79,7 +79,7 @@ export function describePlace({ root, caller_root: worktree }: Presence): string
 }
 
 /** A bare repository inside its project's folder, such as `shop/.bare`, goes by that folder's name. */
-const NAMELESS = /^(\.bare|\.?git|\.repo|(\.?bare|repo)\.git|bare)?$/;
+const NAMELESS = /^(\.(bare|git|repo)(\.git)?)?$/;
 
 /** The last part of a path from any operating system, or a room's name. */
 export function placeName(root: string): string {

@@ -7,45 +7,55 @@ import { HallError } from "@/lib/platform/errors/hall-error";
 import { type Grant, reachesRoom, requireOwnHandle } from "@/lib/platform/operations/grant";
 import { deriveCollisions } from "./collisions";
 import { normaliseRoot } from "./paths";
-import { type Collision, DEMO_HOST, isSameProject, placeName, type Roster } from "./presence";
+import {
+  type Collision,
+  DEMO_HOST,
+  isSameProject,
+  placeName,
+  type Presence,
+  type ProjectAddress,
+  type Roster,
+} from "./presence";
 import { checkoutOf, withVerdict } from "./projects/add-verdicts";
 import { readHeldTasks, readProjects } from "./projects/read-projects";
 import { type PresenceContext, presenceEntry } from "./service";
 import { type PresenceRecord, toPresence } from "./sighting";
 
-/** Everyone in view, or those in one project, in the order that they came. */
+/** The agents and what git says of their worktrees, in all projects or in one. */
 export async function readRoster(
   context: PresenceContext,
   grant: Grant | undefined,
-  brain?: string,
-  projectId?: string | null,
+  project: Partial<ProjectAddress> = {},
 ): Promise<Roster & { collisions: Collision[] }> {
-  const now = new Date();
-  const { ttlMs } = context.presence;
-  const root = brain === undefined ? undefined : normaliseRoot(brain);
-  const project = { root, project_id: projectId };
-
-  const inView = (await recordsInView(context, now, grant))
-    .map((record) => toPresence(record, now, ttlMs))
-    .filter((presence) => !(root ?? projectId) || isSameProject(project, presence))
-    .sort((a, b) => a.first_seen_ms - b.first_seen_ms || a.agent_id.localeCompare(b.agent_id));
+  const presences = await readPresences(context, grant, project);
   const reported = await readProjects(context, grant, project);
-  const taskOf = await readHeldTasks(context, grant);
+  const root = project.root && normaliseRoot(project.root);
 
   return {
-    presences: inView.map((presence) => ({
-      ...presence,
-      task_ref: taskOf(presence.agent_id)?.title ?? null,
-      checkout: checkoutOf(presence, reported.clones),
-    })),
-    collisions: deriveCollisions(inView).map((collision) =>
-      withVerdict(collision, inView, reported),
-    ),
+    presences: presences.map((one) => ({ ...one, checkout: checkoutOf(one, reported.clones) })),
+    collisions: deriveCollisions(presences).map((one) => withVerdict(one, presences, reported)),
     conflicts: reported.conflicts,
     served_brain: root ? { project_root: root, display_name: placeName(root) } : undefined,
-    ttl_ms: ttlMs,
-    now_ms: now.getTime(),
+    ttl_ms: context.presence.ttlMs,
+    now_ms: Date.now(),
   };
+}
+
+/** Everyone in view, or those in one project, in the order that they came. */
+export async function readPresences(
+  context: PresenceContext,
+  grant: Grant | undefined,
+  { root, project_id }: Partial<ProjectAddress>,
+): Promise<Presence[]> {
+  const now = new Date();
+  const project = { root: root && normaliseRoot(root), project_id };
+  const taskOf = await readHeldTasks(context, grant);
+
+  return (await recordsInView(context, now, grant))
+    .map((record) => toPresence(record, now, context.presence.ttlMs))
+    .filter((presence) => !(root ?? project_id) || isSameProject(project, presence))
+    .map((presence) => ({ ...presence, task_ref: taskOf(presence.agent_id)?.title ?? null }))
+    .sort((a, b) => a.first_seen_ms - b.first_seen_ms || a.agent_id.localeCompare(b.agent_id));
 }
 
 /** A token that is kept to some rooms sees itself, and the agents who last called in one of them. */

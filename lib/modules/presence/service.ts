@@ -197,7 +197,9 @@ export function noteActivity(
   // The hook names no room, yet those who share a token's one room must see its edits.
   const onlyRoom = grant?.rooms?.length === 1 ? grant.rooms[0] : undefined;
   const room = typeof input.room === "string" ? roomNameOf(input.room) : onlyRoom;
-  const isStartFolder = workplace && caller.door === "mcp";
+  // A hook, too, names the main checkout for a shell command that runs elsewhere.
+  const isStartFolder =
+    workplace && (caller.door === "mcp" || (caller.door === "hook" && !workplace.callerRoot));
   context.presence.see({ agentId, at: new Date(), calls: 1, workplace, isStartFolder, host, room });
   return () => {
     if (operation.mutates === "files")

@@ -12,7 +12,7 @@ export interface Sighting {
   /** How many calls it stands for. Only one part of each call counts. */
   readonly calls?: number;
   readonly workplace?: Workplace;
-  /** The workplace is only where the agent's MCP server was started. */
+  /** The workplace is only where the agent's client was started. */
   readonly isStartFolder?: boolean;
   readonly host?: string;
   readonly room?: string;

@@ -12,7 +12,8 @@ export function branchName(branch: string): string {
 }
 
 export function describeSide({ branch, agents }: Pick<ConflictSide, "branch" | "agents">): string {
-  return agents.length > 0 ? `${branchName(branch)} (${agents.join(", ")})` : branchName(branch);
+  const [name, holders] = [branchName(branch), agents.join(", ")];
+  return holders && holders !== name ? `${name} (${holders})` : name;
 }
 
 /** Such as `cart.ts (total, lines 4-6)`. Lines are counted in the file of the side at `reader`. */
@@ -92,9 +93,9 @@ export function explainConflict(
     tried && `See theirs: mycelium peek ${quote(peer ?? other.branch)}`,
     ownTask &&
       task?.uid &&
-      `Go second: mycelium plan task edit ${ownTask} --also-after ${task.uid}`,
+      `Or go second: mycelium plan task edit ${ownTask} --also-after ${task.uid}`,
     peer &&
-      `Settle it: mycelium session create --join --topic ${topic} --expect ${quote(seats)} -m "<your way out>"${room ? ` -r ${quote(room)}` : ""}`,
+      `${tried ? "Or settle" : "Settle"} it: mycelium session create --join --topic ${topic} --expect ${quote(seats)} -m "<your way out>"${room ? ` -r ${quote(room)}` : ""}`,
   ];
   const news = tried
     ? `Conflict: git cannot merge your work with that of ${who}, in ${where}.`

@@ -21,6 +21,7 @@ import { explainConflict } from "./describe-conflict";
 import type { reportForecast } from "./operations";
 import { conflictCleared, conflictFound } from "./project";
 import { readHeldTasks, readTeam, toConflict } from "./read-projects";
+import { sweepVisits } from "./visits";
 
 type Report = ParsedInputOf<typeof reportForecast>;
 
@@ -244,6 +245,6 @@ export async function sweepProjects(context: PresenceContext): Promise<void> {
   const { prisma } = context.db;
   const longAgo = new Date(Date.now() - KEEP_MS);
   await forgetClones(context, ({ reportedAt }) => reportedAt < longAgo);
-  await prisma.visit.deleteMany({ where: { seenAt: { lt: longAgo } } });
+  await sweepVisits(context, longAgo);
   await prisma.landingTicket.deleteMany({ where: { expiresAt: { lte: new Date() } } });
 }

@@ -51,6 +51,16 @@ export async function saveVisits(tx: Transaction, visits: Iterable<Visit>): Prom
   }
 }
 
+/** Of the visits that are no longer remembered as work, a worktree needs only its last and its last editor's. */
+export async function sweepVisits({ db }: Context, longAgo: Date): Promise<void> {
+  await db.prisma.$executeRaw`
+    DELETE FROM visits AS old
+    WHERE seen_at < ${longAgo} OR (seen_at < ${new Date(Date.now() - REMEMBER_WORK_MS)} AND EXISTS (
+      SELECT FROM visits AS later
+      WHERE later.path = old.path AND later.host IS NOT DISTINCT FROM old.host
+        AND later.seen_at > old.seen_at AND (old.edited_at IS NULL OR later.edited_at IS NOT NULL)))`;
+}
+
 export async function findLastWorked({ db }: Context, agentId: string): Promise<Visit | null> {
   const visit = await db.cached(["visits"], `last worked ${agentId}`, () =>
     db.prisma.visit.findFirst({
@@ -103,8 +113,8 @@ export interface Place {
 }
 
 /**
- * Who answers for a worktree: the agents that are in it, else the last to be, and whoever last
- * edited it, unless that agent has been gone for an hour and another has come.
+ * Who answers for a worktree: the agents that were last in it together, and its last editor, unless
+ * that one has been gone for an hour. Failing those, whoever passed through it last.
  */
 export function agentsIn(
   place: Place,
@@ -115,18 +125,17 @@ export function agentsIn(
   const newest = visits.toSorted((a, b) => b.seenAt.getTime() - a.seenAt.getTime());
   const lastOf = (agentId: string): Visit | undefined =>
     newest.find((one) => one.agentId === agentId);
-  const isWithin = (visit: Visit | undefined, ms: number): boolean =>
-    now - (visit?.seenAt.getTime() ?? 0) < ms;
 
   const here = newest.filter(
     ({ path, host }) => path === place.path && (!host || host === place.host),
   );
   const stayed = here.filter((visit) => lastOf(visit.agentId) === visit);
-  const holders = stayed.filter((visit, index) => index === 0 || isWithin(visit, ttlMs));
+  const holders = stayed.filter(({ seenAt }) => Number(stayed[0]?.seenAt) - Number(seenAt) < ttlMs);
 
   const [editor] = here
     .filter(({ editedAt }) => editedAt !== null)
     .sort((a, b) => Number(b.editedAt) - Number(a.editedAt));
-  const isAround = editor && (holders.length === 0 || isWithin(lastOf(editor.agentId), HOUR_MS));
-  return [...new Set([...(isAround ? [editor] : []), ...holders].map(({ agentId }) => agentId))];
+  const isAround = editor && now - Number(lastOf(editor.agentId)?.seenAt) < HOUR_MS;
+  const found = editor && (isAround || holders.length === 0) ? [editor, ...holders] : holders;
+  return [...new Set((found.length > 0 ? found : here.slice(0, 1)).map(({ agentId }) => agentId))];
 }

@@ -129,7 +129,7 @@ async function finish(cli: Cli, ids: string[], options: TaskOptions): Promise<vo
   const chosen = await choose(cli, ids, true, options);
   const finished = [];
   for (const [index, { id, text }] of chosen.entries()) {
-    const found = cli.workplace && (await findEvidence(siteOf(cli), room, id));
+    const found = cli.workplace && (await findEvidence(siteOf(cli), { room, id }, handle));
     const task = await cli.client.call(toggleTask, {
       ...found?.evidence,
       room,

@@ -26,7 +26,7 @@ export function planWithEvidence(findSite: () => Promise<Site>): typeof plan {
 
     const { evidence, warning } =
       action === "done" && id
-        ? await findEvidence(site, room, id)
+        ? await findEvidence(site, { room, id }, context.handle())
         : { evidence: { branch: findBranch(worktreeOf(site.workplace)) }, warning: undefined };
     const call: ToolContext["call"] = (operation, fields, seatKey) =>
       context.call(

@@ -11,6 +11,11 @@ export interface Evidence {
   readonly landed?: boolean;
 }
 
+interface TaskAddress {
+  readonly room: string;
+  readonly id: string;
+}
+
 export interface Finding {
   readonly evidence: Evidence;
   readonly warning?: string;
@@ -24,19 +29,15 @@ export interface TaskWorktree {
 }
 
 /** What to record of a task that the caller is finishing. A task can be finished without git. */
-export function findEvidence(site: Site, room: string, id: string): Promise<Finding> {
+export function findEvidence(site: Site, task: TaskAddress, handle: string): Promise<Finding> {
   return unlessGitFails({ evidence: {} }, async () => {
     const repository = await openSite(site);
     const { here, base, branches, worktrees, git } = repository;
     if (!here) return { evidence: {} };
 
-    // Whoever ticks a task from the base's checkout did not do there what was begun on a branch.
-    const task =
-      here.branch === base?.name
-        ? await orFailure((signal) => site.hall.call(getTask, { room, id }, { signal }))
-        : undefined;
-    const begunOn = task && !(task instanceof Error) && task.branch;
-    const branch = begunOn && branches.has(begunOn) ? begunOn : here.branch;
+    const isOnBase = here.branch === base?.name;
+    const branch =
+      (isOnBase && (await findBranchOfWork(site, repository, task, handle))) || here.branch;
     const worktree = branch === here.branch ? here : worktrees.find((one) => one.branch === branch);
 
     const status = worktree && (await readStatus(git.in(worktree.path)));
@@ -53,6 +54,26 @@ export function findEvidence(site: Site, room: string, id: string): Promise<Find
       warning,
     };
   });
+}
+
+/** A task that is ticked from the base's checkout may have been done on a branch. */
+async function findBranchOfWork(
+  site: Site,
+  repository: Repository,
+  address: TaskAddress,
+  handle: string,
+): Promise<string | undefined> {
+  const { base, branches, git } = repository;
+  const [task, known] = await Promise.all([
+    orFailure((signal) => site.hall.call(getTask, address, { signal })),
+    askHall(site),
+  ]);
+  if (!base || task instanceof Error || known instanceof Error) return undefined;
+  if (task.branch && task.branch !== base.name && branches.has(task.branch)) return task.branch;
+
+  const edited = findWorktreeOf(task.claimed_by ?? handle, known, repository)?.branch ?? "";
+  const commit = branches.get(edited);
+  return commit && !(await git.isAncestor(commit, base.commit)) ? edited : undefined;
 }
 
 /**
