@@ -252,7 +252,7 @@ test("a message whose commit is overtaken is still delivered, and by one server 
   const take = async (server: TestServer) =>
     (await server.call(takeInbox, { handle: "lee" })).items.map(({ text }) => text);
 
-  const sql = new pg.Client(postgres.url);
+  const sql = new pg.Client(one.folder.env.DATABASE_URL);
   await sql.connect();
   onTestFinished(() => sql.end());
   // Holds one message's transaction open after it has drawn its numbers.

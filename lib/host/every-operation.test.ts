@@ -311,9 +311,11 @@ describe("what happens in another room", () => {
       to: "owner",
     });
 
-    expect((await reader.try(getQuestion, { id: hidden.id })).status).toBe(404);
-    expect((await reader.try(answerQuestion, { id: hidden.id, text: "Yes" })).status).toBe(404);
-    expect((await reader.try(answerQuestion, { id: others.id, text: "Yes" })).status).toBe(403);
+    const answer = (id: string) => reader.outcome(answerQuestion, { id, text: "Yes" });
+
+    expect(await reader.outcome(getQuestion, { id: hidden.id })).toBe("404 message_not_found");
+    expect(await answer(hidden.id)).toBe("404 message_not_found");
+    expect(await answer(others.id)).toBe("403 wrong_handle");
     expect(await control.call(answerQuestion, { id: hidden.id, text: "Yes" })).toMatchObject({
       answer: { by: "reader" },
     });

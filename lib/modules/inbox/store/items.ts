@@ -98,7 +98,10 @@ export function hasUnread(db: Context["db"], { names }: Reader): Promise<boolean
   });
 }
 
-function toItem(row: Row, { door }: Reader): Item {
+function toItem(row: Row, { door, isPerson }: Reader): Item {
+  // An agent knows how to write back, and is not told so with every message.
+  const isToReplyTo = isPerson && row.kind === "message";
+  const step = isToReplyTo ? { command: `answer ${row.messageId?.slice(0, 8)} TEXT` } : row;
   const metadata = JSON.parse(row.metadata ?? "null") as Record<string, unknown> | null;
   const question = row.kind === "question" ? questionOf({ metadata }) : undefined;
 
@@ -114,7 +117,7 @@ function toItem(row: Row, { door }: Reader): Item {
     about: row.kind === "answer" ? replyOf({ metadata })?.about : undefined,
     task: row.task ?? question?.task,
     options: question?.options,
-    next: wordStep(row, row.room, door),
+    next: wordStep(step, row.room, door),
   };
 }
 
