@@ -73,5 +73,7 @@ function findNearest(name: string, candidates: readonly string[]): string | unde
   const longer = candidates.findLast((each) => addressOf(each).startsWith(address));
   const nearest = closest(address, candidates);
 
-  return longer ?? (distance(address, nearest) <= Math.ceil(address.length / 2) ? nearest : undefined);
+  return (
+    longer ?? (distance(address, nearest) <= Math.ceil(address.length / 2) ? nearest : undefined)
+  );
 }

@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { OWNER } from "@/lib/modules/messages/contract";
 import { defineEvent } from "@/lib/platform/events";
 import type { Effect } from "./delivery";

@@ -24,7 +24,9 @@ async function read(cli: Cli, { wait = 0 }: { wait?: number }): Promise<void> {
 
   cli.show(inbox, [
     inbox.items.length === 0 && (wait > 0 ? `Nothing for you in ${wait} s.` : "Nothing unread."),
-    inbox.items.length === 0 && cli.identity.isPerson && "For what you have read and not answered: mycelium digest",
+    inbox.items.length === 0 &&
+      cli.identity.isPerson &&
+      "For what you have read and not answered: mycelium digest",
     ...inbox.items.map(describeItem),
     inbox.more > 0 && `${count(inbox.more, "more item")} unread. ${cli.next("inbox")}`,
   ]);
