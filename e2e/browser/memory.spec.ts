@@ -231,5 +231,5 @@ test("a long folder is paged, and the reference opens at the route in its addres
   await expect(page.getByRole("link", { name: /^Record/ })).toHaveCount(14);
 
   await visit(page, "/reference#write_memories");
-  await expect(page.locator("#write_memories").getByText("base_hash")).toBeInViewport();
+  await expect(page.locator("#write_memories").getByText("base_hash?")).toBeInViewport();
 });

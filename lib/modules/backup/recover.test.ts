@@ -5,7 +5,7 @@ import path from "node:path";
 import { buildSync } from "esbuild";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
 import { createToken, revokeToken } from "@/lib/modules/access/contract";
-import { getMemory } from "@/lib/modules/memory/contract";
+import { getMemory, purgeHistory } from "@/lib/modules/memory/contract";
 import { eventually, write } from "@/lib/modules/memory/testing/room-files";
 import { listMessages, postMessage } from "@/lib/modules/messages/contract";
 import { deleteRoom } from "@/lib/modules/rooms/contract";
@@ -50,6 +50,11 @@ beforeAll(async () => {
     expect(await listSnapshots(app.hall.paths)).toHaveLength(1);
   });
   await service.takeIfDue();
+
+  // A purge has the snapshots replaced, since they hold what it erased.
+  const [tainted] = await listSnapshots(app.hall.paths);
+  await app.call(purgeHistory, { room: room.name, key: "notes/old" });
+  await eventually(() => expect(fs.existsSync(tainted.file)).toBe(false));
 
   await write(app, room, "notes/old", "We chose SQLite after all.");
   await write(app, room, "notes/new", "Written after the snapshot.");

@@ -1,6 +1,8 @@
-import { mkdir, readdir, rename, rm, stat, statfs } from "node:fs/promises";
+import { existsSync, writeFileSync } from "node:fs";
+import { mkdir, readdir, readFile, rename, rm, stat, statfs } from "node:fs/promises";
 import path from "node:path";
 import { noteLiveTokens } from "@/lib/modules/access";
+import { historyPurged } from "@/lib/modules/memory/contract";
 import type { Paths } from "@/lib/platform/config/paths";
 import type { Context } from "@/lib/platform/context";
 import { readMigrations } from "@/lib/platform/db/migrate";
@@ -70,7 +72,10 @@ export class SnapshotService implements Service {
     await Promise.all([clearWorkFolder(paths), discardDraft(paths)]).catch((error: unknown) =>
       logger.error("What an unfinished backup left could not be removed.", error),
     );
-    if (db.kind === "embedded") this.job.runAfter(LOOK_EVERY_MS);
+    if (db.kind !== "embedded") return;
+
+    this.context.bus.subscribe({ types: [historyPurged.type] }, () => this.notePurge());
+    this.job.runAfter(LOOK_EVERY_MS);
   }
 
   stop(): Promise<void> {
@@ -79,6 +84,7 @@ export class SnapshotService implements Service {
 
   async takeIfDue(): Promise<void> {
     const { db, paths, settings, pacer } = this.context;
+    if (existsSync(purgeMarkIn(paths))) return this.replaceAll();
     if (settings.retention.snapshots === 0) return;
     // One from the future, after a wrong clock, must not put off all the others.
     const ages = (await listSnapshots(paths)).map(({ takenAt }) => Date.now() - takenAt.getTime());
@@ -90,6 +96,26 @@ export class SnapshotService implements Service {
     if (pacer.isBusy && performance.now() - this.dueSince < HOUR_MS) return;
     this.dueSince = undefined;
     await takeSnapshot(this.context);
+  }
+
+  /** The mark is a file, so that a restart before the next look does not lose it. */
+  private notePurge(): void {
+    const { paths, logger } = this.context;
+    try {
+      if (existsSync(paths.snapshots)) writeFileSync(purgeMarkIn(paths), crypto.randomUUID());
+    } catch (error) {
+      logger.error("The snapshots still hold a history that was purged.", error);
+    }
+  }
+
+  /** `recover` must not bring back what was purged. The old ones go once there is a new one. */
+  private async replaceAll(): Promise<void> {
+    const { paths, settings } = this.context;
+    const readMark = (): Promise<string> => readFile(purgeMarkIn(paths), "utf8");
+    const [mark, old] = [await readMark(), await listSnapshots(paths)];
+    if (settings.retention.snapshots > 0) await takeSnapshot(this.context);
+    for (const { file } of old) await rm(file, { force: true });
+    if ((await readMark()) === mark) await rm(purgeMarkIn(paths));
   }
 }
 
@@ -121,6 +147,10 @@ async function requireRoomToWork({ db, paths }: Context): Promise<void> {
   const { bavail, bsize } = await statfs(paths.snapshots);
   if (bavail * bsize >= 3 * bytes) return;
   throw Object.assign(new Error("There is too little space for a snapshot."), { code: "ENOSPC" });
+}
+
+function purgeMarkIn(paths: Paths): string {
+  return path.join(paths.snapshots, "purged");
 }
 
 function draftIn(paths: Paths): string {

@@ -1,7 +1,7 @@
 import type { Room } from "@/lib/modules/rooms";
 import { Prisma } from "@/lib/platform/db/generated/client";
 import { HallError } from "@/lib/platform/errors/hall-error";
-import { namesSoughtBy, resolveLink } from "./format/links";
+import { finderOf, namesSoughtBy, resolveLink } from "./format/links";
 import { type Problem, readStamp } from "./format/note-file";
 import { joinPath } from "./key";
 import type { MemoryView } from "./memory";
@@ -95,7 +95,8 @@ export async function resolveLinks(
     where: { roomId: room.id, names: { hasSome: targets.flatMap(namesSoughtBy) } },
     select: { key: true, names: true },
   });
-  return targets.map((target) => ({ target, key: resolveLink(target, from, notes) ?? null }));
+  const find = finderOf(notes);
+  return targets.map((target) => ({ target, key: resolveLink(target, from, find) ?? null }));
 }
 
 /** Prisma hands `startsWith` to LIKE as it is, wildcards and all. */

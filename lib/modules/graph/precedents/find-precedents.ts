@@ -69,7 +69,7 @@ function findCandidates(
       ) AS found
       GROUP BY serial
     ) AS hit JOIN memories USING (serial)
-    WHERE starts_with(key, 'failed/') OR starts_with(key, 'decisions/')
+    WHERE (starts_with(key, 'failed/') OR starts_with(key, 'decisions/')) AND superseded_by IS NULL
     ORDER BY rarity DESC, updated_at DESC
     LIMIT ${MAX_CANDIDATES}`;
 }

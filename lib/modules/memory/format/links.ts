@@ -15,7 +15,7 @@ export interface Linkable {
   readonly names: readonly string[];
 }
 
-const FENCE = /^[ \t>]*(`{3,}(?!.*`)|~{3,})/;
+const FENCE = /^[ \t>]*(`{3,}(?!`)(?!.*`)|~{3,})/;
 const CODE_SPAN = /``[^\n]*?``|`[^`\n]*`/g;
 const HAS_SCHEME = /^(?:[a-z][a-z\d+.-]*:|\/\/)/i;
 const FOLDER_NOTES = ["index", "_index", "readme"];
@@ -88,6 +88,17 @@ export function namesSoughtBy(target: string): string[] {
   return [whole, nameOf(whole), numberOf(whole)].filter(Boolean);
 }
 
+/** Gives the few notes that a target could lead to, so that resolving many links stays quick. */
+export type NoteFinder = (target: string) => readonly Linkable[];
+
+export function finderOf(notes: readonly Linkable[]): NoteFinder {
+  const byName = new Map<string, Linkable[]>();
+  for (const note of notes) {
+    for (const name of note.names) if (!byName.get(name)?.push(note)) byName.set(name, [note]);
+  }
+  return (target) => namesSoughtBy(target).flatMap((name) => byName.get(name) ?? []);
+}
+
 /**
  * The key that a link leads to: by its path from the note or from the room's top, else as Obsidian
  * finds it, by the end of a path or an alias, else by a title or as in "ADR-12". The nearest wins.
@@ -95,14 +106,11 @@ export function namesSoughtBy(target: string): string[] {
 export function resolveLink(
   target: string,
   fromKey: string,
-  notes: readonly Linkable[],
+  find: NoteFinder,
 ): string | undefined {
   const whole = foldTarget(target);
-  const sought = namesSoughtBy(target);
   const folder = folderOf(fromKey);
-  const candidates = notes
-    .filter(({ names }) => names.some((name) => sought.includes(name)))
-    .sort((a, b) => distance(folder, a.key) - distance(folder, b.key) || (a.key < b.key ? -1 : 1));
+  const candidates = find(target).toSorted((a, b) => distance(folder, a.key) - distance(folder, b.key) || (a.key < b.key ? -1 : 1));
 
   const typed = target.replace(/\.md$/i, "");
   const paths = [
@@ -126,10 +134,10 @@ export function resolveLink(
 export function resolveName(
   name: string,
   fromKey: string,
-  notes: readonly Linkable[],
+  find: NoteFinder,
 ): string | undefined {
-  const others = notes.filter(({ key }) => key !== fromKey);
-  return others.find(({ key }) => key === name)?.key ?? resolveLink(name, fromKey, others);
+  const others = find(name).filter(({ key }) => key !== fromKey);
+  return others.find(({ key }) => key === name)?.key ?? resolveLink(name, fromKey, () => others);
 }
 
 /** The path from one note's folder to another note. */

@@ -39,7 +39,7 @@ const STAMP_FIELDS = ["created_by", "created_at", "updated_at", "updated_by", SP
 const OWN_FIELDS = new Set([...STAMP_FIELDS, "key", "version", "title", "tags", "value_type"]);
 
 const MAX_LABEL_LENGTH = 300;
-const MAX_LABELS = 200;
+const MAX_INLINE_TAGS = 200;
 const ATX_HEADING = /^\s*#{1,6}[ \t]+([^\n]+)/;
 const SETEXT_HEADING = /^\s*([^\n]+)\n {0,3}=+[ \t]*(?:\n|$)/;
 const INLINE_TAG = /(?<=^|\s)#([\p{L}\p{M}\p{N}_/-]{1,100})/gu;
@@ -94,7 +94,7 @@ function toLabel(text: string): string | undefined {
 }
 
 function toLabels(texts: readonly string[]): string[] {
-  return [...new Set(texts.flatMap((text) => toLabel(text) ?? []))].slice(0, MAX_LABELS);
+  return [...new Set(texts.flatMap((text) => toLabel(text) ?? []))];
 }
 
 function labelOf(fields: Fields, name: string): string | undefined {
@@ -123,7 +123,7 @@ export function tagsOf(fields: Fields): string[] {
 function inlineTags(body: string): string[] {
   if (!/#[^\s#]/.test(body)) return [];
   const tags = Array.from(withoutCode(body).matchAll(INLINE_TAG), ([, tag = ""]) => tag);
-  return tags.filter((tag) => /\D/.test(tag));
+  return [...new Set(tags)].filter((tag) => /\D/.test(tag)).slice(0, MAX_INLINE_TAGS);
 }
 
 /** As Obsidian compares tags. */

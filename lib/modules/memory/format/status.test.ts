@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { findLinks, namesOf, resolveLink } from "./links";
+import { finderOf, findLinks, namesOf, resolveLink } from "./links";
 import { parseNote } from "./note";
 
 const front = (yaml) => `---\n${yaml}\n---\nBody`;
@@ -75,5 +75,5 @@ test.each([
     key,
     names: namesOf(key, undefined, key === "decisions/db" ? ["The Store"] : []),
   }));
-  expect(resolveLink(target, "work/x", notes)).toBe(key);
+  expect(resolveLink(target, "work/x", finderOf(notes))).toBe(key);
 });

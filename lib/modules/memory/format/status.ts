@@ -12,6 +12,8 @@ export interface Status {
 export const REPLACED_BY_FIELDS = ["supersededby", "supercededby", "replacedby", "obsoletedby"];
 const REPLACES_FIELDS = ["supersedes", "supercedes", "replaces", "obsoletes"];
 
+/** A status is near the top of a note, or was added at its end. */
+const LINES_READ = { first: 300, last: 30 };
 const MAX_LINE_LENGTH = 1000;
 const MAX_NAME_LENGTH = 500;
 const MAX_REPLACED = 64;
@@ -74,7 +76,9 @@ function readLines(body: string): { statuses: string[]; prose: string[] } | unde
   let statusCount = 0;
   let previous = "";
 
-  for (const typed of withoutFences(body).split("\n")) {
+  const lines = withoutFences(body).split("\n");
+  const skipped = Math.max(0, lines.length - LINES_READ.first - LINES_READ.last);
+  for (const typed of lines.toSpliced(LINES_READ.first, skipped)) {
     const [, level = "", heading] = HEADING.exec(typed) ?? [];
     const line = plain(heading ?? typed);
     const status = STATUS_LINE.exec(line)?.[1];

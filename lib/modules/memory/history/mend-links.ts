@@ -1,7 +1,7 @@
 import {
   findLinks,
   followPath,
-  type Linkable,
+  type NoteFinder,
   type NoteLink,
   relativePath,
   resolveLink,
@@ -14,8 +14,8 @@ export interface Move {
   readonly from: string;
   readonly to: string;
   /** The room's notes, before the move and after it. */
-  readonly before: readonly Linkable[];
-  readonly after: readonly Linkable[];
+  readonly before: NoteFinder;
+  readonly after: NoteFinder;
 }
 
 /**
@@ -57,13 +57,13 @@ export function mendLinks(text: string, key: string, status: Status, move: Move)
 function resolvePath(
   target: string,
   fromKey: string,
-  notes: readonly Linkable[],
+  find: NoteFinder,
 ): string | undefined {
   const path = followPath(
     target.startsWith("/") ? "" : folderOf(fromKey),
     target.replace(/\.md$/i, ""),
   );
-  return notes.find(({ key }) => key === path)?.key;
+  return find(target).find(({ key }) => key === path)?.key;
 }
 
 /** In the style of the old target: a bare name, a path from the top or a relative one. */

@@ -5,7 +5,7 @@ import { HallError } from "@/lib/platform/errors/hall-error";
 import { foldFileName } from "@/lib/platform/files/file-identity";
 import type { OutputOf, ParsedInputOf } from "@/lib/platform/operations/define";
 import { splitFrontmatter } from "../format/frontmatter";
-import { namesOf } from "../format/links";
+import { finderOf, namesOf } from "../format/links";
 import { textOf } from "../format/note";
 import { stampHeader } from "../format/stamp-header";
 import { folderOf, joinPath } from "../key";
@@ -76,7 +76,7 @@ async function move(
   const { title, aliases } = old.source.note;
   const renamed = { key: to, names: namesOf(to, title, aliases) };
   const after = before.map((note) => (note.key === from ? renamed : note));
-  const change = { from, to, before, after };
+  const change = { from, to, before: finderOf(before), after: finderOf(after) };
 
   const mended = await mendOthers(
     context,

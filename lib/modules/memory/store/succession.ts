@@ -2,10 +2,10 @@ import type { Room } from "@/lib/modules/rooms";
 import type { Database } from "@/lib/platform/db/database";
 import { Prisma } from "@/lib/platform/db/generated/client";
 import { asJson } from "@/lib/platform/db/steps";
-import { namesSoughtBy, resolveName } from "../format/links";
+import { finderOf, namesSoughtBy, resolveName } from "../format/links";
 import type { MemoryRow } from "./memory-rows";
 
-export type Ranked = Pick<MemoryRow, "key" | "names" | "replacedBy" | "replaces" | "supersededBy">;
+type Claimant = Pick<MemoryRow, "key" | "names" | "replacedBy" | "replaces" | "supersededBy">;
 
 /** A note's successor by its key: null for one that holds, and empty where none is named. */
 export type Successors = ReadonlyMap<string, string | null>;
@@ -21,10 +21,10 @@ const COLUMNS = Prisma.raw(
 export async function findNewSuccessors(
   db: Database,
   room: Room,
-  rows: readonly Ranked[],
+  rows: readonly Claimant[],
   removed: readonly string[],
 ): Promise<Map<string, { before: string | null; after: string | null }>> {
-  const select = (condition: Prisma.Sql): Promise<Ranked[]> =>
+  const select = (condition: Prisma.Sql): Promise<Claimant[]> =>
     db.query(
       Prisma.sql`SELECT ${COLUMNS} FROM memories WHERE room_id = ${room.id} AND ${condition}`,
     );
@@ -51,17 +51,18 @@ export async function findNewSuccessors(
 }
 
 /** A note's own word on what replaced it comes before another's claim to have done so. */
-export function findSuccessors(notes: readonly Ranked[]): Successors {
+function findSuccessors(notes: readonly Claimant[]): Successors {
+  const find = finderOf(notes);
   const successors = new Map<string, string>();
   for (const { key, replacedBy } of notes) {
     if (replacedBy === null) continue;
-    const successor = resolveName(replacedBy, key, notes) ?? replacedBy;
+    const successor = resolveName(replacedBy, key, find) ?? replacedBy;
     if (successor !== key) successors.set(key, successor);
   }
 
   for (const { key, replaces } of notes.toSorted((a, b) => (a.key < b.key ? 1 : -1))) {
     for (const name of replaces) {
-      const old = resolveName(name, key, notes);
+      const old = resolveName(name, key, find);
       const isFree = old !== undefined && !successors.get(old);
       if (isFree && !leadsTo(successors, key, old)) successors.set(old, key);
     }

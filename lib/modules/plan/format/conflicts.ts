@@ -45,10 +45,13 @@ export function readAroundConflicts<Reading extends { items: readonly ChecklistI
     hide(end, end);
   }
 
-  const sideOf = ({ line }: ChecklistItem): number | undefined => {
-    const at = conflicts.findIndex(({ start, end }) => start < line && line < end);
-    return at === -1 ? undefined : 2 * at + Number(line > (conflicts[at]?.middle ?? 0));
-  };
+  // The sides of a conflict are 2n and 2n + 1.
+  const sides: number[] = [];
+  for (const [at, { start, middle, end }] of conflicts.entries()) {
+    for (let line = start; line < end; line++) sides[line] = 2 * at + Number(line > middle);
+  }
+  const sideOf = ({ line }: ChecklistItem): number | undefined => sides[line];
+
   const { items } = parse(lines.join("\n"));
   const rank = (item: ChecklistItem): number =>
     item.box !== "open" ? 0 : sideOf(item) === undefined ? 1 : 2;
@@ -75,14 +78,11 @@ export function readAroundConflicts<Reading extends { items: readonly ChecklistI
   const unpaired = reading.items.filter(
     (item) => sideOf(item) !== undefined && !paired.has(item.line),
   );
-  const isInDoubt = (item: ChecklistItem): boolean =>
-    unpaired.includes(item) &&
-    unpaired.some(
-      (other) =>
-        sideOf(other) === ((sideOf(item) ?? 0) ^ 1) && !(item.writtenUid && other.writtenUid),
-    );
-  const marked = reading.items.map((item) =>
-    isInDoubt(item) ? { ...item, isInConflict: true } : item,
+  const withAny = new Set(unpaired.map(sideOf));
+  const withNameless = new Set(unpaired.filter(({ writtenUid }) => !writtenUid).map(sideOf));
+  const inDoubt = new Set(
+    unpaired.filter((item) => (item.writtenUid ? withNameless : withAny).has((sideOf(item) ?? 0) ^ 1)),
   );
+  const marked = reading.items.map((item) => (inDoubt.has(item) ? { ...item, isInConflict: true } : item));
   return { ...reading, items: marked };
 }

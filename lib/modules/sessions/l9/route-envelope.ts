@@ -1,6 +1,7 @@
 import { randomUUID } from "node:crypto";
 import { MEDIATOR_HANDLE } from "@/lib/modules/access/contract";
 import { findConcepts } from "@/lib/modules/graph";
+import { describeSuccessor } from "@/lib/modules/memory/contract";
 import { type Channel, requireChannel, requireRoom } from "@/lib/modules/rooms";
 import { toDisplayName } from "@/lib/modules/rooms/contract";
 import { searchRoom } from "@/lib/modules/search";
@@ -71,6 +72,7 @@ async function answerQuery(
     key: memory.key,
     snippet,
     score,
+    status: describeSuccessor(memory),
   }));
 
   const asker = senderOf(posted);
