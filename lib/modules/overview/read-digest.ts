@@ -166,6 +166,7 @@ async function findDecided(
     key: { startsWith: "decisions/" },
     updatedAt: { gt: since },
     updatedBy: { not: MEDIATOR_HANDLE },
+    supersededBy: null,
   };
   const { memory } = context.db.prisma;
   const notes = await memory.findMany({
@@ -187,7 +188,16 @@ async function findDecided(
   }));
   const noteCount = notes.length < MOST_LINES ? notes.length : await memory.count({ where });
 
-  return toPart([...agreed.map(agreementLine), ...noteLines], agreed.length + noteCount);
+  const superseded = await memory.findMany({
+    where: { roomId, folder: "decisions", updatedAt: { gt: since }, supersededBy: { not: null } },
+    select: { key: true },
+  });
+  const agreementLines = agreed.map((session) => {
+    const isSuperseded = superseded.some(({ key }) => key.endsWith(`-${session.short_id}`));
+    return { ...agreementLine(session), ...(isSuperseded ? { note: "superseded" } : {}) };
+  });
+
+  return toPart([...agreementLines, ...noteLines], agreed.length + noteCount);
 }
 
 function agreementLine(session: SessionSummary): DigestLine {

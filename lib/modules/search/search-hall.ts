@@ -1,3 +1,4 @@
+import { folderOf } from "@/lib/modules/memory/contract";
 import { findRooms, requireRoom, type Room } from "@/lib/modules/rooms";
 import { HallError } from "@/lib/platform/errors/hall-error";
 import type { OutputOf, ParsedInputOf } from "@/lib/platform/operations/define";
@@ -38,7 +39,10 @@ export async function searchRooms(
     found.push(...(await searchItems(context, rooms, request, mode)));
   }
 
+  // A plan's file would only repeat the tasks that were found in it.
+  const withTasks = new Set(found.filter(({ kind, weak }) => kind === "task" && !weak).map(({ room_name }) => room_name));
   const results = found
+    .filter(({ kind, id, room_name }) => kind !== "note" || folderOf(id) !== "plan" || !withTasks.has(room_name))
     .filter(({ similarity }) => similarity === null || similarity >= (request.min_similarity ?? -1))
     .sort((a, b) => b.score - a.score)
     .slice(0, request.limit);

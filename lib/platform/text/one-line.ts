@@ -9,6 +9,7 @@ export function clip(text: string, maxLength: number): string {
   return `${text.slice(0, maxLength - 1).replace(/\p{Surrogate}$/u, "")}…`;
 }
 
+const COMMENT = /<!--[^<>]*-->/g;
 const LINK = /!?\[([^[\]\n]*)\]\([^()\s]*\)/g;
 const LINE_MARKS = /^[ \t]*(#{1,6} |[-*+] \[[ xX]\] |```.*|\|[-:| ]+$)/gm;
 const BOLD = /\*\*(?=[^\s/*])([^*\n]+)\*\*/g;
@@ -16,6 +17,7 @@ const BOLD = /\*\*(?=[^\s/*])([^*\n]+)\*\*/g;
 /** Markdown that was cut at any point cannot be parsed, but its loudest marks can go. */
 export function withoutMarks(markdown: string): string {
   return markdown
+    .replace(COMMENT, "")
     .replace(LINK, "$1")
     .replace(LINE_MARKS, "")
     .replace(BOLD, "$1")
