@@ -1,7 +1,7 @@
 import { FileText, MessageSquare, SquareCheck } from "lucide-react";
 import type { ReactNode } from "react";
 import { SuccessorBadge } from "@/components/memory/memory-row";
-import { channelHref, memoryHref, messageHref, roomHref } from "@/components/ui/hrefs";
+import { channelHref, memoryHref, messageHref, taskHref } from "@/components/ui/hrefs";
 import { Link } from "@/components/ui/link";
 import { Ago } from "@/components/ui/time";
 import { nameOf } from "@/lib/modules/memory/contract";
@@ -51,6 +51,6 @@ export function FoundRow({ found, onOpen }: { found: Found; onOpen: () => void }
 
 function hrefOf({ kind, id, room_name: room }: Found): string {
   if (kind === "note") return memoryHref(room, id);
-  if (kind === "task") return `${roomHref(room)}/plan?task=${id}`;
+  if (kind === "task") return taskHref(room, id);
   return room === roomNameOf(room) ? messageHref(room, id) : channelHref(room);
 }

@@ -15,7 +15,11 @@ const write = (room, notes) =>
   });
 const read = async (room, key) => (await server.call(getMemory, { room, key })).content_text;
 const tasksOf = async (room) =>
-  (await server.call(getPlan, { room })).tasks.map(({ uid, title, after }) => ({ uid, title, after }));
+  (await server.call(getPlan, { room })).tasks.map(({ uid, title, after }) => ({
+    uid,
+    title,
+    after,
+  }));
 
 test("a room goes with its repository to a clone, and both sides' changes come together", async () => {
   const shell = new Shell(server.url);
@@ -43,8 +47,14 @@ test("a room goes with its repository to a clone, and both sides' changes come t
   expect(await tasksOf(theirs)).toEqual(await tasksOf(room));
   expect(await inSecond("room export")).toMatchObject({ written: [], removed: [] });
 
-  await write(room, { "decisions/db": "We use SQLite on Mondays.", "context/clash": "Deploy weekly." });
-  await write(theirs, { "decisions/db": "We use Postgres on Fridays.", "context/clash": "Deploy never." });
+  await write(room, {
+    "decisions/db": "We use SQLite on Mondays.",
+    "context/clash": "Deploy weekly.",
+  });
+  await write(theirs, {
+    "decisions/db": "We use Postgres on Fridays.",
+    "context/clash": "Deploy never.",
+  });
   await inSecond("memory mv context/old context/new");
   await inSecond("room export");
   shell.git(second, "commit", "-am", "Change");
@@ -63,7 +73,12 @@ test("a room goes with its repository to a clone, and both sides' changes come t
 
   // An old checkout has nothing to add, and takes nothing away.
   shell.git(first, "checkout", "-f", "HEAD~2");
-  expect(await inFirst("room import")).toMatchObject({ updated: [], merged: [], conflicts: [], deleted: [] });
+  expect(await inFirst("room import")).toMatchObject({
+    updated: [],
+    merged: [],
+    conflicts: [],
+    deleted: [],
+  });
 });
 
 test("history, and a search of several rooms, at the command line", async () => {
@@ -72,9 +87,13 @@ test("history, and a search of several rooms, at the command line", async () => 
   await write(room, { "context/pay": "Payments use Stripe." });
   await write(other, { "context/fur": "Zebras have a stripe or two." });
 
-  expect((await shell.run("mycelium memory set context/pay asdf -H bo")).stderr).toContain("which you had not read");
+  expect((await shell.run("mycelium memory set context/pay asdf -H bo")).stderr).toContain(
+    "which you had not read",
+  );
   expect(await shell.ok("mycelium memory history context/pay")).toMatch(/^v2 +bo.*\nv1 +ada/);
-  expect(await shell.ok("mycelium memory diff context/pay")).toContain("-Payments use Stripe.\n+asdf");
+  expect(await shell.ok("mycelium memory diff context/pay")).toContain(
+    "-Payments use Stripe.\n+asdf",
+  );
   await shell.ok("mycelium memory restore context/pay --version 1");
   expect(await shell.ok("mycelium memory get context/pay --version 2")).toBe("asdf\n");
 

@@ -40,9 +40,14 @@ export async function searchRooms(
   }
 
   // A plan's file would only repeat the tasks that were found in it.
-  const withTasks = new Set(found.filter(({ kind, weak }) => kind === "task" && !weak).map(({ room_name }) => room_name));
+  const withTasks = new Set(
+    found.filter(({ kind, weak }) => kind === "task" && !weak).map(({ room_name }) => room_name),
+  );
   const results = found
-    .filter(({ kind, id, room_name }) => kind !== "note" || folderOf(id) !== "plan" || !withTasks.has(room_name))
+    .filter(
+      ({ kind, id, room_name }) =>
+        kind !== "note" || folderOf(id) !== "plan" || !withTasks.has(room_name),
+    )
     .filter(({ similarity }) => similarity === null || similarity >= (request.min_similarity ?? -1))
     .sort((a, b) => b.score - a.score)
     .slice(0, request.limit);

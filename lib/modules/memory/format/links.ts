@@ -103,14 +103,12 @@ export function finderOf(notes: readonly Linkable[]): NoteFinder {
  * The key that a link leads to: by its path from the note or from the room's top, else as Obsidian
  * finds it, by the end of a path or an alias, else by a title or as in "ADR-12". The nearest wins.
  */
-export function resolveLink(
-  target: string,
-  fromKey: string,
-  find: NoteFinder,
-): string | undefined {
+export function resolveLink(target: string, fromKey: string, find: NoteFinder): string | undefined {
   const whole = foldTarget(target);
   const folder = folderOf(fromKey);
-  const candidates = find(target).toSorted((a, b) => distance(folder, a.key) - distance(folder, b.key) || (a.key < b.key ? -1 : 1));
+  const candidates = find(target).toSorted(
+    (a, b) => distance(folder, a.key) - distance(folder, b.key) || (a.key < b.key ? -1 : 1),
+  );
 
   const typed = target.replace(/\.md$/i, "");
   const paths = [
@@ -131,11 +129,7 @@ export function resolveLink(
 }
 
 /** A status names another note by its key, else as a link does. */
-export function resolveName(
-  name: string,
-  fromKey: string,
-  find: NoteFinder,
-): string | undefined {
+export function resolveName(name: string, fromKey: string, find: NoteFinder): string | undefined {
   const others = find(name).filter(({ key }) => key !== fromKey);
   return others.find(({ key }) => key === name)?.key ?? resolveLink(name, fromKey, () => others);
 }

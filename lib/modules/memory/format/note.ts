@@ -55,7 +55,7 @@ export function parseNote(text: string): Note {
     body: withoutFinalNewline(body),
     title: labelOf(fields, spellingsOf(fields, "title")[0] ?? "title") ?? openingHeading(body),
     tags: tagsOf(fields),
-    otherTags: toLabels([...valuesOf(fields, "categories"), ...(isObject ? [] : inlineTags(body))]),
+    otherTags: otherTagsOf(fields, isObject ? "" : body),
     aliases: toLabels(listOf(fields, "aliases", "alias")),
     description: [...fields]
       .flatMap(([name, value]) => (OWN_FIELDS.has(name) && !isForeign(name, value) ? [] : value))
@@ -118,6 +118,13 @@ function listOf(fields: Fields, ...names: string[]): string[] {
 
 export function tagsOf(fields: Fields): string[] {
   return toLabels(listOf(fields, "tags", "tag").map((tag) => tag.replace(/^\s*#(?=\p{L})/u, "")));
+}
+
+function otherTagsOf(fields: Fields, body: string): string[] {
+  // To Obsidian and Jekyll, `tags: a b` is two tags.
+  const line = fields.get("tags");
+  const words = typeof line === "string" && !line.includes(",") ? line.split(" ") : [];
+  return toLabels([...words, ...valuesOf(fields, "categories"), ...inlineTags(body)]);
 }
 
 function inlineTags(body: string): string[] {

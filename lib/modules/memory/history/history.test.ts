@@ -275,6 +275,7 @@ describe("frontmatter", () => {
     const tagged = [
       "---\ntags: [Alpha]\n---\n",
       "---\nTags: alpha/sub\n---\n",
+      "---\ntags: beta alpha\n---\n",
       '---\ntag: "#beta #alpha"\n---\n',
       "---\ncategories:\n  - alpha\n---\n",
       '+++\ntags = [\n  "alpha",\n]\n[params]\nx = 1\n+++\n',
@@ -288,7 +289,9 @@ describe("frontmatter", () => {
 
     const request = { room: room.name, query: "walrus", mode: "keyword", tags_filter: ["ALPHA"] };
     const { results } = await app.call(searchMemories, request);
-    expect(results.map(({ memory }) => Number(memory.key)).sort()).toEqual([...tagged.keys()]);
+    expect(results.map(({ memory }) => Number(memory.key)).sort((a, b) => a - b)).toEqual([
+      ...tagged.keys(),
+    ]);
   });
 });
 

@@ -54,11 +54,7 @@ export function mendLinks(text: string, key: string, status: Status, move: Move)
 }
 
 /** As an editor or a git host follows a link, which is stricter than the Hall. */
-function resolvePath(
-  target: string,
-  fromKey: string,
-  find: NoteFinder,
-): string | undefined {
+function resolvePath(target: string, fromKey: string, find: NoteFinder): string | undefined {
   const path = followPath(
     target.startsWith("/") ? "" : folderOf(fromKey),
     target.replace(/\.md$/i, ""),

@@ -78,7 +78,9 @@ export async function readVersion(
 ): Promise<MemoryView> {
   const current = await findMemory(context, room, key);
   if (current?.version === version) return current;
-  return presentMemory(room, await requireVersion(context, room, current?.key ?? key, version));
+  const past = await requireVersion(context, room, current?.key ?? key, version);
+  const supersededBy = current?.superseded && (current.superseded_by ?? "");
+  return presentMemory(room, { ...past, supersededBy });
 }
 
 /** The newest version that is kept, or the newest before `before`. The index must be up to date. */

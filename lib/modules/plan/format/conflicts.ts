@@ -81,8 +81,12 @@ export function readAroundConflicts<Reading extends { items: readonly ChecklistI
   const withAny = new Set(unpaired.map(sideOf));
   const withNameless = new Set(unpaired.filter(({ writtenUid }) => !writtenUid).map(sideOf));
   const inDoubt = new Set(
-    unpaired.filter((item) => (item.writtenUid ? withNameless : withAny).has((sideOf(item) ?? 0) ^ 1)),
+    unpaired.filter((item) =>
+      (item.writtenUid ? withNameless : withAny).has((sideOf(item) ?? 0) ^ 1),
+    ),
   );
-  const marked = reading.items.map((item) => (inDoubt.has(item) ? { ...item, isInConflict: true } : item));
+  const marked = reading.items.map((item) =>
+    inDoubt.has(item) ? { ...item, isInConflict: true } : item,
+  );
   return { ...reading, items: marked };
 }
