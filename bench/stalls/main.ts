@@ -17,6 +17,8 @@ import { probeDuring, runProbe } from "./probe";
 const LONGEST_STALL_MS = 250;
 /** After this, the edit hook gives up. */
 const HOOK_PATIENCE_MS = 1500;
+/** For V8 to finish compiling the database, which takes a core for a few seconds after a start. */
+const SETTLE_MS = 5000;
 
 /** Starts the embedding model and the graph's thread, as any day's work has. */
 async function warmUp(hall: Connection): Promise<void> {
@@ -67,6 +69,7 @@ async function main(): Promise<void> {
 
   try {
     await warmUp(hall);
+    await setTimeout(SETTLE_MS);
     const quietMs = median((await probeDuring(hall.url, () => setTimeout(1000))).health);
     console.log(
       `The slowest health call (limit ${LONGEST_STALL_MS} ms), its ratio to a quiet one (${quietMs.toFixed(1)} ms), and the slowest edit report (limit ${HOOK_PATIENCE_MS} ms)`,

@@ -8,13 +8,13 @@ import { findNewlyReady, withSteps } from "./state";
 import { recordNews } from "./store/changes";
 import { isLive, type LoadedPlan, reloadPlan, withPlan } from "./store/load-plan";
 
-/** Gives each of a holder's live claims its full time again. A lapsed one stays lapsed. */
-export async function renewClaims(context: Context, handle: string): Promise<void> {
+/** Gives each of these holders' live claims its full time again. A lapsed one stays lapsed. */
+export async function renewClaims(context: Context, ...handles: string[]): Promise<void> {
   await context.downtime.settle();
   const now = new Date();
   await context.db.query(Prisma.sql`
     UPDATE claims SET expires_at = ${now}::timestamptz + ttl_ms * interval '1 millisecond'
-    WHERE handle = ${handle} AND line IS NOT NULL AND expires_at > ${now}`);
+    WHERE handle = ANY (${handles}::text[]) AND line IS NOT NULL AND expires_at > ${now}`);
 }
 
 /** No claim gets more than its full time, as one would that was taken just before a kill. */
@@ -71,7 +71,7 @@ export class ClaimRenewer implements Service {
     const renewActive = async (): Promise<void> => {
       const handles = [...this.active];
       this.active.clear();
-      for (const handle of handles) await renewClaims(context, handle);
+      if (handles.length > 0) await renewClaims(context, ...handles);
     };
     this.job = new BackgroundJob(renewActive, (error) =>
       context.logger.error("Claims could not be renewed.", error),

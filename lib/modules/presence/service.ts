@@ -23,6 +23,8 @@ const THROTTLE_MS = 5000;
 const NEWS_DELAY_MS = 30;
 /** A burst of writes to a room is one piece of news. */
 const WRITES_GATHER_MS = 300;
+/** The mutex's priority for work that a call waits for. In a burst, every agent has a write queued. */
+const FOR_A_CALLER = 1;
 
 const RECORDS = Prisma.sql`
   SELECT agent_id AS "agentId", root, caller_root AS "callerRoot", project_id AS "projectId", host, room,
@@ -108,12 +110,12 @@ class PresenceService implements Service {
         }
       }
       return [...records.values()].filter((record) => isAlive(record, now, this.ttlMs));
-    });
+    }, FOR_A_CALLER);
   }
 
   /** Stores what an agent has been told of, and resolves to the part that is new to it. */
   async markTold(agentId: string, keys: readonly string[]): Promise<string[]> {
-    await this.write(agentId);
+    await this.write(agentId, FOR_A_CALLER);
     return this.context.db.withLock(`presence:${agentId}`, async () => {
       const { presence } = this.context.db.prisma;
       const before = await presence.findUnique({ where: { agentId }, select: { toldOf: true } });
@@ -137,7 +139,7 @@ class PresenceService implements Service {
     this.throttles.set(agentId, { dueAt, timer });
   }
 
-  private write(agentId: string): Promise<void> {
+  private write(agentId: string, priority = 0): Promise<void> {
     return this.mutex.runExclusive(async () => {
       const queue = this.unwritten.get(agentId);
       this.unwritten.delete(agentId);
@@ -148,7 +150,7 @@ class PresenceService implements Service {
       } catch (error) {
         this.context.logger.error(`A sighting of ${agentId} could not be recorded.`, error);
       }
-    });
+    }, priority);
   }
 
   private async placed(agentId: string, sightings: Sighting[]): Promise<Sighting[]> {
