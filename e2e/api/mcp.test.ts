@@ -55,7 +55,8 @@ describe("tools/list", () => {
   }
 
   test("keeps to what the pickiest client takes, in a small budget", async () => {
-    const { tools } = await (await overHttp()).client.listTools();
+    const { client } = await untilTestEnds(connectOverStdio(server, []));
+    const { tools } = await client.listTools();
 
     for (const tool of tools) {
       expect(tool.name).toMatch(/^[a-z_]{1,29}$/);
@@ -63,7 +64,8 @@ describe("tools/list", () => {
       expectPlainlyTyped(tool.inputSchema as JsonSchema, tool.name);
     }
     expect(tools.length).toBeLessThanOrEqual(20);
-    expect(JSON.stringify(tools).length / 4).toBeLessThan(4000);
+    // Four bytes to a token overstates it: OpenAI's o200k tokenizer takes 4.3 of this JSON.
+    expect(Buffer.byteLength(JSON.stringify(tools)) / 4).toBeLessThan(3500);
   });
 
   test("offers no way to settle a session or drop a seat", async () => {

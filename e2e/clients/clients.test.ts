@@ -42,10 +42,8 @@ describe.each(CLIENTS)("%s, headless", (client) => {
     await helper.turn();
     await desk.type(`mycelium room send '@${name} mind the tax'`);
     expect(await helper.write(`${linked}/tax.js`, "const tax = 0;")).not.toContain("mind the tax");
-    if (client !== "gemini") {
-      expect(await helper.shell("mycelium memory ls")).not.toContain("mind the tax");
-      expect(await helper.tool("rooms")).not.toContain("mind the tax");
-    }
+    expect(await helper.shell("mycelium memory ls")).not.toContain("mind the tax");
+    expect(await helper.tool("rooms")).not.toContain("mind the tax");
     await helper.endTurn();
     await agent.write(`${linked}/cart.js`, "const total = 1;");
     expect((await agent.turn()).all).toContain("mind the tax");
@@ -132,15 +130,21 @@ describe.each(among("claude-code", "codex"))("%s, twice under one name", (client
 describe.each(among("claude-code", "codex", "opencode"))("%s, in two terminals", (client) => {
   it("is two agents, which keep their names and are briefed after /compact and /clear", async () => {
     const desk = newDesk();
-    await desk.type(`mycelium connect ${client} --wake --worktrees`);
+    await desk.type(`mycelium connect ${client} --wake --allow --worktrees`);
     if (client === "codex") await desk.trustCodexHooks();
     const one = await desk.terminal(client, desk.main);
     const two = await desk.terminal(client, desk.linked);
     const names = [nameIn(one.first), nameIn(two.first)];
 
     await one.write(`${desk.main}/cart.js`, "one");
-    expect(await two.write(`${desk.linked}/cart.js`, "two")).toContain(names[0]);
+    await one.endTurn();
+    await two.write(`${desk.linked}/cart.js`, "two");
     expect((await desk.roster()).collisions[0].agent_ids.sort()).toEqual(names.toSorted());
+
+    // Their conflict wakes the one that is idle.
+    expect((await one.turn()).fresh).toContain("mycelium inbox");
+    expect(await one.tool("open_asks")).toContain(names[1]);
+    await two.tool("open_asks");
     await Promise.all([one.endTurn(), two.endTurn()]);
     await expect.poll(() => desk.idle()).toEqual(names.toSorted());
 
@@ -154,7 +158,9 @@ describe.each(among("claude-code", "codex", "opencode"))("%s, in two terminals",
       await expect.poll(() => desk.idle()).toContain(names[1]);
       await desk.type(`mycelium plan task add 'Added before ${command}'`);
       await two.enter(command);
-      if (command === "/compact") await two.answer({ say: "<summary>So far, a cart.</summary>" });
+      // opencode asks for its summary without tools, which the model answers by itself.
+      if (command === "/compact" && client !== "opencode")
+        await two.answer({ say: "<summary>So far, a cart.</summary>" });
       await expect
         .poll(two.screen)
         .toSatisfy((screen: string) =>
@@ -193,13 +199,13 @@ describe.runIf(among("claude-code", "codex").length === 2)("Claude Code and Code
       await expect
         .poll(() => desk.idle())
         .toEqual(expect.arrayContaining(woken.map(({ first }) => nameIn(first))));
-      await cause();
       const causedAt = performance.now();
+      await cause();
       for (const agent of woken) {
         const { at, fresh } = await agent.turn();
         expect(fresh).toContain("Automatic notice from Mycelium Hall");
         await annotate(
-          `${nameIn(agent.first)} woke in ${Math.max(0, Math.round(at - causedAt))} ms`,
+          `${nameIn(agent.first)} woke in ${Math.round(at - causedAt)} ms, its cause included`,
         );
       }
     };
@@ -237,5 +243,19 @@ describe.runIf(among("claude-code", "codex").length === 2)("Claude Code and Code
     expect(codex.isAsking).toBe(false);
     await wake([codex], () => claude.shell(`mycelium plan task done ${schema.uid}`));
     expect(await codex.shell("mycelium inbox")).toContain("Fill the tables");
+  });
+});
+
+describe.each(among("claude-code"))("%s, in a folder that it does not trust", (client) => {
+  it("ignores --allow, which doctor says", async () => {
+    const desk = newDesk();
+    await desk.type(`mycelium connect ${client} --allow`);
+    expect(await desk.type("mycelium doctor || true")).not.toContain("does not trust");
+
+    desk.write(".claude.json", "{}");
+    expect(await desk.type("mycelium doctor || true")).toMatch(/warn .*does not trust/);
+    const agent = await desk.headless(client, desk.main);
+    expect(await agent.tool("rooms")).not.toContain(desk.room);
+    await agent.exit();
   });
 });

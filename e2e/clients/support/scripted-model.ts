@@ -3,7 +3,7 @@ import { createServer, type IncomingMessage, type ServerResponse } from "node:ht
 import type { AddressInfo } from "node:net";
 import { json } from "node:stream/consumers";
 import { vi } from "vitest";
-import { type Step, type Wire, WIRES } from "./wires";
+import { type Step, WIRES } from "./wires";
 
 /** A request that the model has yet to answer. */
 export interface Turn {
@@ -98,16 +98,17 @@ export class ScriptedModel {
     const history = wire.history(body) ?? [];
     const prompts = history.filter((item) => !wire.isFromModel(item) && !wire.isToolResult(item));
     const conversation = this.conversations.get(textsIn(prompts).match(CUE)?.at(-1) ?? "");
-    const answer = (step: Step) => this.send(response, wire, step);
+    const answer = (step: Step) =>
+      this.send(response, wire.events(step, `scripted${++this.answers}`, body));
     if (!conversation) return answer({ say: "Noted." });
 
     const fresh = textsIn(history.slice(history.findLastIndex(wire.isFromModel) + 1));
     conversation.hold({ all: textsIn(body), fresh, at: performance.now() }, answer);
   }
 
-  private send(response: ServerResponse, wire: Wire, step: Step) {
+  private send(response: ServerResponse, events: { type?: string }[]) {
     response.writeHead(200, { "content-type": "text/event-stream" });
-    for (const event of wire.events(step, `scripted${++this.answers}`)) {
+    for (const event of events) {
       const name = event.type ? `event: ${event.type}\n` : "";
       response.write(`${name}data: ${JSON.stringify(event)}\n\n`);
     }

@@ -18,7 +18,7 @@ export interface Wire {
   isFromModel(item: Json): boolean;
   isToolResult(item: Json): boolean;
   /** The server-sent events that carry a step. */
-  events(step: Step, id: string): Json[];
+  events(step: Step, id: string, body: Json): Json[];
 }
 
 const anthropic: Wire = {
@@ -96,10 +96,12 @@ const gemini: Wire = {
   history: (body) => body.contents,
   isFromModel: (item) => item.role === "model",
   isToolResult: (item) => item.parts[0]?.functionResponse !== undefined,
-  events(step) {
+  events(step, _, body) {
+    const isSubAgent = JSON.stringify(body.tools ?? []).includes('"complete_task"');
     const call = (name: string, args: object) => ({ functionCall: { name, args } });
     const part = match(step, {
-      say: (text) => ({ text }),
+      say: (text) =>
+        isSubAgent ? call("complete_task", { result: { response: text } }) : { text },
       shell: (command) => call("run_shell_command", { command }),
       write: (file_path, content) => call("write_file", { file_path, content }),
       tool: (name, input) => call(`mcp_mycelium_${name}`, input),

@@ -67,6 +67,8 @@ export type Moment =
 export interface HookFormat {
   /** By the client's name for each event. */
   readonly moments: Readonly<Record<string, Moment>>;
+  /** The tool that runs a sub-agent, for a client whose hooks do not say that one is calling. */
+  readonly delegatingTool?: string;
   /** The output that adds text to what the model reads next. */
   tell(eventName: string, text: string): object;
   /** The output that refuses a tool call. */

@@ -42,14 +42,13 @@ export const claudeCode: Adapter = {
     },
   ],
   offers: ["allow", "wake", "work", "guard"],
-  lastStep: "start Claude Code here, and approve the mycelium server when it asks",
+  lastStep: "start Claude Code here, and trust the folder and the mycelium server when it asks",
 
   hooks: COMMON_FORMAT,
   waking: {
-    // `claude -p` stays alive for a waiter. Only a run that is fed more input wants that.
+    // A headless run stays alive for a waiter, even after its streamed input has ended.
     isOneShot: (env, client) =>
-      env.CLAUDE_CODE_ENTRYPOINT?.startsWith("sdk") === true &&
-      !/--input-format[ =]stream-json/.test(client?.args.join(" ") ?? ""),
+      /^sdk/.test(env.CLAUDE_CODE_ENTRYPOINT ?? "") || client?.args.includes("-p") === true,
   },
 };
 

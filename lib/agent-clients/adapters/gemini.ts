@@ -6,6 +6,7 @@ import { COMMON_FORMAT, entryMaker, HOOK_TIMEOUT_S } from "./common-hooks";
 const files = [".gemini/settings.json"];
 const SERVER_ENTRY = ["mcpServers", "mycelium"];
 const EDIT_TOOLS = "write_file|replace";
+const DELEGATING_TOOL = "invoke_agent";
 
 export const gemini: Adapter = {
   name: "gemini",
@@ -42,6 +43,7 @@ export const gemini: Adapter = {
       PreCompress: "compaction",
       SessionEnd: "end",
     },
+    delegatingTool: DELEGATING_TOOL,
     tell: COMMON_FORMAT.tell,
     refuse: (reason) => ({ decision: "deny", reason }),
   },
@@ -55,7 +57,12 @@ function hooks(launcher: Launcher, { guard }: Choices): Hook[] {
     { event: "PreCompress", matcher: "manual", entry: entry() },
     { event: "BeforeAgent", entry: entry() },
     ...(guard ? [{ event: "BeforeTool", matcher: EDIT_TOOLS, entry: entry("--guard") }] : []),
-    { event: "AfterTool", matcher: `${EDIT_TOOLS}|run_shell_command`, entry: entry() },
+    { event: "BeforeTool", matcher: DELEGATING_TOOL, entry: entry() },
+    {
+      event: "AfterTool",
+      matcher: `${EDIT_TOOLS}|run_shell_command|${DELEGATING_TOOL}`,
+      entry: entry(),
+    },
     { event: "SessionEnd", entry: entry() },
   ];
 }

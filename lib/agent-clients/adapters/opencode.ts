@@ -82,6 +82,9 @@ export const Mycelium = async ({ client, directory }) => {
     });
 
   return {
+    async dispose() {
+      if (current) await run(HOOK, "SessionEnd", current);
+    },
     async event({ event: { type, properties } }) {
       const { info, sessionID: id } = properties;
       if (type === "session.created" && info.parentID) {

@@ -5,6 +5,8 @@
 export const ALLOWED_COMMANDS: readonly string[] = [
   "catchup",
   "inbox",
+  "ask",
+  "answer",
   "who",
   "declare",
   "room send",

@@ -6,7 +6,7 @@ import { describe, expect, it, onTestFinished } from "vitest";
 import { adapterNamed, ADAPTERS } from "../adapters";
 import { json } from "./formats/json";
 import { toml } from "./formats/toml";
-import { CLOSING_LINE, HEADING } from "./instructions";
+import { CLOSING_LINE, HEADING, instructions } from "./instructions";
 import { withBlock, withoutBlock } from "./parts/instructions-block";
 import { Plan } from "./plan-changes";
 
@@ -111,6 +111,15 @@ it("keeps a choice until it is turned off, and then leaves nothing of it", async
 });
 
 describe("instructions", () => {
+  it("stay under 3,000 bytes at their longest, and lead with the daily loop", () => {
+    const command = `/${"long/".repeat(10)}node /${"long/".repeat(20)}mycelium.mjs`;
+    const text = withBlock("", instructions(command, { isShellOnly: true }));
+
+    expect(Buffer.byteLength(text)).toBeLessThan(3000);
+    expect(text).toMatch(
+      /catchup.*task next.*peek.*forecast.*task done.*land.*inbox.*ask.*session/s,
+    );
+  });
   it("go where they hide none of the project's own, and reach a model once", async () => {
     const onlyAgents = makeProject({ "AGENTS.md": "Use tabs.\n" });
     await onlyAgents.connect("claude-code");
@@ -141,7 +150,7 @@ describe("instructions", () => {
   });
 
   it("leave any text as it was, though it quotes our marks", () => {
-    const body = `${HEADING}\nCosts $& and $1.\n${CLOSING_LINE}`;
+    const body = instructions("/costs/$&/and/$1");
     const quoted = `\n~~~\n<!-- mycelium:start -->\n${body}\n<!-- mycelium:end -->\n~~~\n`;
     const unit = fc.constantFrom("\n", " ", "# Rules", "<!-- mycelium:start -->", HEADING, quoted);
     const property = fc.property(fc.string({ unit }), (text) => {
@@ -162,6 +171,7 @@ describe("what the user adds", () => {
     await project.connect("codex");
     project.edit(".codex/config.toml", "# mycelium:end", '[mcp_servers.db]\ncommand = "db"\n$&');
     project.edit("AGENTS.md", "<!-- mycelium:end -->", "Use tabs.\n$&");
+    project.edit("AGENTS.md", "Before you design", "Never land on Fridays.\n$&");
     expect(await project.connect("codex")).toEqual([]);
 
     for (const file of [".codex/config.toml", "AGENTS.md"]) {
@@ -169,7 +179,7 @@ describe("what the user adds", () => {
     }
     await project.remove("codex");
     expect(project.read(".codex/config.toml")).toBe('[mcp_servers.db]\ncommand = "db"\n');
-    expect(project.read("AGENTS.md")).toBe("Use tabs.\n");
+    expect(project.read("AGENTS.md")).toBe("Never land on Fridays.\nUse tabs.\n");
   });
 
   it("refuses a server of the same name that is not ours, and never removes it", async () => {
@@ -201,7 +211,7 @@ it("upgrades the first release's files in place, with what the user added", asyn
     }),
     ".codex/config.toml":
       '# mycelium:start\n[mcp_servers.mycelium]\ncommand = "mycelium"\nargs = [ "mcp" ]\ntool_timeout_sec = 300 # slow\n\n[mcp_servers.mycelium.env]\nOWN = "1"\n# mycelium:end\n',
-    "CLAUDE.md": `<!-- mycelium:start -->\n${HEADING}\nOld words.\n${CLOSING_LINE}\n<!-- mycelium:end -->\n`,
+    "CLAUDE.md": `<!-- mycelium:start -->\n${HEADING}\n| When | Tool | Command |\n${CLOSING_LINE}\n<!-- mycelium:end -->\n`,
     "AGENTS.md": "Use tabs.\n",
   });
   await project.connect("claude-code");

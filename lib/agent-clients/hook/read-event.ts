@@ -39,9 +39,13 @@ export function readEvent(json: string, env: Environment, clientName?: string): 
   const client = clientOf(input, name, env, clientName);
   const format = client.hooks ?? COMMON_FORMAT;
   const id = textAt(input, "conversation_id") ?? textAt(input, "session_id");
-  const subAgentId = textAt(input, "agent_id");
-
   const tool = textAt(input, "tool_name");
+  const moment = Object.hasOwn(format.moments, name) ? format.moments[name] : undefined;
+
+  const isDelegating = tool !== undefined && tool === format.delegatingTool;
+  const subAgentId = isDelegating ? tool : textAt(input, "agent_id");
+  const delegation = moment === "before-tool" ? "sub-agent-start" : "sub-agent-end";
+  const isSubAgent = format.delegatingTool ? undefined : subAgentId !== undefined;
   const isEdit = tool === undefined || EDITING_TOOL.test(tool);
   // Gemini CLI runs the same hook after a tool that has failed.
   const hasFailed = valueAt(input, "tool_response", "error") !== undefined;
@@ -49,8 +53,8 @@ export function readEvent(json: string, env: Environment, clientName?: string): 
     client,
     format,
     name,
-    moment: Object.hasOwn(format.moments, name) ? format.moments[name] : undefined,
-    conversation: id ? { id, isSubAgent: subAgentId !== undefined } : undefined,
+    moment: isDelegating ? delegation : moment,
+    conversation: id ? { id, isSubAgent } : undefined,
     subAgentId,
     folder: textAt(input, "cwd") ?? textAt(input, "workspace_roots", "0") ?? process.cwd(),
     cause: textAt(input, "source") ?? textAt(input, "reason"),

@@ -83,7 +83,10 @@ async function prepare(inherited: Environment, flags: HookFlags): Promise<Run> {
     conversation,
   };
   if (event.moment === "start" && conversation) {
-    await startConversation({ ...toNameClues(clues), client }, conversation.id, event.cause);
+    // With a read-only data folder the name is still the conversation's own.
+    await startConversation({ ...toNameClues(clues), client }, conversation.id, event.cause).catch(
+      (error) => printAside(`mycelium hook: ${errorMessage(error)}`),
+    );
   }
 
   const identity = identify(clues);

@@ -1,7 +1,7 @@
 import type { Environment } from "@/lib/platform/config/paths";
 import type { Adapter, Conversation } from "../adapters/adapter";
 import { digest, StateFile } from "../state/state-file";
-import { findClientProcess, findTerminals, isEditor } from "./find-client";
+import { clientsMarkedIn, findClientProcess, findTerminals, isEditor } from "./find-client";
 import type { Processes, ProcessId } from "./processes";
 
 export interface NameClues {
@@ -40,8 +40,11 @@ const SHORTEST_IF_SHARED = 12;
 export function nameAgent(clues: NameClues): string {
   const { env, client, conversation, processes, host, worktree = "" } = clues;
   const id = conversation?.id;
-  const hasIdEverywhere = id !== undefined && client?.conversationIn !== undefined;
-  if (hasIdEverywhere && !clues.isIdStale) return nameConversation(clues, id);
+  const settled = id && !clues.isIdStale && conversationName(env, id).read().name;
+  if (settled) return settled;
+
+  const hasIdEverywhere = id !== undefined && client !== undefined && tellsShell(client, env);
+  if (hasIdEverywhere && !clues.isIdStale) return reserveName(clues, [id]);
 
   const running = client && findClientProcess(client, processes);
   if (running && isEditor(client, running)) return reserveName(clues, [host, worktree]);
@@ -56,13 +59,23 @@ export function nameAgent(clues: NameClues): string {
   return reserveName(clues, starter ? [host, starter.pid, starter.startedAt] : [host, worktree]);
 }
 
+/** An older version of a client may mark its agent's shell without giving it the id. */
+function tellsShell(client: Adapter, env: Environment): boolean {
+  if (!client.conversationIn) return false;
+  return client.conversationIn(env) !== undefined || !clientsMarkedIn(env).includes(client);
+}
+
 /** Settles the name when a conversation starts, is resumed or is cleared. */
 export async function startConversation(
   clues: NameClues & { readonly client: Adapter },
   id: string,
   source: string | undefined,
 ): Promise<void> {
-  const { env, processes } = clues;
+  const { env, client, processes } = clues;
+  const running = findClientProcess(client, processes);
+  // An editor's shells and MCP server could not learn a name that was settled here.
+  if (running && isEditor(client, running)) return;
+
   const terminal = findOwnTerminal(clues, id);
   const earlier = terminal ? occupantOf(env, terminal).read() : {};
   const known = conversationName(env, id).read().name;

@@ -56,7 +56,7 @@ export function stateDirOf(env: Environment, kind: string): string {
 }
 
 /** Empty where the file is missing or damaged. */
-function readJsonFile<Value extends object>(file: string): Partial<Value> {
+export function readJsonFile<Value extends object>(file: string): Partial<Value> {
   try {
     return { ...(JSON.parse(fs.readFileSync(file, "utf8")) as Value) };
   } catch {

@@ -55,7 +55,11 @@ export async function runStdioServer({ env, handle, room }: StdioOptions): Promi
   const aboutCaller = `${given ? `You are ${given}; you may` : "You may"} leave out \`handle\`, and \`room\` for your project's.`;
   const server = serveStdio(() => createMcpServer(doorFor, aboutCaller, tools));
   const endWatch = watchForExit(env, handle);
-  await new Promise((resolve) => process.stdin.once("close", resolve).once("end", resolve));
+  await new Promise((resolve) => {
+    process.stdin.once("close", resolve).once("end", resolve);
+    // A terminal that is closed hangs up on the client and this server alike.
+    process.once("SIGHUP", resolve);
+  });
   await endWatch();
   await server.close();
 }

@@ -90,10 +90,10 @@ function inherited(hook: Hook, earlier: readonly Found[]): Table {
   return /MYCELIUM_| -H | --handle\b/.test(words) ? { command: words } : {};
 }
 
-/** One event may have both the hook that answers at once and the waiter. */
+/** One event may have a plain hook, and beside it the waiter or the guard. */
 function isFor({ event, entry }: Found, hook: Hook): boolean {
-  const waits = (command: string): boolean => command.includes(" --wake");
-  return event === hook.event && waits(entry.command) === waits(hook.entry.command);
+  const roleOf = (command: string): string | undefined => / --(wake|guard)\b/.exec(command)?.[1];
+  return event === hook.event && roleOf(entry.command) === roleOf(hook.entry.command);
 }
 
 /** From the last, so that the places of the others hold. */

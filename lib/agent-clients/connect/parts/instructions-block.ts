@@ -1,12 +1,14 @@
+import { digest } from "../../state/state-file";
+import { EARLIER_LINES } from "../earlier-lines";
 import { appendLines, cutLines } from "../formats/lines";
-import { CLOSING_LINE, HEADING } from "../instructions";
+import { ALIAS_OPENING, CLOSING_LINE, HEADING, instructions } from "../instructions";
 
 const START = "<!-- mycelium:start -->";
 const END = "<!-- mycelium:end -->";
 
 /**
  * The instructions run from their heading to their closing line, which no release changes. So
- * they are found without their marks, and text that only stands between marks is the user's.
+ * they are found without their marks. Any line there that no release wrote is the user's.
  */
 interface Block {
   readonly from: number;
@@ -24,9 +26,12 @@ export function withBlock(text: string, body: string): string {
   const lines = toLines(text);
   const block = findBlock(lines);
   if (!block) return appendLines(text, [START, body, END].join("\n"));
-  // A formatter may have padded the table and spaced the lines, and would do so again.
-  if (wording(readBlock(text) ?? "") === wording(body)) return text;
-  return lines.toSpliced(block.from, block.to - block.from + 1, `${body}\n`).join("");
+  const present = lines.slice(block.from, block.to + 1);
+  const added = present.filter(isUsersLine);
+  // A formatter may have spaced the lines, and would do so again.
+  if (wording(present.filter((line) => !added.includes(line)).join("")) === wording(body))
+    return text;
+  return lines.toSpliced(block.from, present.length, `${body}\n`, ...added).join("");
 }
 
 export function withoutBlock(text: string): string {
@@ -34,13 +39,24 @@ export function withoutBlock(text: string): string {
   const block = findBlock(lines);
   if (!block) return text;
   const { from, to, marks } = block;
-  const [first, last] = [Math.min(from, ...marks), Math.max(to, ...marks)];
-  const isOurs = (index: number): boolean =>
-    (index >= from && index <= to) || marks.includes(index);
-  const isPadding = lines
-    .slice(first, last)
-    .every((line, at) => isOurs(first + at) || !line.trim());
-  return cutLines(lines, (index) => (isPadding ? index >= first && index <= last : isOurs(index)));
+  const isWritten = (index: number): boolean =>
+    marks.includes(index) || (index >= from && index <= to && !isUsersLine(lines[index] ?? ""));
+  const isPadding = (index: number): boolean =>
+    !lines[index]?.trim() && isWritten(index - 1) && isWritten(index + 1);
+  return cutLines(lines, (index) => isWritten(index) || isPadding(index));
+}
+
+function markOf(line: string): string {
+  return digest([wording(line)]).slice(-6);
+}
+
+const OUR_LINES = new Set([
+  ...toLines(instructions("mycelium", { isShellOnly: true })).map(markOf),
+  ...EARLIER_LINES,
+]);
+
+function isUsersLine(line: string): boolean {
+  return !OUR_LINES.has(markOf(line)) && !line.startsWith(ALIAS_OPENING);
 }
 
 function findBlock(lines: readonly string[]): Block | undefined {

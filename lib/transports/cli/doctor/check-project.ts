@@ -1,9 +1,12 @@
+import os from "node:os";
+import path from "node:path";
 import { ADAPTERS } from "@/lib/agent-clients/adapters";
 import { type Adapter, CHOICES } from "@/lib/agent-clients/adapters/adapter";
 import { listCodexHooks } from "@/lib/agent-clients/connect/ask-codex";
 import { findOnPath } from "@/lib/agent-clients/connect/launcher";
 import { connectionOf, findProject, Plan } from "@/lib/agent-clients/connect/plan-changes";
 import type { Project } from "@/lib/agent-clients/connect/plan-changes";
+import { readJsonFile } from "@/lib/agent-clients/state/state-file";
 import type { Cli } from "../cli";
 import { type Finding, ok, warn } from "./finding";
 
@@ -43,7 +46,26 @@ async function checkClient(project: Project, client: Adapter): Promise<Finding[]
       ? [warn(name, refused, `${connect} --allow`)]
       : []),
     ...(name === "codex" ? await checkCodexTrust(project) : []),
+    ...(name === "claude-code" && choices.allow ? checkClaudeTrust(project) : []),
   ];
+}
+
+/** Trust in a folder covers those in it, and trust in the main checkout its worktrees. */
+function checkClaudeTrust({ env, here, mainCheckout }: Project): Finding[] {
+  const file = path.join(env.CLAUDE_CONFIG_DIR || os.homedir(), ".claude.json");
+  const { projects } = readJsonFile<ClaudeState>(file);
+  const isTrusted = Object.entries(projects ?? {}).some(
+    ([folder, project]) =>
+      project?.hasTrustDialogAccepted &&
+      (folder === mainCheckout ||
+        path.join(here, path.sep).startsWith(path.join(folder, path.sep))),
+  );
+  const detail = "Claude Code does not trust this folder, so it ignores what --allow granted.";
+  return isTrusted ? [] : [warn("claude-code", detail, "Start claude here once, and accept.")];
+}
+
+interface ClaudeState {
+  readonly projects: Record<string, { readonly hasTrustDialogAccepted?: boolean } | null>;
 }
 
 /** Codex skips what it does not trust without a word, and only its user may give that trust. */
