@@ -9,6 +9,7 @@ import {
   getTask,
   listPlanChanges,
   releaseTask,
+  setLanded,
   toggleTask,
 } from "@/lib/modules/plan/contract";
 import { writeMemories } from "@/lib/modules/memory/contract";
@@ -296,4 +297,41 @@ test("the digest says what was done, decided and stuck, and stays so for one vis
   const anHourAgo = new Date(Date.now() - 3_600_000).toISOString();
   await app.call(markDigestRead, { until: anHourAgo }, IN_BROWSER);
   expect((await read()).since).toBe(anHourAgo);
+});
+
+test("the digest says which finished work has landed since, and which still has not", async () => {
+  const room = await roomWith();
+  const commits = ["a".repeat(40), "b".repeat(40)];
+  for (const commit of commits) {
+    const { uid: id } = await app.call(addTask, { room, text: `Part ${commit[0]}` });
+    await app.call(toggleTask, {
+      room,
+      id,
+      handle: "worker",
+      branch: "cart",
+      commit,
+      landed: false,
+    });
+  }
+  await app.call(markDigestRead, { clear: true });
+  await app.call(setLanded, { room, commits: [commits[0]], landed: true });
+
+  expect(await app.call(getDigest, {})).toMatchObject({
+    done: { total: 0 },
+    landed: { lines: [{ text: "Part a", by: ["worker"] }] },
+    unlanded: { lines: [{ text: "Part b", note: "on cart, not landed" }] },
+  });
+});
+
+test("two agents in one checkout that only add tasks are not said to be writing files", async () => {
+  const room = await roomWith();
+  for (const handle of ["left", "right"]) {
+    await app.call(addTask, { room, text: "An idea" }, { handle, workplace: { root: "/mill" } });
+  }
+
+  const { context } = await app.call(getBriefing, { room, handle: "left" });
+  expect(context).toContain(
+    "left and right share the main checkout of mill. So far they have only",
+  );
+  expect((await app.call(listPresences, { brain: "/mill" })).collisions).toHaveLength(1);
 });
