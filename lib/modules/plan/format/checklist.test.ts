@@ -3,7 +3,14 @@ import { describe, expect, test } from "vitest";
 import { parseNote } from "@/lib/modules/memory";
 import { SAVED_AS } from "@/lib/modules/memory/testing/room-files";
 import { decodeText } from "@/lib/platform/text/encoding";
-import { findTasks, readChecklist, withBox } from "./checklist";
+import {
+  findTasks,
+  parseChecklist,
+  readChecklist,
+  readExtended,
+  readInTurns,
+  withBox,
+} from "./checklist";
 import { appendTasks, rewriteTask, setBox, writeUids } from "./write-tasks";
 
 const SEEDED = { seed: 4, numRuns: 300 };
@@ -172,6 +179,19 @@ describe("a task", () => {
       }),
       SEEDED,
     );
+  });
+
+  test("reads the same in parts as in one piece", async () => {
+    fc.assert(
+      fc.property(document, document, (start, more) => {
+        const whole = `${start}\n${more}`;
+        expect(readExtended(start, whole)).toEqual(parseChecklist(whole.replace(/\n$/, "")));
+      }),
+      { ...SEEDED, numRuns: 1000 },
+    );
+    const long = fc.sample(document, SEEDED).join("\n-->?></script>\n").concat("\nEnd");
+    await readInTurns(long);
+    expect(readChecklist(long)).toEqual(parseChecklist(long));
   });
 
   test("is ticked by changing one byte, in any document and encoding", () => {

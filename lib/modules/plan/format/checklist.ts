@@ -1,5 +1,6 @@
 import { LRUCache } from "lru-cache";
 import MarkdownIt from "markdown-it";
+import { giveWay } from "@/lib/platform/turns";
 import { findConflicts, readAroundConflicts } from "./conflicts";
 import { type Marks, readMarks, splitUid, titleOf } from "./task-line";
 
@@ -69,6 +70,44 @@ export function readChecklist(body: string): Checklist {
   return checklist;
 }
 
+/** The body with more at its end. Only its last task is parsed again. */
+export function readExtended(body: string, extended: string): Checklist {
+  const key = cacheKey(extended);
+  if (findConflicts(key).length > 0) return readChecklist(extended);
+  const checklist = parseOnward(readChecklist(body), key.split("\n"));
+  parsed.set(key, checklist);
+  return checklist;
+}
+
+const LINES_IN_A_TURN = 1000;
+
+/** Reads a long body in parts, with other requests served between them, for `findTasks` to have. */
+export async function readInTurns(body: string): Promise<void> {
+  const key = cacheKey(body);
+  if (parsed.has(key) || findConflicts(key).length > 0) return;
+  const lines = key.split("\n");
+  let checklist: Checklist = { items: [], lookalikes: [] };
+  for (let end = 0; end < lines.length; await giveWay()) {
+    // A stretch without a task is parsed again with the next part, so the parts grow with it.
+    end += Math.max(LINES_IN_A_TURN, end - (checklist.items.at(-1)?.line ?? 0));
+    checklist = parseOnward(checklist, lines.slice(0, end));
+  }
+  parsed.set(key, checklist);
+}
+
+/** `known` is what the start of `lines` holds. A task at the margin closes all that came before it. */
+function parseOnward(known: Checklist, lines: readonly string[]): Checklist {
+  const isAtMargin = ({ line }: ChecklistItem): boolean => /^[-*+] \[/.test(lines[line - 1] ?? "");
+  // Not the last line that is known: the one after it may turn it into a heading or a table.
+  const restart = known.items.slice(0, -1).findLast(isAtMargin);
+  const skipped = (restart?.line ?? 1) - 1;
+  const rest = parseChecklist(lines.slice(skipped).join("\n"), skipped, restart?.heading);
+  return {
+    items: [...known.items.filter(({ line }) => line <= skipped), ...rest.items],
+    lookalikes: [...known.lookalikes.filter((line) => line <= skipped), ...rest.lookalikes],
+  };
+}
+
 export const BOX_MARKS: Record<Box, string> = { open: " ", done: "x", dropped: "-" };
 
 /** The body with one box set. Its other tasks are known, so a long plan is not parsed again. */
@@ -106,16 +145,19 @@ interface Span {
 }
 
 /** For a text that is read once, and should not push a plan out of the cache. */
-export function parseChecklist(body: string): Checklist {
+export function parseChecklist(body: string, linesAbove = 0, headingAbove = ""): Checklist {
   const tokens = blockParser.parse(body, {});
   const lines = body.split("\n");
-  const items = findSpans(tokens).map((span) => readItem(span, lines));
-  return { items, lookalikes: findLookalikes(tokens, lines, items) };
+  const spans = findSpans(tokens, headingAbove);
+  return {
+    items: spans.map((span) => readItem(span, lines, linesAbove)),
+    lookalikes: findLookalikes(tokens, lines, spans).map((line) => line + linesAbove),
+  };
 }
 
-function findSpans(tokens: readonly Token[]): Span[] {
+function findSpans(tokens: readonly Token[], headingAbove: string): Span[] {
   const spans: Span[] = [];
-  let heading = "";
+  let heading = headingAbove;
   for (const [index, { type, content, map }] of tokens.entries()) {
     if (type !== "inline" || !map) continue;
     const [block, container] = [tokens[index - 1], tokens[index - 2]];
@@ -133,7 +175,7 @@ function findSpans(tokens: readonly Token[]): Span[] {
   return spans;
 }
 
-function readItem(span: Span, lines: readonly string[]): ChecklistItem {
+function readItem(span: Span, lines: readonly string[], linesAbove: number): ChecklistItem {
   const [box = "", tick, dash] = BOX.exec(span.paragraph) ?? [];
   const paragraph = span.paragraph
     .slice(box.length)
@@ -151,10 +193,10 @@ function readItem(span: Span, lines: readonly string[]): ChecklistItem {
 
   const { label, priority, after, isMilestone, owners, mentioned, decision } = readMarks(own);
   return {
-    line: span.start + 1,
+    line: linesAbove + span.start + 1,
     textLines: own.length,
     titleLines,
-    lastLine,
+    lastLine: linesAbove + lastLine,
     column,
     box: tick ? "done" : dash ? "dropped" : "open",
     text: own.join(" ").trim(),
@@ -163,7 +205,7 @@ function readItem(span: Span, lines: readonly string[]): ChecklistItem {
     details: readDetails(span, span.start + titleLines, lines, column),
     writtenUid: paragraph[commented]?.uid,
     heading: span.heading,
-    parentLine: span.parent && span.parent.start + 1,
+    parentLine: span.parent && linesAbove + span.parent.start + 1,
     label,
     priority,
     after,
@@ -198,9 +240,9 @@ function readDetails(span: Span, from: number, lines: readonly string[], column:
 function findLookalikes(
   tokens: readonly Token[],
   lines: readonly string[],
-  items: readonly ChecklistItem[],
+  spans: readonly Span[],
 ): number[] {
-  const accounted = new Set(items.map(({ line }) => line - 1));
+  const accounted = new Set(spans.map(({ start }) => start));
   for (const { type, content, map } of tokens) {
     const hides = type === "fence" || (type === "html_block" && /^\s*<(?:!--|pre)/.test(content));
     if (hides && map) for (let at = map[0]; at < map[1]; at++) accounted.add(at);

@@ -9,6 +9,7 @@ import {
   findTasks,
   offsetOf,
   parseChecklist,
+  readExtended,
 } from "./checklist";
 import { type MarkChanges, splitUid, withMarks, withUid } from "./task-line";
 
@@ -57,7 +58,7 @@ export function appendTasks(body: string, tasks: readonly NewTask[]): string {
   for (const gap of gaps()) {
     const appended = `${ended}${gap}${block}\n`;
     const first = lines.length + gap.split("\n").length - 1 + lead;
-    if (findTasks(appended).some(({ line }) => line === first)) return appended;
+    if (readExtended(body, appended).items.some(({ line }) => line === first)) return appended;
   }
   throw new Error("No markdown block should be able to stay open past every closer.");
 }

@@ -1,10 +1,10 @@
-import { setImmediate as yieldToRequests } from "node:timers/promises";
 import type { Room } from "@/lib/modules/rooms";
 import { LIMITS } from "@/lib/platform/config/limits";
 import { HallError } from "@/lib/platform/errors/hall-error";
 import type { OutputOf, ParsedInputOf } from "@/lib/platform/operations/define";
 import { withUnixLineEnds } from "@/lib/platform/text/encoding";
 import { clip } from "@/lib/platform/text/one-line";
+import { giveWay } from "@/lib/platform/turns";
 import { changePlan } from "../change-plan";
 import type { PlanContext } from "../context";
 import { appendTasks } from "../format/write-tasks";
@@ -125,7 +125,7 @@ async function fill(
     let bytes = Buffer.byteLength(body);
     const over = rest.findIndex((task) => (bytes += sizeOf(task)) > FILE_BYTES);
     const fitting = rest.splice(0, over === -1 ? rest.length : Math.max(over, body ? 0 : 1));
-    await yieldToRequests();
+    await giveWay();
     if (fitting.length > 0) bodies.set(name, appendTasks(body, fitting));
   }
   return bodies;

@@ -1,5 +1,5 @@
-import { setImmediate as yieldToRequests } from "node:timers/promises";
 import { parseDocument } from "yaml";
+import { giveWay } from "@/lib/platform/turns";
 import type { Priority } from "../plan";
 import { type Losses, type Source, type SourceFile, uidFor } from "./source";
 import { type Issue, toTasks } from "./tracker";
@@ -28,7 +28,7 @@ export function isBacklogTask({ text }: SourceFile): boolean {
 export async function readBacklog(files: readonly SourceFile[], losses: Losses): Promise<Source> {
   const found: { issue: Issue; ordinal: number }[] = [];
   for (const file of files) {
-    await yieldToRequests();
+    await giveWay();
     const [, folder] = NOT_TASKS.exec(file.path) ?? [];
     const body = file.text.replace(FRONTMATTER, "");
     const fields = folder ? {} : readFields(frontmatterOf(file.text));

@@ -1,10 +1,10 @@
-import { setImmediate as yieldToRequests } from "node:timers/promises";
 import type { CommitPart, MemoryChange } from "@/lib/modules/memory";
 import { BY_HAND } from "@/lib/modules/memory/contract";
 import type { Room } from "@/lib/modules/rooms";
 import type { Queries } from "@/lib/platform/db/database";
+import { giveWay } from "@/lib/platform/turns";
 import type { PlanContext, Remark } from "../context";
-import { findTasks } from "../format/checklist";
+import { readInTurns } from "../format/checklist";
 import { assignUids } from "../identity/assign-uids";
 import { RemovedTasks } from "../identity/removed-tasks";
 import { findDueMilestone } from "../milestones";
@@ -32,7 +32,7 @@ export async function followPlanFiles(
 
   const written = edits.flatMap(({ slug, note }) => (note ? { slug, body: note.body } : []));
   // Reading a long file and matching its tasks each take a while.
-  for (const { body } of written) await yieldToRequests(findTasks(body));
+  for (const { body } of written) await readInTurns(body);
 
   const before = await reloadPlan(context, room);
   const authors = new Map(edits.map(({ slug, author }) => [slug, author]));
@@ -41,7 +41,7 @@ export async function followPlanFiles(
     [...before.outline.files.filter(({ slug }) => !authors.has(slug)), ...written],
     () => RemovedTasks.read(context.db.prisma, room),
   );
-  await yieldToRequests();
+  await giveWay();
 
   const outline = buildOutline(files);
   const remark = context.remarks.get(room.id);

@@ -5,7 +5,7 @@ import type { Room } from "@/lib/modules/rooms";
 import type { Context } from "@/lib/platform/context";
 import type { Queries } from "@/lib/platform/db/database";
 import { type PlanIndex, Prisma } from "@/lib/platform/db/generated/client";
-import { findTasks } from "../format/checklist";
+import { findTasks, readInTurns } from "../format/checklist";
 import { assignUids } from "../identity/assign-uids";
 import { RemovedTasks } from "../identity/removed-tasks";
 import { buildOutline, idOf, type IndexedFile, type Outline } from "../outline";
@@ -39,6 +39,7 @@ export async function readOutline(
   const kept = outlines.get(room.id);
   if (kept && isSame(kept.rows, indexed)) return { outline: kept.outline, unindexed };
 
+  for (const { body } of [...indexed, ...unindexed]) await readInTurns(body);
   const files = indexed.map((row) => ({ ...row, uids: row.uids.split(" ").filter(Boolean) }));
   // A release that reads more kinds of box finds more tasks than the one that made the index.
   const isOutdated = ({ body, uids }: IndexedFile): boolean =>
