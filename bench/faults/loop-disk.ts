@@ -38,8 +38,9 @@ export class LoopDisk {
     this.mount();
   }
 
+  /** A server that is being killed may still have files open. */
   remove(): void {
-    run("umount", this.dir);
+    run("umount", "--lazy", this.dir);
     rmSync(this.home, { recursive: true });
   }
 

@@ -80,11 +80,10 @@ async function runPowerCuts(options: Options): Promise<void> {
   console.log(`Power cuts: ${options.cuts}, seed ${options.seed}, fsync ${options.fsync}.`);
   const dir = path.join(disk.dir, "data");
   const env = { MYCELIUM_DATA_DIR: dir, MYCELIUM_MODEL_DIR: MODEL_DIR };
-  try {
-    await play({ dir, env, whileDown: () => disk.cutPower() }, "cut", options.cuts, options);
-  } finally {
-    disk.remove();
-  }
+  // A run that is interrupted must not leave a mount behind.
+  process.once("exit", () => disk.remove());
+  for (const signal of ["SIGINT", "SIGTERM"]) process.once(signal, () => process.exit(1));
+  await play({ dir, env, whileDown: () => disk.cutPower() }, "cut", options.cuts, options);
 }
 
 async function runOnPostgres(options: Options): Promise<void> {
