@@ -14,7 +14,7 @@ export function addTo(program: Command): void {
     .action(action(recover));
 }
 
-const IN_THE_DATABASE = "messages, events, sessions, claims and tokens";
+const IN_THE_DATABASE = "messages, events, sessions, claims, tokens and history of notes and tasks";
 
 async function recover(cli: Cli, { force = false }: { force?: boolean }): Promise<void> {
   const running = await findOwnHall(cli.env);
