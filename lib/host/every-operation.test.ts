@@ -69,6 +69,7 @@ const SOUNDS_LIKE_A_HANDLE = /handle|sender|agent_id|author|owner|actors\.id|sea
 /** Fields that sound like the caller's name, and are somebody else's. */
 const NAMES_OF_OTHERS = names(`
   spawn_session.tasks.owner join_session.tasks.owner attach_to_options.tasks.owner
+  reply_to_tick.tasks.owner
   post_message.recipient_handle list_messages.sender list_session_messages.sender
   await_news.sender list_ready_tasks.handle edit_task.owner`);
 

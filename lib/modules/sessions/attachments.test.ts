@@ -85,6 +85,19 @@ test("nobody is held to a task that came after their tick", async () => {
   expect(await team.consensus()).toMatchObject({ reason: "agreed", round: 2 });
 });
 
+test("tasks that come with a reply are kept only if the reply is", async () => {
+  const { team } = await open();
+  const tasks = [postgres("Run the backups")];
+  await team.reply("ops", "accept");
+
+  await expect(
+    team.reply("api", "accept", { round: 0, tasks: [postgres("Stale")] }),
+  ).rejects.toMatchObject({ fields: { code: "stale_round" } });
+  await team.reply("api", "accept", { tasks });
+
+  expect(await team.tick("ops")).toMatchObject({ round: 2, tasks });
+});
+
 test("the chosen options' tasks are handed out in order, and their line ticks itself", async () => {
   const tasks = [
     postgres("Write the migration @api"),

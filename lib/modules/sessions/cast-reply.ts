@@ -4,10 +4,12 @@ import type { Caller } from "@/lib/platform/operations/caller";
 import type { OutputOf } from "@/lib/platform/operations/define";
 import { parseInput } from "@/lib/platform/operations/parse-input";
 import { parseObject } from "@/lib/platform/text/parse-object";
+import { attachEvent } from "./attach";
 import { ownTick } from "./await-turn";
 import { commitEnvelope, replyEnvelope } from "./l9/envelopes";
 import { activeHandles, latestRound, stateOf, waitingFor } from "./machine/select";
 import { replyToTick } from "./operations";
+import type { AttachmentsInput } from "./schemas/attachments";
 import { type ReplyInput, replySchema } from "./schemas/reply";
 import type { SessionsContext } from "./service";
 import { applyEvent, withSessions } from "./store/change-session";
@@ -18,13 +20,21 @@ import { requireOwnPerson } from "./table/store/identify";
 export async function castReply(
   context: SessionsContext,
   channel: Channel,
-  { handle, reply }: { handle: string; reply: ReplyInput },
+  { handle, reply }: { handle: string; reply: ReplyInput & AttachmentsInput },
   caller: Caller,
 ): Promise<OutputOf<typeof replyToTick>> {
+  const hasAttachments = Boolean(reply.descriptions ?? reply.tasks ?? reply.no_work);
+  // What `after` names in the plan is not a guest's to find out.
+  const attach =
+    caller.grant?.role === "guest"
+      ? ({ type: "attach", by: handle, input: reply } as const)
+      : await attachEvent(context, channel.room, handle, reply);
   const { stored, isRepeat } = await withSessions(context, channel.room, async (tx) => {
     const before = await requireLatest(tx.db, channel);
     await requireOwnPerson(tx.db, before, handle, caller);
-    const stored = await applyEvent(tx, before, { type: "reply", handle, reply });
+    // First, because the reply may be the one that closes the round.
+    const attached = hasAttachments ? await applyEvent(tx, before, attach) : before;
+    const stored = await applyEvent(tx, attached, { type: "reply", handle, reply });
     return { stored, isRepeat: stored === before };
   }).catch(async (error: unknown) => {
     throw error instanceof HallError

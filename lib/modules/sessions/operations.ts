@@ -160,7 +160,12 @@ export const replyToTick = defineOperation({
   description: "Answer the standing offer: accept, reject, counter_offer or walk_away.",
   method: "POST",
   path: "/api/rooms/{room}/negotiation/reply",
-  input: z.object({ room: channelField, handle: handleField, ...replySchema.shape }),
+  input: z.object({
+    room: channelField,
+    handle: handleField,
+    ...replySchema.shape,
+    ...attachmentFields,
+  }),
   output: replyReceiptSchema,
   access: "guest",
   mutates: "state",

@@ -10,6 +10,7 @@ import { useHall } from "@/lib/testing/use-hall";
 import {
   abortNegotiation,
   awaitNegotiation,
+  decideNegotiation,
   dropSeat,
   getSession,
   replyToTick,
@@ -361,6 +362,16 @@ test("a need that all decline is nobody's, and the invite link follows its reope
   await party.commitAll();
   expect(await party.read("plan/tasks")).toContain(`${WASH}: @Ben`);
   expect(await party.read("plan/tasks")).not.toContain("nobody");
+});
+
+test("the owner can settle a Table of two in place of a drop", async () => {
+  const party = await openChores(CAKE, WASH);
+  for (const name of ["Ana", "Ben"]) await party.seat(name, { avoid: [WASH] });
+  await party.play();
+  await party.call(decideNegotiation, { offer: { [CAKE]: "Ben" } });
+
+  expect(await party.as("Ben", table.getMe)).toMatchObject({ holds: [CAKE] });
+  expect(await party.read("plan/tasks")).toMatch(/cake: @Ben.*\n.*Wash up: nobody has taken/);
 });
 
 test("sentences for different seats are separate lines, also after the plans", async () => {

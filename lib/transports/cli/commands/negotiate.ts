@@ -1,8 +1,7 @@
 import { Argument, type Command, InvalidArgumentError, Option } from "commander";
 import { EXIT, UsageError } from "@/lib/agent-clients/errors";
-import { printAside } from "@/lib/agent-clients/print";
+import { print, printAside } from "@/lib/agent-clients/print";
 import {
-  attachToOptions,
   getNegotiation,
   type OfferView,
   type ReplyInput,
@@ -134,20 +133,18 @@ async function sendReply(cli: Cli, reply: ReplyInput, flags: ReasonFlags): Promi
   const isVote = reply.action === "accept" || reply.action === "reject";
   const round = reply.round ?? shownRound ?? (isVote ? NO_ROUND : undefined);
 
-  const seat = { room: channel, handle: cli.handle };
-  // First, because the reply may be the one that closes the round.
-  const attachments = readAttachments(flags);
-  if (attachments) {
-    await cli.client.call(attachToOptions, { ...seat, ...attachments, allow_new: reply.allow_new });
-  }
-
   try {
-    const receipt = await cli.client.call(replyToTick, { ...reply, ...seat, round }, { identity });
-    if (flags.wait !== undefined) return await showNextTurn(cli, flags.wait);
+    const input = { ...reply, ...readAttachments(flags), round, room: channel, handle: cli.handle };
+    const receipt = await cli.client.call(replyToTick, input, { identity });
     const how = receipt.status === "repeated" ? "Already recorded" : "Recorded";
+    const recorded = `${how}: ${receipt.action} in round ${receipt.round}.`;
+    if (flags.wait !== undefined) {
+      if (!cli.options.json) print(recorded);
+      return await showNextTurn(cli, flags.wait);
+    }
     const others = receipt.state === "negotiating" ? receipt.waiting_for.join(", ") : "";
     cli.show({ ...receipt, next: cli.command("session await") }, [
-      `${how}: ${receipt.action} in round ${receipt.round}.${others && ` Waiting for ${others}.`}`,
+      `${recorded}${others && ` Waiting for ${others}.`}`,
       cli.next("session await"),
     ]);
   } catch (error) {

@@ -1,5 +1,6 @@
 import type { Command } from "commander";
 import { UsageError } from "@/lib/agent-clients/errors";
+import { printAside } from "@/lib/agent-clients/print";
 import {
   attachToOptions,
   getNegotiation,
@@ -156,6 +157,7 @@ async function takeSeat(cli: Cli, joining: Joining, wait: WaitFlag["wait"]): Pro
   const seat = await cli.client.call(joinSession, joining, { identity }).catch(async (error) => {
     // A wait that the agent's shell cut short is simply run again.
     if (wait === undefined || !(await isSeatedAlready(cli, error))) throw error;
+    printAside("You were seated already, and joining has closed, so nothing was changed.");
   });
   if (seat?.seat_key) await memoryOf(cli, seat.session_room).key.write({ key: seat.seat_key });
   if (!seat || wait !== undefined) return showNextTurn(cli, wait);

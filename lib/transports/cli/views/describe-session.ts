@@ -36,6 +36,7 @@ export function describeRound(round: RoundView, issues: string[]): string[] {
     `Round ${round.round}: ${round.proposer_id} offers ${describeOffer(round.offer, issues)}`,
     ...round.answers.map((answer) => `  ${describeAnswer(answer)}`),
     ...round.silent_seats.map((handle) => `  ${handle}: did not answer`),
+    ...(round.result === "amended" ? ["  Its terms or tasks changed, so it was put again."] : []),
   ];
 }
 
