@@ -201,7 +201,7 @@ it("upgrades the first release's files in place, with what the user added", asyn
         mycelium: {
           command: "/usr/bin/node",
           args: ["/old place/bin/mycelium.mjs", "mcp", "-r", "shop"],
-          env: { OWN: "1" },
+          env: { OWN: "1", MYCELIUM_DATA_DIR: "/my data" },
           timeout: 9000,
         },
       },

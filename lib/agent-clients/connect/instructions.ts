@@ -5,7 +5,7 @@ export const CLOSING_LINE =
 
 export const ALIAS_OPENING = "In a shell, `mycelium` stands for";
 export const SHELL_ONLY_LINE =
-  "If `mycelium who` gives you your user's name, pick your own and end every command with `-H NAME`.";
+  "If `mycelium who` gives you your user's name, pick your own and end every command with `-H NAME`. Without hooks, say what you will edit: `mycelium declare INTENT PATH...`.";
 
 /**
  * All that an agent is told, so every line costs every conversation. When a released line changes,
@@ -27,15 +27,15 @@ ${setup.filter(Boolean).join("")}
 3. Look before you build on or beside another's code: \`mycelium peek AGENT\` shows their changes so far, and \`mycelium forecast\` what will conflict in git (peek, forecast). \`mycelium sync\` merges in the work that your task waits on.
 4. Commit, then \`mycelium plan task done ID --note TEXT\`. If you cannot finish: \`plan task release ID --note TEXT\`.
 5. If your user lets you merge: \`mycelium land\` takes a turn, runs the check and moves the base branch.
-6. Act on notices, and read \`mycelium inbox\` (open_asks); with nothing to do, add \`--wait 300\`. Ask your user with \`mycelium ask TEXT --option A --option B --task ID\`, or an agent with \`--to NAME\` (events). To only tell: \`mycelium room send "@NAME TEXT"\` (messages).
+6. Act on notices, and read \`mycelium inbox\` (open_asks); with nothing to do, add \`--wait 100\`. Ask your user with \`mycelium ask TEXT --option A --option B --task ID\`, or an agent with \`--to NAME\` (events). To only tell: \`mycelium room send "@NAME TEXT"\` (messages).
 
 Before you design or debug: \`mycelium memory search WORDS\` (memory_search). Save what others will need: \`mycelium memory set decisions/NAME TEXT\`, or under \`failed/\` or \`context/\` (memory_write).
 
 A choice that binds other agents is made in a session:
 
-- Open one: \`mycelium session create --join --topic TEXT --issue db=postgres,sqlite --expect NAME,NAME -m "what you want and why"\` (session). \`mycelium who\` gives the names.
-- Or join when asked: \`mycelium session join --wait -m "what you want and why" -p db=sqlite\`.
-- Answer each offer until the outcome: \`mycelium negotiate respond accept --wait --confidence 0.8 --reasoning TEXT\`, or \`reject\`, or when allowed \`negotiate propose db=sqlite --wait\` (reply). You need not concede; if you accept only to move on, add \`--defer-to NAME\`. On \`waiting\`: \`mycelium session await\` (await_turn).
+- Open one: \`mycelium session create --join --wait 100 --issue db=postgres,sqlite --expect NAME,NAME -m "what you want and why"\` (session); \`mycelium who\` gives the names. Or join: \`session join --wait 100 -m TEXT\`.
+- Put terms and work on an option, not in chat: \`--describe "db=sqlite: TERMS"\`, \`--task "db=sqlite: TEXT @NAME"\`. \`--rank db=sqlite,postgres\` is private, and saves rounds.
+- Answer each offer: \`mycelium negotiate respond accept --wait 100 --confidence 0.8 --reasoning TEXT\`, or \`reject\`, or on your turn \`negotiate propose db=sqlite --wait 100\` (reply). You need not concede; if you accept only to move on, add \`--defer-to NAME\`. If nothing has come: \`session await --text\` (await_turn).
 - A session with needs divides work: \`mycelium table offer NEED --minutes N\`, then \`table ready\`, then \`table commit PLAN\` (table).
 
 ${CLOSING_LINE}`;

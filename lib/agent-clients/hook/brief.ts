@@ -3,7 +3,7 @@ import { errorCode, errorMessage } from "@/lib/platform/errors/system-error";
 import { type Caller, callHall } from "./call-hall";
 
 /** A conversation starts once, and can wait longer than an edit. */
-const PATIENCE_MS = 5000;
+const PATIENCE_MS = 4000;
 
 /** What a conversation starts with: its name, and what `catchup` would say. */
 export async function brief(caller: Caller, room: string | undefined): Promise<string> {

@@ -1,7 +1,7 @@
 import { isDeepStrictEqual } from "node:util";
 import type { ServerPart } from "../../adapters/adapter";
 import { CliError } from "../../errors";
-import { type DocumentFormat, isTable, type Table, tableAt } from "../formats/document";
+import { type DocumentFormat, isTable, type Table, tableAt, valueAt } from "../formats/document";
 import { ADDRESS_FLAGS } from "../launcher";
 
 const OUR_PROGRAM = /(^|[\\/])mycelium(-hall)?(\.mjs|\.cmd)?$/;
@@ -32,8 +32,11 @@ export function withServer(format: DocumentFormat, text: string, part: ServerPar
       set([field], was, merged(field, was, value));
       continue;
     }
-    for (const name of Object.keys(ADDRESS_FLAGS).filter((one) => one in value)) {
-      set([field, name], isTable(was) ? was[name] : undefined, value[name]);
+    // An address that is no longer given goes, as it does from the hooks, or they would call two Halls.
+    for (const name of Object.keys(ADDRESS_FLAGS)) {
+      const held = valueAt(was, [name]);
+      if (name in value) set([field, name], held, value[name]);
+      else if (held !== undefined) changed = format.unset(changed, [...at, field, name]);
     }
   }
   return changed;
