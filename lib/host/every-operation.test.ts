@@ -27,6 +27,7 @@ import {
   spawnSession,
   startNegotiation,
 } from "@/lib/modules/sessions/contract";
+import { awaitWake } from "@/lib/modules/waking/contract";
 import type { Operation } from "@/lib/platform/operations/define";
 import { useHall } from "@/lib/testing/use-hall";
 import { authorise } from "./authorise";
@@ -273,6 +274,7 @@ describe("what happens in another room", () => {
     const { id } = await insider.call(addTask, { room, text: `Feed the ${SECRET}` });
     await colleague.call(claimTask, { room, id, handle: "colleague" });
     await colleague.call(getRoom, home);
+    await insider.call(awaitWake, { handle: "zebra-agent", room, waiter: "first", timeout_s: 0 });
     await reader.call(handshake, { ...atWork, agent_id: "reader" });
   });
 
@@ -289,7 +291,7 @@ describe("what happens in another room", () => {
 
     // The same handle with a token for every room shows that there is something to hide.
     const acrossRooms = among(ACROSS_ROOMS).filter(({ streams }) => !streams);
-    const listers = acrossRooms.filter(({ name }) => name !== "handshake");
+    const listers = acrossRooms.filter(({ name }) => !["handshake", "await_wake"].includes(name));
     expect(await tellers(control, listers)).toEqual(listers.map(({ name }) => name));
     expect(control.notices.join()).toContain(SECRET);
     await control.call(getRoom, { room: SECRET });

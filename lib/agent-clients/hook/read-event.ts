@@ -37,7 +37,7 @@ export function readEvent(json: string, env: Environment, clientName?: string): 
   const input: unknown = JSON.parse(json.trim());
   const name = textAt(input, "hook_event_name") ?? "PreToolUse";
   const client = clientOf(input, name, env, clientName);
-  const format = client.hooks ?? COMMON_FORMAT;
+  const format = client.hooks?.moments[name] ? client.hooks : COMMON_FORMAT;
   const id = textAt(input, "conversation_id") ?? textAt(input, "session_id");
   const tool = textAt(input, "tool_name");
   const moment = Object.hasOwn(format.moments, name) ? format.moments[name] : undefined;
@@ -71,8 +71,7 @@ function clientOf(input: unknown, event: string, env: Environment, named?: strin
   if (given) return given;
   if (textAt(input, "turn_id") || textAt(input, "tool_name") === "apply_patch") return codex;
   if (!Object.hasOwn(COMMON_FORMAT.moments, event)) return gemini;
-  const running = findClient(env, SYSTEM);
-  return running?.hooks?.moments[event] ? running : claudeCode;
+  return findClient(env, SYSTEM) ?? claudeCode;
 }
 
 function filesOf(input: unknown): string[] {
