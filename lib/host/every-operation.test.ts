@@ -274,7 +274,9 @@ describe("what happens in another room", () => {
     const { id } = await insider.call(addTask, { room, text: `Feed the ${SECRET}` });
     await colleague.call(claimTask, { room, id, handle: "colleague" });
     await colleague.call(getRoom, home);
-    await insider.call(awaitWake, { handle: "zebra-agent", room, waiter: "first", timeout_s: 0 });
+    const sleeper = await owner.admit("sleeper");
+    await sleeper.call(awaitWake, { handle: "sleeper", room, waiter: "first", timeout_s: 0 });
+    await app.hall.db.prisma.sleeper.updateMany({ data: { expiresAt: new Date("2100") } });
     await reader.call(handshake, { ...atWork, agent_id: "reader" });
   });
 

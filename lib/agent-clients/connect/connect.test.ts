@@ -86,6 +86,7 @@ describe("connecting every client, and removing them", () => {
         Buffer.from("\uFEFF# Règles\r\n", "utf16le"),
         'a = 1\r\nb = 2\nc = "é"\r\n',
       ),
+      "mixed line ends": everyFile('{\r\n  "a": 1,\r\n  "b": 2\n}\r\n', "a\r\nb\n", "a = 1\n"),
       "a stray byte": { "AGENTS.md": Buffer.from("caf\xc3\xa9 caf\xc3\xa9\n\xe9t\n", "latin1") },
     }),
   )("gives back the same bytes: %s", async (_, files) => {

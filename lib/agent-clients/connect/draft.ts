@@ -33,6 +33,8 @@ interface OpenFile extends FileChange {
 interface Receipt {
   readonly withoutOurs: string;
   readonly original: string;
+  /** In base64, since the text does not show mixed line ends. */
+  readonly bytes: string;
 }
 
 const AFTER_LINE_END = /(?<=\n|\r(?!\n))/;
@@ -74,9 +76,10 @@ export class Draft {
 
   /** What `remove` would leave; undefined if that is no file. */
   without(worktree: string, name: string, undo: Edit): string | undefined {
-    const { file, after, isLink } = this.open(worktree, name);
+    const { file, before, after, isLink } = this.open(worktree, name);
     const rest = this.read(worktree, name, undo);
     if (rest === (after ?? "")) return after;
+    if (rest === before) return before;
     const { withoutOurs, original } = this.receipt(file).read();
     if (rest === withoutOurs) return original;
     return rest === "" && !isLink ? undefined : rest;
@@ -92,13 +95,16 @@ export class Draft {
         removeEmptyFolders(path.dirname(open.file), open.worktree);
         continue;
       }
+      const { original, bytes } = this.receipt(open.file).read();
+      const restored = open.after === original && bytes && Buffer.from(bytes, "base64");
       await this.keepReceipt(open);
       fs.mkdirSync(path.dirname(open.file), { recursive: true });
-      await writeAtomic(open.file, toBytes(open));
+      await writeAtomic(open.file, restored || toBytes(open));
     }
   }
 
-  private async keepReceipt({ file, before, after = "", undos }: OpenFile): Promise<void> {
+  private async keepReceipt(open: OpenFile): Promise<void> {
+    const { file, bytes, format, before, after = "", undos } = open;
     const undo: Edit = (text) => undos.reduce((rest, one) => one(rest), text);
     const receipt = this.receipt(file);
     if (undos.length === 0) return after === receipt.read().original ? receipt.remove() : undefined;
@@ -106,8 +112,9 @@ export class Draft {
     if (undo(before) !== before) return;
 
     const withoutOurs = undo(after);
-    if (withoutOurs === before && before !== "") receipt.remove();
-    else await receipt.write({ withoutOurs, original: before });
+    const isExact = withoutOurs === before && encodeText(before, format).equals(bytes);
+    if (isExact && before !== "") receipt.remove();
+    else await receipt.write({ withoutOurs, original: before, bytes: bytes.toString("base64") });
   }
 
   private receipt(file: string): StateFile<Receipt> {

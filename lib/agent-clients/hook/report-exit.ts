@@ -52,7 +52,7 @@ export function watchForExit(env: Environment, handle: string | undefined): () =
   };
   // With the Hall down, the presence lapses by itself.
   const lookQuietly = (): Promise<void> => look().catch(() => undefined);
-  const timer = setInterval(lookQuietly, WATCH_MS).unref();
+  const timer = setInterval(() => void lookQuietly(), WATCH_MS).unref();
 
   return async () => {
     clearInterval(timer);

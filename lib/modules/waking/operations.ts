@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { defineEvent } from "@/lib/platform/events";
 import { defineOperation } from "@/lib/platform/operations/define";
 import {
