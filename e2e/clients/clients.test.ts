@@ -259,3 +259,22 @@ describe.each(among("claude-code"))("%s, in a folder that it does not trust", (c
     await agent.exit();
   });
 });
+
+describe.each(among("claude-code"))("%s, with --work", (client) => {
+  it("has one of two idle agents woken for a ready task", async () => {
+    const desk = newDesk();
+    await desk.type(`mycelium connect ${client} --work --allow --worktrees`);
+    const agents = await Promise.all(
+      [desk.main, desk.linked].map((at) => desk.terminal(client, at)),
+    );
+    // A tool call ends the waiter that the terminal started with, so each is idle only after its turn.
+    await Promise.all(agents.map((one) => one.shell("mycelium who").then(() => one.endTurn())));
+    await expect.poll(() => desk.idle()).toHaveLength(2);
+
+    await desk.type("mycelium plan task add 'Sum the cart'");
+    await expect.poll(() => agents.some((one) => one.isAsking)).toBe(true);
+    const [woken, resting] = agents.toSorted((a, b) => Number(b.isAsking) - Number(a.isAsking));
+    expect(await woken.shell("mycelium plan task next")).toContain("Sum the cart");
+    expect([resting.isAsking, await desk.idle()]).toEqual([false, [nameIn(resting.first)]]);
+  });
+});
