@@ -98,13 +98,20 @@ function hook(bench: Workbench, worktree: string, agent: string, number: number)
 
 /** Two new agents change one line. The clock runs from the second edit until both have the news. */
 async function timeHook(bench: Workbench, hall: Client): Promise<Record<string, Row>> {
-  const [hooks, baselines, delays]: [number[], number[], number[]] = [[], [], []];
+  const [plain, hooks, baselines, delays]: [number[], number[], number[], number[]] = [
+    [],
+    [],
+    [],
+    [],
+  ];
   for (let run = 0; run < RUNS; run++) {
     const [first, second, number] = [`first-${run}`, `second-${run}`, 300 + run];
     edit(bench, "tree2", number, { 0: "one" });
     hook(bench, "tree2", first, number);
     await sleep(SETTLE_MS);
     baselines.push(await timed(() => startNode(bench)));
+    plain.push(await timed(() => hook(bench, "tree2", first, number)));
+    await sleep(SETTLE_MS);
 
     edit(bench, "tree3", number, { 0: "other" });
     const startedAt = performance.now();
@@ -118,7 +125,8 @@ async function timeHook(bench: Workbench, hall: Client): Promise<Record<string, 
     for (const worktree of ["tree2", "tree3"]) edit(bench, worktree, number, {});
   }
   return {
-    'The hook, against node -e ""': toRow(hooks, baselines, 2.5),
+    'The hook, against node -e ""': toRow(plain, baselines, 2.5),
+    "A new agent's first hook, with a collision": toRow(hooks, baselines, 2.5),
     "Both agents told, at the slowest": { ms: Math.round(Math.max(...delays)), target: "3000 ms" },
   };
 }

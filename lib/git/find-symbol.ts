@@ -1,7 +1,8 @@
 // Git's own hunk headers know no JavaScript, and name a method's class unless the repository has
 // set a diff driver. Indentation and a few shapes of definition serve for most languages.
 
-const NAME = String.raw`([\p{L}_$][\p{L}\p{N}_$]*)`;
+/** Unicode's own classes of letters take longer to compile than a trial merge takes to run. */
+const NAME = String.raw`([A-Za-z_$\xc0-\u1fff\u3040-\ud7a3][\w$\xc0-\u1fff\u3040-\ud7a3]*)`;
 const MODIFIERS = String.raw`^\s*(?:(?:export|default|declare|public|private|protected|internal|static|final|abstract|override|async|unsafe|readonly|get|set|local|open|data|suspend|pub(?:\(\w+\))?)\s+)*`;
 const KEYWORDS = String.raw`function\*?|func|fun|fn|defp?|sub|class|interface|struct|enum|trait|impl|module|defmodule|namespace|object|type`;
 
@@ -16,7 +17,7 @@ const DEFINITIONS = [
   String.raw`^\s*(?:[\w:<>,[\]*&?]+\s+)+[*&#]?(?:\w+::)?${NAME}\((?:[^()"'\x60]*\))?$`,
   // `export const routes = {`, at the top level
   String.raw`^(?:export\s+)?(?:const|let|var)\s+${NAME}`,
-].map((pattern) => new RegExp(pattern, "u"));
+].map((pattern) => new RegExp(pattern));
 
 const STATEMENT =
   /^\s*(?:\}\s*)?(?:if|elif|else|for|foreach|while|switch|match|catch|with|return|await|new|throw|raise|yield|assert|import|from|defer|go|using|lock)\b/;

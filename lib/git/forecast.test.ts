@@ -100,7 +100,7 @@ test("copes with every state of a worktree, and changes nothing in any", async (
     "moved.js": null,
     "kept.js": `${TAXED["cart.js"]}// Moved\n`,
   });
-  shop.write("a", { "añadido é.txt": "a\n", lib: "a file\n", ".env": "A=1\n" });
+  shop.write("a", { "añadido é.txt": "mine\n", lib: "a file\n", ".env": "A=1\n" });
   shop.branch("b", {
     "gone.txt": "y\n",
     "logo.png": "\0b",

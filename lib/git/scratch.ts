@@ -15,6 +15,8 @@ const CONFIG = [
   "core.sparseCheckout=false",
   "core.untrackedCache=false",
   "core.safecrlf=false",
+
+  "index.skipHash=true",
   "merge.conflictStyle=merge",
   "user.name=snapshot",
   "user.email=snapshot@localhost",

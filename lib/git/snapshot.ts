@@ -1,4 +1,4 @@
-import { rmSync } from "node:fs";
+import { copyFileSync, rmSync } from "node:fs";
 import { type DirtyFile, readStatus, stampFile } from "./read-status";
 import type { Repository, Worktree } from "./repository";
 import type { Scratch } from "./scratch";
@@ -56,7 +56,7 @@ async function commit(scratch: Scratch, work: Work, files: readonly DirtyFile[])
   };
 
   try {
-    await git.text(["read-tree", work.head ?? "--empty"]);
+    copyFileSync(await indexOf(scratch, work.head), index);
     await update(["--force-remove"], true);
     await update(["--add", "--remove", "--replace"], false);
     const tree = await git.text(["write-tree", "--missing-ok"]);
@@ -65,4 +65,13 @@ async function commit(scratch: Scratch, work: Work, files: readonly DirtyFile[])
   } finally {
     rmSync(index, { force: true });
   }
+}
+
+/** Reading a whole tree is the one step that grows with the repository, so it is done once a commit. */
+function indexOf(scratch: Scratch, head: string | null): Promise<string> {
+  return scratch.memo(["index", head], async () => {
+    const env = { GIT_INDEX_FILE: scratch.newFileName() };
+    await scratch.git.text(["read-tree", head ?? "--empty"], { env });
+    return env.GIT_INDEX_FILE;
+  });
 }

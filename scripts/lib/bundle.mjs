@@ -119,6 +119,7 @@ export async function bundleHook() {
     format: "cjs",
     outExtension: { ".js": ".cjs" },
     packages: "external",
+    minify: true,
   });
 }
 
