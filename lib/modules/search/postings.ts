@@ -2,7 +2,7 @@ import type { CommitPart, MemoryChange, Note } from "@/lib/modules/memory";
 import type { Room } from "@/lib/modules/rooms";
 import { Prisma } from "@/lib/platform/db/generated/client";
 import { asJson, type Steps } from "@/lib/platform/db/steps";
-import { inTurns } from "@/lib/platform/turns";
+import { inTurns, mapInTurns } from "@/lib/platform/turns";
 import { searchedBody } from "./passages";
 import { tokensOf } from "./tokenize";
 
@@ -89,12 +89,13 @@ export async function countTerms(text: string): Promise<TermCounts> {
 export async function toRows({ frequencies }: TermCounts): Promise<NoteRows["rows"]> {
   if (frequencies.size <= MAX_ROWS) return frequencies;
 
-  const buckets = new Map<string, string>();
+  const lines = new Map<string, string[]>();
   await inTurns(frequencies, ([term, frequency]) => {
     const bucket = bucketOf(term);
-    buckets.set(bucket, `${buckets.get(bucket) ?? ""}\n${term}\t${frequency}`);
+    if (!lines.has(bucket)) lines.set(bucket, []);
+    lines.get(bucket)?.push(`\n${term}\t${frequency}`);
   });
-  return buckets;
+  return new Map(await mapInTurns(lines, ([bucket, own]) => [bucket, own.join("")] as const));
 }
 
 /** Stored rows depend on this hash, which is FNV-1a. */

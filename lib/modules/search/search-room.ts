@@ -2,6 +2,7 @@ import { presentMemory, selectMemories } from "@/lib/modules/memory";
 import type { Room } from "@/lib/modules/rooms";
 import { Prisma } from "@/lib/platform/db/generated/client";
 import type { OutputOf, ParsedInputOf } from "@/lib/platform/operations/define";
+import { mapInTurns } from "@/lib/platform/turns";
 import { fuse, type Ranked } from "./fuse";
 import type { searchMemories, SearchMode, SearchResult } from "./operations";
 import { MAX_PASSAGE_LENGTH } from "./passages";
@@ -98,13 +99,14 @@ async function presentResults(
   const similarities =
     vector && mode !== "keyword" ? await comparePassages(db, vector, long) : new Map();
 
-  return ranked.flatMap(({ serial, score, similarity, isWeak }) => {
+  const results = await mapInTurns(ranked, ({ serial, score, similarity, isWeak }) => {
     const row = rows.find((candidate) => candidate.serial === serial);
     if (!row) return [];
     const snippet = makeSnippet(row, query, mode, similarities);
     const weak = isWeak ? { weak: true as const } : {};
     return { memory: presentMemory(room, row), similarity, score, ...snippet, ...weak };
   });
+  return results.flat();
 }
 
 function explainShortfall(
