@@ -8,6 +8,7 @@ import { NOTICES_HEADER } from "@/lib/platform/operations/identity-headers";
 import type { Feed } from "@/lib/platform/operations/implement";
 import { eventStream } from "./event-stream";
 import { cookieSetters, readCaller, signalFor } from "./read-caller";
+import { encodeInTurns, hasLongList } from "./long-json";
 import { readBody, readInput } from "./read-input";
 
 export const API_HEADERS = { "cache-control": "no-store", "x-content-type-options": "nosniff" };
@@ -44,7 +45,7 @@ export async function serveOperation(
       upload,
     });
     if (operation.streams) return eventStream(output as Feed, release);
-    response = answer(operation, request, output);
+    response = await answer(operation, request, output);
     for (const cookie of cookies) response.headers.append("set-cookie", cookie);
   } catch (error) {
     response = refuse(error);
@@ -70,7 +71,7 @@ export function refuse(error: unknown): Response {
   return response;
 }
 
-function answer(operation: Operation, request: Request, output: unknown): Response {
+async function answer(operation: Operation, request: Request, output: unknown): Promise<Response> {
   if (output === undefined) return new Response(null, { status: 204, headers: API_HEADERS });
   if (operation.archive === "download") return archiveResponse(output as Download, API_HEADERS);
 
@@ -79,7 +80,7 @@ function answer(operation: Operation, request: Request, output: unknown): Respon
     return new Response(operation.asText(output), { headers });
   }
   // With its length stated, a client has the whole answer after one packet.
-  const body = JSON.stringify(output);
+  const body = hasLongList(output) ? await encodeInTurns(output) : JSON.stringify(output);
   const headers = {
     ...API_HEADERS,
     "content-type": "application/json",

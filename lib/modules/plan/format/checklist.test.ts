@@ -201,7 +201,7 @@ describe("a task", () => {
     };
     fc.assert(
       fc.property(document, fc.constantFrom(...Object.values(SAVED_AS)), (body, save) => {
-        const file = open(save(`---\ntags: [x]\n---\n${body}`));
+        const file = open(save(`---\ntitle: The plan for this week\ntags: [x]\n---\n${body}`));
         const tasks = findTasks(file.note.body);
         for (const task of tasks) {
           const box = task.box === "done" ? "open" : "done";
