@@ -2,6 +2,7 @@ import { findMemory, listFolder } from "@/lib/modules/memory";
 import { describeSuccessor } from "@/lib/modules/memory/contract";
 import type { Room } from "@/lib/modules/rooms";
 import { clip } from "@/lib/platform/text/one-line";
+import { inTurns } from "@/lib/platform/turns";
 import type { PlanContext } from "./context";
 import { requireTask, type TaskReference } from "./find-task";
 import { readTitle } from "./format/title";
@@ -20,7 +21,8 @@ export async function readPlan(context: PlanContext, room: Room): Promise<Plan> 
   const evidence = await readEvidence(context, room);
   const memoryOf = (slug: string) => plan.memories.find(({ key }) => key === planKey(slug));
 
-  const tasks = plan.outline.tasks.map((task) => presentTask(plan, task, evidence));
+  const tasks: Task[] = [];
+  await inTurns(plan.outline.tasks, (task) => void tasks.push(presentTask(plan, task, evidence)));
   let start = 0;
   const files = plan.outline.files.map(({ slug, body, uids }) => ({
     slug,

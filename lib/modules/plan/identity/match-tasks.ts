@@ -37,6 +37,9 @@ export function matchTasks(
 ): (string | undefined)[] {
   if (isSameList(before, after)) return before.map(({ uid }) => uid);
 
+  const added = matchIfOnlyAdded(before, after);
+  if (added) return added;
+
   const [olds, news] = [link(before), link(after)];
   const brought = matchByWrittenUid(olds, news);
   const candidates = news.filter((entry) => !brought.has(entry));
@@ -68,6 +71,29 @@ function isSameList(before: readonly Located[], after: readonly Located[]): bool
       return other.item === item || fields.every((field) => other.item[field] === item[field]);
     })
   );
+}
+
+/** As after the Hall has added tasks: the only new lines are those that bring new uids. */
+function matchIfOnlyAdded(
+  before: readonly Known[],
+  after: readonly Located[],
+): (string | undefined)[] | undefined {
+  const taken = new Set(before.map(({ uid }) => uid));
+  const brought = after.map(({ item: { writtenUid: uid } }) => {
+    if (uid === undefined || taken.has(uid)) return undefined;
+    taken.add(uid);
+    return uid;
+  });
+  if (
+    !isSameList(
+      before,
+      after.filter((_, at) => !brought[at]),
+    )
+  )
+    return undefined;
+
+  let next = 0;
+  return brought.map((uid) => uid ?? before[next++]?.uid);
 }
 
 function link(tasks: readonly (Located & { uid?: string })[]): Entry[] {

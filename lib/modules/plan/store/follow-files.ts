@@ -44,6 +44,8 @@ export async function followPlanFiles(
   await giveWay();
 
   const outline = buildOutline(files);
+  await giveWay();
+
   const remark = context.remarks.get(room.id);
   const newBlocks = (remark?.blocks ?? []).map((block) => ({ ...block, roomId: room.id, key: "" }));
   const after = {
@@ -56,6 +58,8 @@ export async function followPlanFiles(
     change.task.uid === remark?.uid ? { ...change, note: remark.note } : change,
   );
   const ready = findNewlyReady(before, after, outline.tasks);
+
+  await giveWay();
 
   return {
     async inTransaction(tx) {
