@@ -1,5 +1,5 @@
 import type { ReactNode } from "react";
-import { planHref } from "@/components/ui/hrefs";
+import { taskHref } from "@/components/ui/hrefs";
 import { Link } from "@/components/ui/link";
 import type { UnlandedTask } from "@/lib/modules/presence/contract";
 
@@ -13,7 +13,7 @@ export function UnlandedList({
   return tasks.map(({ room, uid, title, branch, commit }) => (
     <p key={`${room} ${uid}`} className="mt-1 text-xs wrap-anywhere text-soft">
       Done, not landed:{" "}
-      <Link href={planHref(room)} className="link">
+      <Link href={taskHref(room, uid)} className="link">
         {title}
       </Link>{" "}
       <span className="font-mono text-[0.72rem] text-faint">
