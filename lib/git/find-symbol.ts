@@ -2,7 +2,7 @@
 // set a diff driver. Indentation and a few shapes of definition serve for most languages.
 
 /** Unicode's own classes of letters take longer to compile than a trial merge takes to run. */
-const NAME = String.raw`([A-Za-z_$\xc0-\u1fff\u3040-\ud7a3][\w$\xc0-\u1fff\u3040-\ud7a3]*)`;
+const NAME = String.raw`([A-Za-z_$\xc0-\u1fff\u3040-\ud7a3\ufffd][\w$\xc0-\u1fff\u3040-\ud7a3\ufffd]*)`;
 const MODIFIERS = String.raw`^\s*(?:(?:export|default|declare|public|private|protected|internal|static|final|abstract|override|async|unsafe|readonly|get|set|local|open|data|suspend|pub(?:\(\w+\))?)\s+)*`;
 const KEYWORDS = String.raw`function\*?|func|fun|fn|defp?|sub|class|interface|struct|enum|trait|impl|module|defmodule|namespace|object|type`;
 
