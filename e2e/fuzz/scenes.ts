@@ -81,11 +81,14 @@ export async function setScene(owner: Owner, stage: Stage, room: string): Promis
     credentials[handle] = { "x-seat-key": seat.seat_key!, authorization: `Bearer ${token}` };
   }
   if (stage === "inviting" || stage === "talk") {
-    const { headers } = await fetch(`${owner.url}/api/invites/${code}`, {
+    // As the owner, since an earlier fuzzed call may have made a token of this name.
+    const response = await fetch(`${owner.url}/api/invites/${code}`, {
       method: "POST",
+      headers: { authorization: owner.authorization },
       body: '{"name": "cy"}',
     });
-    credentials.cy = { cookie: headers.getSetCookie()[0].split(";")[0] };
+    if (!response.ok) throw new Error(`cy could not take a seat: ${await response.text()}`);
+    credentials.cy = { cookie: response.headers.getSetCookie()[0].split(";")[0] };
   }
 
   if (stage === "rounds") await call(negotiation.startNegotiation, {});
