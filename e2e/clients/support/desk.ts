@@ -35,7 +35,8 @@ export function useDesks(): () => Desk {
     const empty = await makeDataFolder(null);
     cpSync(empty.dir, dataDir, { recursive: true });
     await empty.remove();
-    hall = await launchServer({ MYCELIUM_DATA_DIR: dataDir });
+    // A session would otherwise wait out its round of talk, in which the scripted seats say nothing.
+    hall = await launchServer({ MYCELIUM_DATA_DIR: dataDir, MYCELIUM_TALK_ROUNDS: "0" });
   });
   afterAll(async () => {
     model.stop();
