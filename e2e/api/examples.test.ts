@@ -50,12 +50,32 @@ test("the A2A example prints what its comment says", async () => {
   expect(source).toContain(`// ${output}`);
 });
 
-test("the README's first screen ends in a plan", async () => {
-  const output = await new Shell(server.url).ok(`set -e\n${example("sh", "README.md", 2)}`, {
+test("the README's decision ends in a plan", async () => {
+  const output = await new Shell(server.url).ok(`set -e\n${example("sh", "README.md", 3)}`, {
     cwd: ROOT,
   });
 
   expect(output).toMatch(/\[ \].*db: postgres.*\n.*Set up the server.*\n.*Write the migration/);
+});
+
+test("the day's walk ends with both changes landed and a question for the person", async () => {
+  const shell = new Shell(server.url);
+  const cwd = path.dirname(shell.write("cart/cart.js", "export const total = (sum) => sum;\n"));
+  shell.write(".gitconfig", "[user]\nname = owner\nemail = owner@example.com\n");
+  for (const args of [
+    ["init", "-b", "main"],
+    ["add", "."],
+    ["commit", "-m", "Start"],
+  ])
+    shell.git(cwd, ...args);
+  const page = readFileSync(path.join(ROOT, "docs/day.md"), "utf8");
+  const steps = [...page.matchAll(/```sh\n(.*?)```/gs)].map(([, commands]) => commands);
+
+  const output = await shell.ok(`set -e\n${steps.join("").replaceAll(" && ", "\n")}`, { cwd });
+
+  expect(output).toMatch(/conflict.*cart\.js/is);
+  expect(shell.git(cwd, "show", "main:cart.js")).toContain("(sum - 5) * 1.2");
+  expect(await shell.ok("mycelium digest", { cwd })).toMatch(/Paper or email receipts\?/);
 });
 
 test("the Table's example gives each task an owner", async () => {

@@ -4,50 +4,69 @@ import manifest from "@/package.json";
 
 type Load = () => Promise<{ addTo(program: Command): void }>;
 
-/** In the order of the help. Each is loaded only when it is run, or listed. */
-const COMMANDS = new Map<string, Load>([
-  ["up", () => import("./commands/up")],
-  ["down", () => import("./commands/down")],
-  ["doctor", () => import("./commands/doctor")],
-  ["connect", () => import("./commands/connect")],
-  ["catchup", () => import("./commands/catchup")],
-  ["inbox", () => import("./commands/inbox")],
-  ["ask", () => import("./commands/ask")],
-  ["answer", () => import("./commands/answer")],
-  ["digest", () => import("./commands/digest")],
-  ["who", () => import("./commands/who")],
-  ["declare", () => import("./commands/declare")],
-  ["forecast", () => import("./commands/forecast")],
-  ["peek", () => import("./commands/peek")],
-  ["sync", () => import("./commands/sync")],
-  ["land", () => import("./commands/land")],
-  ["watch", () => import("./commands/watch")],
-  ["room", () => import("./commands/room")],
-  ["memory", () => import("./commands/memory")],
-  ["graph", () => import("./commands/graph")],
-  ["plan", () => import("./commands/plan")],
-  ["event", () => import("./commands/event")],
-  ["session", () => import("./commands/session")],
-  ["negotiate", () => import("./commands/negotiate")],
-  ["table", () => import("./commands/table")],
-  ["alliance", () => import("./commands/alliance")],
-  ["token", () => import("./commands/token")],
-  ["config", () => import("./commands/config")],
-  ["backup", () => import("./commands/backup")],
-  ["restore", () => import("./commands/restore")],
-  ["recover", () => import("./commands/recover")],
-  ["demo", () => import("./commands/demo")],
-  ["mcp", () => import("./commands/mcp")],
-  ["hook", () => import("./commands/hook")],
-]);
+/** In the groups and order of the help. Each is loaded only when it is run, or listed. */
+const COMMANDS: Readonly<Record<string, Readonly<Record<string, Load>>>> = {
+  "Every day": {
+    catchup: () => import("./commands/catchup"),
+    plan: () => import("./commands/plan"),
+    inbox: () => import("./commands/inbox"),
+    ask: () => import("./commands/ask"),
+    answer: () => import("./commands/answer"),
+    digest: () => import("./commands/digest"),
+    who: () => import("./commands/who"),
+    watch: () => import("./commands/watch"),
+  },
+  Git: {
+    forecast: () => import("./commands/forecast"),
+    peek: () => import("./commands/peek"),
+    sync: () => import("./commands/sync"),
+    land: () => import("./commands/land"),
+    declare: () => import("./commands/declare"),
+  },
+  "Notes and messages": {
+    memory: () => import("./commands/memory"),
+    room: () => import("./commands/room"),
+    event: () => import("./commands/event"),
+    graph: () => import("./commands/graph"),
+  },
+  Decisions: {
+    session: () => import("./commands/session"),
+    negotiate: () => import("./commands/negotiate"),
+    table: () => import("./commands/table"),
+  },
+  "Setting up": {
+    up: () => import("./commands/up"),
+    down: () => import("./commands/down"),
+    connect: () => import("./commands/connect"),
+    doctor: () => import("./commands/doctor"),
+    demo: () => import("./commands/demo"),
+    config: () => import("./commands/config"),
+  },
+  "Running a Hall": {
+    token: () => import("./commands/token"),
+    backup: () => import("./commands/backup"),
+    restore: () => import("./commands/restore"),
+    recover: () => import("./commands/recover"),
+    alliance: () => import("./commands/alliance"),
+  },
+  "Run by coding clients": {
+    mcp: () => import("./commands/mcp"),
+    hook: () => import("./commands/hook"),
+  },
+};
 
 export async function createProgram(firstArgument = ""): Promise<Command> {
   const program = new HallCommand("mycelium")
     .description("Shared memory, one plan and a way to decide, for agents and their people.")
     .version(manifest.version, "-V, --version", "show the version");
 
-  const named = COMMANDS.get(firstArgument);
-  for (const load of named ? [named] : COMMANDS.values()) (await load()).addTo(program);
+  const isNamed = Object.values(COMMANDS).some((group) => Object.hasOwn(group, firstArgument));
+  for (const [heading, group] of Object.entries(COMMANDS)) {
+    program.commandsGroup(`${heading}:`);
+    for (const [name, load] of Object.entries(group)) {
+      if (!isNamed || name === firstArgument) (await load()).addTo(program);
+    }
+  }
   return program;
 }
 
