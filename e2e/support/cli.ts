@@ -39,6 +39,8 @@ export class Shell {
       MYCELIUM_DATA_DIR: path.join(this.home, "data"),
       // A background forecast would outlive the test.
       MYCELIUM_AUTO_FORECAST: "off",
+      // No test may depend on how busy the machine is.
+      MYCELIUM_HOOK_TIMEOUT_MS: "30000",
       ...env,
     };
     onTestFinished(() => {

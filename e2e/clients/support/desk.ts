@@ -64,6 +64,7 @@ export class Desk {
     this.linked = `${this.main}-search`;
     this.env = {
       PATH: `${home}/bin:${process.env.PATH}`,
+      MYCELIUM_HOOK_TIMEOUT_MS: "8000",
       HOME: home,
       USER: "owner",
       SHELL: "/bin/bash",

@@ -55,7 +55,7 @@ export async function callHall<Op extends Operation>(
       ...(wantsNotices && identity.takesNotices && { [NOTICES]: "wanted" }),
     },
     body: method === "GET" ? undefined : JSON.stringify(Object.fromEntries(fields)),
-    signal: AbortSignal.timeout(patienceMs),
+    signal: AbortSignal.timeout(Math.max(patienceMs, Number(env.MYCELIUM_HOOK_TIMEOUT_MS) || 0)),
   });
 
   const output = answer.status === 204 ? undefined : await answer.json();

@@ -73,7 +73,12 @@ export function findCharacter(bytes: Buffer, character: string, format: TextForm
 function detectEncoding(bytes: Buffer): Encoding {
   if (isUtf8(bytes) && !bytes.includes(0)) return "utf8";
   const { encoding } = detect(bytes, { detectEncodings: Object.keys(UNMARKED) });
-  return UNMARKED[encoding ?? ""] ?? "utf8";
+  if (encoding) return UNMARKED[encoding] ?? "utf8";
+
+  // The library names nothing for a few characters of UTF-16, or for mostly punctuation.
+  const halves = bytes.toString("latin1", 0, SAMPLE_LENGTH);
+  if (/^([^\0]\0)+$/.test(halves)) return "utf16le";
+  return /^(\0[^\0])+$/.test(halves) ? "utf16be" : "utf8";
 }
 
 /** A UTF-8 file to which an older program has added a line holds both encodings. */

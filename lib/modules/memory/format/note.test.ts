@@ -23,6 +23,11 @@ describe("a saved file", () => {
     },
   );
 
+  test.each(["Hi", '{"a": 1}', "---\ntags: [x]\n---\n"])("as short as %j is UTF-16 too", (text) => {
+    expect(decodeText(Buffer.from(text, "utf16le")).text).toBe(text);
+    expect(decodeText(Buffer.from(text, "utf16le").swap16()).text).toBe(text);
+  });
+
   test("of UTF-8 with a line added in Windows-1252 keeps both", () => {
     const bytes = Buffer.concat([Buffer.from("naïve 🐘\n"), SAVED_AS["Windows-1252"]("café")]);
     expect(read(bytes).body).toBe("naïve 🐘\ncafé");
