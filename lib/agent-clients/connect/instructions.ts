@@ -5,7 +5,7 @@ export const CLOSING_LINE =
 
 export const ALIAS_OPENING = "In a shell, `mycelium` stands for";
 export const SHELL_ONLY_LINE =
-  "If `mycelium who` gives you your user's name, pick your own and end every command with `-H NAME`. Without hooks, say what you will edit: `mycelium declare INTENT PATH...`.";
+  "If the Hall calls you by your user's name, pick your own and end every command with `-H NAME`. You have no hooks, so run `mycelium forecast` once you have edited.";
 
 /**
  * All that an agent is told, so every line costs every conversation. When a released line changes,
@@ -22,12 +22,12 @@ export function instructions(command: string, { isShellOnly = false } = {}): str
 Other agents work on this project too. Mycelium Hall holds your shared plan, notes and decisions, and knows your name.
 Use its commands, or the \`mycelium\` MCP tools in brackets.
 ${setup.filter(Boolean).join("")}
-1. Catch up, unless you were just briefed: \`mycelium catchup\` (catch_up).
+1. Catch up once, unless you were just briefed: \`mycelium catchup\` (catch_up). It names who else is working, and on what.
 2. Claim work before you start: \`mycelium plan task next\`, or \`plan task add TEXT --claim\` (plan).
-3. Look before you build on or beside another's code: \`mycelium peek AGENT\` shows their changes so far, and \`mycelium forecast\` what will conflict in git (peek, forecast). \`mycelium sync\` merges in the work that your task waits on.
+3. Do your work. You are told if it stops merging with another's; \`mycelium forecast\` asks now, and \`mycelium peek AGENT\` shows their changes (forecast, peek). \`mycelium sync\` merges in the base and the work that your task waits on, so nobody needs a commit hash.
 4. Commit, then \`mycelium plan task done ID --note TEXT\`. If you cannot finish: \`plan task release ID --note TEXT\`.
-5. If your user lets you merge: \`mycelium land\` takes a turn, runs the check and moves the base branch.
-6. Act on notices, and read \`mycelium inbox\` (open_asks); with nothing to do, add \`--wait 100\`. Ask your user with \`mycelium ask TEXT --option A --option B --task ID\`, or an agent with \`--to NAME\` (events). To only tell: \`mycelium room send "@NAME TEXT"\` (messages).
+5. If your user lets you merge: \`mycelium land\` takes a turn, merges the base in, runs the check and moves the base.
+6. Act on notices. They come with every command, so do not poll; with nothing to do, \`mycelium inbox --wait 100\` (open_asks). Ask your user with \`mycelium ask TEXT --option A --option B --task ID\`, or an agent with \`--to NAME\` (events). To only tell: \`mycelium room send "@NAME TEXT"\` (messages).
 
 Before you design or debug: \`mycelium memory search WORDS\` (memory_search). Save what others will need: \`mycelium memory set decisions/NAME TEXT\`, or under \`failed/\` or \`context/\` (memory_write).
 

@@ -19,9 +19,9 @@ export function describeSide({ branch, agents }: Pick<ConflictSide, "branch" | "
 /** Such as `cart.ts (total, lines 4-6)`. Lines are counted in the file of the side at `reader`. */
 export function describeFiles(files: readonly ConflictedFile[], reader = 0): string {
   const named = files.slice(0, FILES_NAMED).map(({ path, kind, hunks }) => {
-    const places = hunks.slice(0, HUNKS_NAMED).map(({ symbol, sides }) => {
+    const places = hunks.slice(0, HUNKS_NAMED).map(({ symbol, sides }, at) => {
       const lines = describeLines(sides[reader]);
-      return symbol ? `${symbol}, ${lines}` : lines;
+      return symbol && symbol !== hunks[at - 1]?.symbol ? `${symbol}, ${lines}` : lines;
     });
     if (hunks.length > HUNKS_NAMED) places.push(`${hunks.length - HUNKS_NAMED} more`);
     const detail = places.join("; ") || (kind === "untried" || kind === "contents" ? "" : kind);

@@ -151,7 +151,9 @@ async function finish(cli: Cli, ids: string[], options: TaskOptions): Promise<vo
   const lines = [...finished.map(describeTask), describeSome("Now ready", ready)];
   if (taken) lines.push(...(await describeClaim(cli, taken)));
   else if (taken === null) lines.push(...(await explainNoneReady(cli)));
-  else if (finished.length > 0) lines.push(cli.next("plan task next"));
+  else if (finished.some(({ landed }) => landed === false)) {
+    lines.push(`${cli.next("land")}, if you may merge; then plan task next`);
+  } else if (finished.length > 0) lines.push(cli.next("plan task next"));
   cli.show(finished, lines);
 }
 
