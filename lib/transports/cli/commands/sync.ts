@@ -30,16 +30,18 @@ async function run(cli: Cli, name: string | undefined): Promise<void> {
     name === undefined
       ? await findEarlierWork(cli, repository)
       : await findNamed(cli, site, repository, name);
-  const synced = await sync(repository, [...(repository.base ? [repository.base] : []), ...wanted]);
+  const branches = [...(repository.base ? [repository.base] : []), ...wanted];
+  const synced = await sync(repository, branches);
   await runForecast(site);
 
   const { merged, had, conflict } = synced;
+  const untried = branches.length - merged.length - had.length - 1;
   cli.show(synced, [
     merged.length > 0 && `Merged ${listOf(merged)}.`,
     had.length > 0 && `Already up to date with ${listOf(had)}.`,
     conflict &&
-      `${conflict.with} conflicts in ${someFiles(conflict.files)}. Resolve that, git add, git commit, ` +
-        "and sync again; or go back with: git merge --abort",
+      `${conflict.with} conflicts in ${someFiles(conflict.files)}. Resolve that, git add and git commit` +
+        `${untried > 0 ? ", then sync again" : ""}; or go back with: git merge --abort`,
   ]);
   if (conflict) process.exitCode = EXIT.refused;
 }
