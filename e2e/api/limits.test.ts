@@ -31,10 +31,12 @@ interface Limit {
 /** Its type makes a new limit need a row here, and so in the manual. */
 const STATED: Record<keyof typeof LIMITS, Limit> = {
   requestBytes: {
-    row: "A request",
+    row: "A request, except a restore",
     refusal: 413,
     attempt: (size) => post("memory/search", '{"query": "a"}'.padEnd(size)),
   },
+  // The webhook's own tests send a large delivery, which needs a secret and a signature.
+  webhookBytes: { row: "A GitHub delivery", refusal: 413 },
   memoryBytes: {
     row: "A memory",
     refusal: 413,
