@@ -5,7 +5,7 @@ import { LRUCache } from "lru-cache";
 const MAX_RESULTS = 1000;
 
 /** A writer invalidates a part of a table just after its commit, not with it. */
-const INVALIDATION_MS = 1000;
+const INVALIDATION_MS = 3000;
 
 const WRITE = /\b(INSERT\s+INTO|UPDATE|DELETE\s+FROM)\s+(?:"?public"?\.)?"?(\w+)/gi;
 const PLAIN_STATEMENT = /^\s*(SELECT|INSERT|UPDATE|DELETE|WITH)\b/i;
@@ -76,7 +76,7 @@ async function check(
   isCurrent: () => boolean,
 ): Promise<void> {
   if (isDeepStrictEqual(kept, await read())) return;
-  if (isCurrent()) await sleep(INVALIDATION_MS);
+  for (let waited = 0; waited < INVALIDATION_MS && isCurrent(); waited += 10) await sleep(10);
   if (!isCurrent()) return;
   throw new Error(
     `The cached "${key}" is stale: it names too few sources, depends on the time, or was changed.`,

@@ -134,7 +134,7 @@ export function selectFolder(
 ): Promise<readonly MemoryRow[]> {
   const source = rowsUnder(room, `${folder}/`);
   return db.cached([source], `rows of ${source}`, () =>
-    selectMemories(db, Prisma.sql`room_id = ${room.id} AND folder = ${folder}`),
+    selectMemories(db, Prisma.sql`room_id = ${room.id} AND folder = ${folder} ORDER BY key`),
   );
 }
 
