@@ -2,7 +2,7 @@ import fs from "node:fs";
 import path from "node:path";
 import { describe, expect, test } from "vitest";
 import { parse } from "yaml";
-import { useHall } from "@/lib/testing/use-hall";
+import { useSharedHall } from "@/lib/testing/use-hall";
 import { browseMemories, deleteMemory, getMemory, listMemories, writeMemories } from "./operations";
 import {
   indexed,
@@ -16,7 +16,7 @@ import {
 } from "./testing/room-files";
 import { reviseMemory } from "./write-memories";
 
-const app = useHall();
+const app = useSharedHall();
 
 const item = (key, value = "text", more = {}) => ({ key, value, created_by: "planner", ...more });
 

@@ -1,7 +1,7 @@
 import { Keypair } from "@stellar/stellar-sdk";
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
-import { useHall } from "@/lib/testing/use-hall";
+import { useSharedHall } from "@/lib/testing/use-hall";
 import { isSameCode, newCode } from "./alliances/code";
 import {
   addAlliance,
@@ -16,7 +16,7 @@ import { NODE_LIMITS } from "./protocol";
 import { isSignedMessage } from "./stellar/network";
 import { signManifest } from "./testing/sign-manifest";
 
-const app = useHall();
+const app = useSharedHall();
 const refusal = (code: string, more = {}) => ({ body: { code, ...more } });
 const ids = async () => (await app.call(listAlliances, {})).alliances.map(({ id }) => id);
 let added = 0;

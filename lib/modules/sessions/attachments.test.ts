@@ -9,11 +9,11 @@ import {
   getPlan,
   toggleTask,
 } from "@/lib/modules/plan/contract";
-import { useHall } from "@/lib/testing/use-hall";
+import { useSharedHall } from "@/lib/testing/use-hall";
 import { attachToOptions } from "./operations";
 import { Team } from "./testing/team";
 
-const app = useHall();
+const app = useSharedHall();
 
 const issues = { db: ["postgres", "sqlite"], deploy: ["daily", "weekly"] };
 const position = { db: "postgres", deploy: "weekly" };

@@ -5,7 +5,7 @@ import { getMemory } from "@/lib/modules/memory/contract";
 import { postMessage } from "@/lib/modules/messages/contract";
 import { requireChannel } from "@/lib/modules/rooms";
 import { searchMemories } from "@/lib/modules/search/contract";
-import { useHall } from "@/lib/testing/use-hall";
+import { useSharedHall } from "@/lib/testing/use-hall";
 import { replyByMessage } from "./cast-reply";
 import { findAsks } from "./find-asks";
 import * as operations from "./operations";
@@ -13,7 +13,7 @@ import { endLiveSession } from "./steer-session";
 import { listLiveSessions } from "./store/find-session";
 import { ISSUES, Team } from "./testing/team";
 
-const app = useHall();
+const app = useSharedHall();
 
 async function newTeam() {
   const room = await app.newRoom();

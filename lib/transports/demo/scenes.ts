@@ -19,6 +19,13 @@ interface Scene {
 
 const TWO_WEEKS_S = 14 * 86_400;
 
+/** What `mycelium land` would report of the demo's made-up repository. */
+const LANDED = {
+  branch: "edit-log",
+  commit: "4f1c9a27d03be8566a0c2d7e91b3f48a5c6d0e12",
+  landed: true,
+};
+
 export const SCENES: readonly Scene[] = [
   { text: "The planner writes down the goal and the first tasks.", play: writePlan },
   { text: "The team records what it knows, and what has already failed.", play: writeNotes },
@@ -27,7 +34,10 @@ export const SCENES: readonly Scene[] = [
     text: "Three agents disagree on how to sync. Evidence changes their minds.",
     play: (stage) => playDecision(stage, SYNC_DESIGN),
   },
-  { text: "They claim tasks, so that none is taken twice.", play: claimTasks },
+  {
+    text: "They claim tasks, so that none is taken twice, and the first one lands.",
+    play: claimTasks,
+  },
   {
     text: "The planner pushes a release date through. Two agents give in, and the score shows it.",
     play: pushRelease,
@@ -82,7 +92,13 @@ async function claimTasks(stage: Stage): Promise<void> {
     await stage.pause();
     if (role !== "backend" || !task) continue;
 
-    await actor.call(toggleTask, { room, id: task.id, done: true, handle: actor.handle });
+    await actor.call(toggleTask, {
+      room,
+      id: task.id,
+      done: true,
+      handle: actor.handle,
+      ...LANDED,
+    });
     await actor.call(claimNextTask, { room, handle: actor.handle });
   }
 }

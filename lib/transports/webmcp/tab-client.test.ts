@@ -1,12 +1,12 @@
 import { expect, test } from "vitest";
 import { listMemoryHistory } from "@/lib/modules/memory/contract";
 import { write } from "@/lib/modules/memory/testing/room-files";
-import { useHall } from "@/lib/testing/use-hall";
+import { useSharedHall } from "@/lib/testing/use-hall";
 import { openTabClient } from "./tab-client";
 import { memoryRead, memoryWrite } from "@/lib/transports/tools/memory-tools";
 import { runTool } from "@/lib/transports/tools/run-tool";
 
-const app = useHall();
+const app = useSharedHall();
 
 test("the agent in a member's tab replaces its own words unread, and never the member's", async () => {
   const room = await app.newRoom();

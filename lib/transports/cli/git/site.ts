@@ -20,7 +20,7 @@ export interface Site {
 }
 
 /** Git answers without the Hall, so a Hall that hangs must not hold it up for long. */
-const PATIENCE_MS = 3000;
+const PATIENCE_MS = 10_000;
 
 export function siteOf({ env, workplace, roomIfAny, unnamedClient }: Cli): Site {
   return toSite({ env, workplace, room: roomIfAny, hall: unnamedClient });

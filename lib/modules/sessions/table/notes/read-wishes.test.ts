@@ -1,8 +1,8 @@
 import { expect, test } from "vitest";
-import { useHall } from "@/lib/testing/use-hall";
+import { useSharedHall } from "@/lib/testing/use-hall";
 import { readWishes, type Similarity } from "./read-wishes";
 
-const app = useHall();
+const app = useSharedHall();
 
 const NEEDS = {
   tables: "Carry the heavy tables",
