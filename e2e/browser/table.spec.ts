@@ -191,7 +191,6 @@ test("three people divide a get-together and commit, and a task given up is reop
 test("a note and a time preset the brief, and what all decline is nobody's until it is reopened", async ({
   page,
   browser,
-  server,
   room,
 }) => {
   const [TABLES, CLEAN, WASH] = ["Carry the heavy tables", "Clean up", "Wash the glasses"];

@@ -16,7 +16,7 @@ const LEFT_OUT = {
     listAsks: ["room"],
     listMessages: ["before", "message_type", "recipient", "sender", "since"],
     queryGraph: ["limit"],
-    replyToTick: ["evidence"],
+    replyToTick: ["descriptions", "evidence", "no_work", "tasks"],
     searchHall: ["min_similarity", "mode", "tags_filter"],
     searchMemories: ["min_similarity", "mode", "tags_filter"],
     spawnSession: [

@@ -13,7 +13,7 @@ import { TestHall, useHall } from "@/lib/testing/use-hall";
 import { serveA2a } from "@/lib/transports/a2a/serve-a2a";
 import { serveMcp } from "@/lib/transports/mcp/serve-mcp";
 import { limitTries, MOST_OPEN_CALLS } from "./limits";
-import { getLogin, listTokens, revokeToken, signIn, signOut } from "./operations";
+import { createToken, getLogin, listTokens, revokeToken, signIn, signOut } from "./operations";
 import { Visitor } from "./testing/visitor";
 
 const ENV = { MYCELIUM_AUTH: "token" };

@@ -29,7 +29,7 @@ const rooms: Room[] = [];
 
 afterEach(async () => {
   for (const { name } of rooms.splice(0)) await app.call(deleteRoom, { room: name });
-  Object.assign(app.hall.settings, app.hall.readSettings());
+  Object.assign(app.hall.settings, app.hall.readSettings().settings);
 });
 
 async function newTeam(llm: Partial<Settings["llm"]> = {}) {

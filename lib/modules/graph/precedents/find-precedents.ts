@@ -70,6 +70,6 @@ function findCandidates(
       GROUP BY serial
     ) AS hit JOIN memories USING (serial)
     WHERE (starts_with(key, 'failed/') OR starts_with(key, 'decisions/')) AND superseded_by IS NULL
-    ORDER BY rarity DESC, updated_at DESC
+    ORDER BY rarity DESC, updated_at DESC, key
     LIMIT ${MAX_CANDIDATES}`;
 }
