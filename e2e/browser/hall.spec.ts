@@ -150,6 +150,7 @@ test("someone who comes back to two rooms and five agents answers from a phone's
   await expect(button(waiting, "Live").last()).toBeInViewport({ ratio: 1 });
   await button(waiting, "Live").first().dblclick({ delay: 150 });
   await expect.poll(() => toldTo("di")).toMatchObject([{ kind: "answer", text: "Live" }]);
+  await expect(button(waiting, "Other…")).toHaveCount(1);
   await button(waiting, "Other…").click();
   await page.getByLabel("Reply to ed").fill("Neither");
   await page.keyboard.press("Enter");
