@@ -63,6 +63,10 @@ test("a hooked edit and a sed edit conflict: both agents are told once, and it c
 
   shell.write("ash/cart.js", returning("sum * 1.2"));
   await hook("ash", "Edit", { file_path: at("ash/cart.js") });
+  // Were this forecast late enough to see the next edit, the next hook would take its notice.
+  await expect
+    .poll(async () => (await server.call(listPresences, { brain: at("shop") })).presences)
+    .toMatchObject([{ checkout: { uncommitted: 1 } }]);
   shell.write("birch/cart.js", returning("Math.round(sum)"));
   await hook("birch", "Bash", { command: "sed -i …" });
   await expect.poll(() => told("birch")).toHaveLength(1);

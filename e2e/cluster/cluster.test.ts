@@ -116,6 +116,36 @@ test("settings applied on one server reach the other", async () => {
     .toBe(33);
 });
 
+test("a message whose commit is overtaken is still delivered, and by one server only", async () => {
+  const room = await one.newRoom();
+  const send = (server: TestServer, content: string) =>
+    server.call(postMessage, { room, sender_handle: "planner", recipient_handle: "lee", content });
+  const take = async (server: TestServer) =>
+    (await server.call(takeInbox, { handle: "lee" })).items.map(({ text }) => text);
+
+  const sql = new pg.Client(one.folder.env.DATABASE_URL);
+  await sql.connect();
+  onTestFinished(() => sql.end());
+  // Holds one message's transaction open after it has drawn its numbers.
+  await sql.query(`
+    CREATE FUNCTION hold() RETURNS trigger LANGUAGE plpgsql
+      AS 'BEGIN PERFORM pg_advisory_xact_lock(19); RETURN NULL; END';
+    CREATE TRIGGER hold AFTER INSERT ON messages
+      FOR EACH ROW WHEN (NEW.content = 'Late') EXECUTE FUNCTION hold();
+    SELECT pg_advisory_lock(19)`);
+  const held = "SELECT FROM pg_locks WHERE locktype = 'advisory' AND objid = 19 AND NOT granted";
+
+  const late = send(one, "Late");
+  await expect.poll(async () => (await sql.query(held)).rowCount).toBe(1);
+  await send(other, "Prompt");
+  expect(await take(other)).toEqual(["Prompt"]);
+
+  await sql.query("SELECT pg_advisory_unlock(19)");
+  await late;
+  await sql.query("DROP FUNCTION hold CASCADE");
+  expect((await Promise.all(servers.map(take))).flat()).toEqual(["Late"]);
+});
+
 describe("when a server is killed", () => {
   test("in mid-round, its seat and its reader go on at the other, and miss nothing", async () => {
     const room = await one.newRoom();
@@ -243,34 +273,4 @@ describe("when PostgreSQL goes away", () => {
       expect(await server.stop()).toBe(0);
     }
   });
-});
-
-test("a message whose commit is overtaken is still delivered, and by one server only", async () => {
-  const room = await one.newRoom();
-  const send = (server: TestServer, content: string) =>
-    server.call(postMessage, { room, sender_handle: "planner", recipient_handle: "lee", content });
-  const take = async (server: TestServer) =>
-    (await server.call(takeInbox, { handle: "lee" })).items.map(({ text }) => text);
-
-  const sql = new pg.Client(one.folder.env.DATABASE_URL);
-  await sql.connect();
-  onTestFinished(() => sql.end());
-  // Holds one message's transaction open after it has drawn its numbers.
-  await sql.query(`
-    CREATE FUNCTION hold() RETURNS trigger LANGUAGE plpgsql
-      AS 'BEGIN PERFORM pg_advisory_xact_lock(19); RETURN NULL; END';
-    CREATE TRIGGER hold AFTER INSERT ON messages
-      FOR EACH ROW WHEN (NEW.content = 'Late') EXECUTE FUNCTION hold();
-    SELECT pg_advisory_lock(19)`);
-  const held = "SELECT FROM pg_locks WHERE locktype = 'advisory' AND objid = 19 AND NOT granted";
-
-  const late = send(one, "Late");
-  await expect.poll(async () => (await sql.query(held)).rowCount).toBe(1);
-  await send(other, "Prompt");
-  expect(await take(other)).toEqual(["Prompt"]);
-
-  await sql.query("SELECT pg_advisory_unlock(19)");
-  await late;
-  await sql.query("DROP FUNCTION hold CASCADE");
-  expect((await Promise.all(servers.map(take))).flat()).toEqual(["Late"]);
 });
