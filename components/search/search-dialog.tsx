@@ -1,10 +1,11 @@
 import { keepPreviousData, useQuery } from "@tanstack/react-query";
 import { Search, X } from "lucide-react";
-import { type KeyboardEvent, type ReactNode, useEffect, useRef, useState } from "react";
+import { type KeyboardEvent, type ReactNode, useEffect, useState } from "react";
 import { operationQuery } from "@/components/data/operation-query";
 import { usePlace } from "@/components/hooks/use-place";
 import { Button } from "@/components/ui/button";
 import { Empty, Loaded } from "@/components/ui/loaded";
+import { Modal } from "@/components/ui/modal";
 import { Segmented } from "@/components/ui/segmented";
 import { searchHall, searchKindSchema } from "@/lib/modules/search/contract";
 import { FoundRow } from "./found-row";
@@ -15,17 +16,12 @@ const TYPING_PAUSE_MS = 200;
 
 export function SearchDialog({ onClose }: { onClose: () => void }): ReactNode {
   const { room } = usePlace();
-  const dialog = useRef<HTMLDialogElement>(null);
+
   const [text, setText] = useState("");
   const [query, setQuery] = useState("");
   const [kind, setKind] = useState<keyof typeof KINDS>("all");
   const [reach, setReach] = useState<keyof typeof REACHES>(room ? "room" : "hall");
 
-  useEffect(() => {
-    const opener = document.activeElement as HTMLElement | null;
-    dialog.current?.showModal();
-    return () => opener?.focus();
-  }, []);
   useEffect(() => {
     const pause = setTimeout(() => setQuery(text.trim()), TYPING_PAUSE_MS);
     return () => clearTimeout(pause);
@@ -59,12 +55,11 @@ export function SearchDialog({ onClose }: { onClose: () => void }): ReactNode {
   };
 
   return (
-    <dialog
-      ref={dialog}
+    <Modal
       aria-label="Search"
       onClose={onClose}
       onKeyDown={onKeyDown}
-      onClick={({ target }) => target === dialog.current && onClose()}
+      closesOnBackdrop
       className="card mx-auto mt-3 w-[min(42rem,100vw-1.5rem)] max-w-none animate-arrive overflow-hidden text-sm text-ink shadow-2xl backdrop:bg-[#17130a]/55 sm:mt-[10dvh]"
     >
       <div role="search" className="grid gap-3 border-b border-line p-4">
@@ -118,6 +113,6 @@ export function SearchDialog({ onClose }: { onClose: () => void }): ReactNode {
           </Loaded>
         )}
       </div>
-    </dialog>
+    </Modal>
   );
 }

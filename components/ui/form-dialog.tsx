@@ -1,5 +1,6 @@
-import { type ReactNode, useEffect, useId, useRef } from "react";
+import { type ReactNode, useId } from "react";
 import { Button } from "./button";
+import { Modal } from "./modal";
 import { ErrorNotice } from "./notice";
 
 interface Props {
@@ -16,18 +17,11 @@ interface Props {
 /** A modal form, open for as long as it is rendered. */
 export function FormDialog(props: Props): ReactNode {
   const { title, submitLabel, isGrave, status, onSubmit, onClose, children } = props;
-  const dialog = useRef<HTMLDialogElement>(null);
+
   const titleId = useId();
 
-  useEffect(() => {
-    const opener = document.activeElement as HTMLElement | null;
-    dialog.current?.showModal();
-    return () => opener?.focus();
-  }, []);
-
   return (
-    <dialog
-      ref={dialog}
+    <Modal
       aria-labelledby={titleId}
       onClose={onClose}
       className="card m-auto w-[min(34rem,100vw-1.5rem)] max-w-none animate-arrive p-6 text-left text-sm text-ink shadow-2xl backdrop:bg-[#17130a]/55"
@@ -54,6 +48,6 @@ export function FormDialog(props: Props): ReactNode {
           </Button>
         </div>
       </form>
-    </dialog>
+    </Modal>
   );
 }

@@ -1,5 +1,5 @@
 import AxeBuilder from "@axe-core/playwright";
-import { expect, type Page, test as base } from "@playwright/test";
+import { type BrowserContext, expect, type Page, test as base } from "@playwright/test";
 import { TestServer } from "../support/test-server";
 
 export { expect };
@@ -41,12 +41,25 @@ export const test = base.extend<{ room: string; watchdog: void }, { server: Test
           throw new Error(`policy: ${event.blockedURI}`);
         }),
       );
+      if (process.env.SLOW_PAGES) await slowDown(context);
       await provide();
       expect(faults).toEqual([]);
     },
     { auto: true },
   ],
 });
+
+/** Holds each answer back for a while, which brings out the races that a busy machine would. */
+function slowDown(context: BrowserContext) {
+  return context.addInitScript((mostMs) => {
+    const send = window.fetch;
+    window.fetch = async (...request) => {
+      const response = await send(...request);
+      await new Promise((resolve) => setTimeout(resolve, Math.random() ** 3 * mostMs));
+      return response;
+    };
+  }, Number(process.env.SLOW_PAGES));
+}
 
 /** Resolves once the page is on the stream and has nothing left to load. */
 export async function visit(page: Page, address: string) {

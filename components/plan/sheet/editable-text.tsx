@@ -36,7 +36,8 @@ export function EditableText({
   const draft = stored === undefined ? undefined : (JSON.parse(stored) as Draft);
 
   useEffect(() => {
-    if (status === "closed") opener.current?.focus();
+    // After a slow save the person may be typing somewhere else.
+    if (status === "closed" && document.activeElement === document.body) opener.current?.focus();
   }, [status]);
 
   if (!draft) {

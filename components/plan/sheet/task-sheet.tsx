@@ -1,9 +1,10 @@
 import { useQuery } from "@tanstack/react-query";
 import { X } from "lucide-react";
-import { type ReactNode, useEffect, useRef } from "react";
+import type { ReactNode } from "react";
 import { operationQuery } from "@/components/data/operation-query";
 import { Button } from "@/components/ui/button";
 import { Loaded } from "@/components/ui/loaded";
+import { Modal } from "@/components/ui/modal";
 import { Notice } from "@/components/ui/notice";
 import { getTask, type Task } from "@/lib/modules/plan/contract";
 import { TaskDetails } from "./task-details";
@@ -18,21 +19,13 @@ interface Props {
 
 /** One task over the plan, open for as long as it is rendered. */
 export function TaskSheet({ room, uid, byUid, hrefOf, onClose }: Props): ReactNode {
-  const dialog = useRef<HTMLDialogElement>(null);
   const query = useQuery(operationQuery(getTask, { room, id: uid }));
 
-  useEffect(() => {
-    const opener = document.activeElement as HTMLElement | null;
-    dialog.current?.showModal();
-    return () => opener?.focus();
-  }, []);
-
   return (
-    <dialog
-      ref={dialog}
+    <Modal
       aria-label="Task"
       onClose={onClose}
-      onPointerDown={(event) => event.target === dialog.current && onClose()}
+      closesOnBackdrop
       className="ml-auto h-dvh max-h-none w-[min(36rem,100vw)] max-w-none border-l border-line bg-card text-sm text-ink shadow-2xl backdrop:bg-[#17130a]/35"
     >
       <div className="h-full overflow-y-auto px-5 pt-4 pb-10 sm:px-7">
@@ -55,6 +48,6 @@ export function TaskSheet({ room, uid, byUid, hrefOf, onClose }: Props): ReactNo
           )}
         </Loaded>
       </div>
-    </dialog>
+    </Modal>
   );
 }
