@@ -13,6 +13,9 @@ if (!benchmarks.includes(name))
   fail(`Usage: npm run bench -- ${benchmarks.join("|")} [--data DIR]`);
 process.chdir(process.env.INIT_CWD ?? process.cwd());
 
+// Where the tests keep the embedding model, so that a benchmark writes nothing to the user's home.
+process.env.MYCELIUM_MODEL_DIR ??= path.join(ROOT, "node_modules", ".cache", "models");
+
 await prepare({ pages: false });
 const { bundleProgram } = await import("./lib/bundle.mjs");
 // Two folders down, as `scripts/lib` is, so that the code inlined from there finds the project.

@@ -6,6 +6,8 @@ import { Writer } from "./writer";
 /** Every call names an agent, as a real one does, and so pays for its sighting. */
 type Call = (stage: Stage, turn: number) => Promise<unknown>;
 
+/** The release answered a post before it was on the disk. */
+export const POST_LIMIT = 2.5;
 const CLIENTS = 16;
 const BURST = 10 * CLIENTS;
 
@@ -64,17 +66,10 @@ export function workAsATeam(stage: Stage, requests: number): Promise<void> {
   return inParallel(requests, 4, async (turn) => MIX[(turn * 37) % MIX.length]?.(stage, turn));
 }
 
-function measure(
-  name: string,
-  target: number,
-  growth: Measure["growth"],
-  call: Call,
-  turns = 100,
-): Measure {
+function measure(name: string, growth: Measure["growth"], call: Call, turns = 100): Measure {
   return {
     name,
     baseline: "empty route",
-    target,
     growth,
     async take(stage) {
       await declareAgents(stage.hall);
@@ -85,21 +80,20 @@ function measure(
 }
 
 export const READS: readonly Measure[] = [
-  measure("Read a memory", 2.5, "same target", readMemory),
-  measure("List 50 memories", 8, 1.5, listMemories),
-  measure("The latest 50 messages", 8, 1.5, listMessages),
-  measure("The open ledger", 8, 1.5, readLedger),
-  measure("The briefing", 8, 1.5, readBriefing),
-  measure("Presence with 50 agents", 8, 1.5, readPresence),
-  measure("Hybrid search", 8, 2.5, search, 50),
+  measure("Read a memory", 1.5, readMemory),
+  measure("List 50 memories", 1.5, listMemories),
+  measure("The latest 50 messages", 1.5, listMessages),
+  measure("The open ledger", 1.5, readLedger),
+  measure("The briefing", 1.5, readBriefing),
+  measure("Presence with 50 agents", 1.5, readPresence),
+  measure("Hybrid search", 2.5, search, 50),
 ];
 
 /** After the reads, and few enough that they leave the room near its size. */
 export const WRITES: readonly Measure[] = [
-  measure("Write over a memory", 10, 1.5, reviseMemory, 20),
+  measure("Write over a memory", 1.5, reviseMemory, 20),
   measure(
     "Write a new memory",
-    10,
     1.5,
     write(({ noteCount }, turn) => Writer.key(noteCount + turn)),
     10,
@@ -107,7 +101,6 @@ export const WRITES: readonly Measure[] = [
   {
     name: "The briefing, just after a write",
     baseline: "empty route",
-    target: 8,
     growth: 1.5,
     take(stage: Stage): Promise<Figure> {
       const work = async (turn: number): Promise<number> => {
@@ -117,12 +110,12 @@ export const WRITES: readonly Measure[] = [
       return stage.compare(work, { blocks: 5, turns: 20 });
     },
   },
-  measure("Post a message", 4, "same target", postMessage, 50),
+  { ...measure("Post a message", 1.5, postMessage, 50), limit: POST_LIMIT },
   {
     name: `Post from ${CLIENTS} clients, per message`,
     baseline: "empty route",
-    target: 3,
-    growth: "same target",
+    limit: POST_LIMIT,
+    growth: 1.5,
     take(stage: Stage): Promise<Figure> {
       const burst = (): Promise<void> => inParallel(BURST, CLIENTS, (at) => postMessage(stage, at));
       return stage.compare(() => timed(burst), { blocks: 7, turns: 1, batch: BURST });

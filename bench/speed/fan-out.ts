@@ -1,5 +1,5 @@
 import { createParser } from "eventsource-parser";
-import { postMessage } from "./calls";
+import { POST_LIMIT, postMessage } from "./calls";
 import { Connection } from "./connection";
 import { ROOM_PATH } from "./fill-room";
 import type { Measure } from "./stage";
@@ -10,7 +10,7 @@ const READERS = 200;
 export const FAN_OUT: Measure = {
   name: `A message reaches ${READERS} readers, p95`,
   baseline: "empty route",
-  target: 30,
+  limit: POST_LIMIT,
   async take(stage) {
     const readers = new Connection(stage.hall.url);
     let onArrival = (): void => {};

@@ -29,8 +29,7 @@ const READS = [
 export const INDEXING: Measure = {
   name: "Index a folder, per note",
   baseline: "bare model",
-  target: 1.3,
-  growth: "same target",
+  growth: 1.5,
   take: (stage) => inTurn(() => indexFolder(stage)),
 };
 
@@ -63,7 +62,6 @@ async function readUntil(stage: Stage, isOver: (round: number) => boolean): Prom
 export const READS_WHILE_INDEXING: Measure = {
   name: "The worst read while indexing, p95",
   baseline: "its quiet median",
-  target: 5,
   take: (stage) => inTurn(() => readWhileIndexing(stage)),
 };
 

@@ -28,14 +28,16 @@ const MEASURES: readonly Measure[] = [
 
 /** For the empty route and for the Hall alike. */
 const WARM_UP_CALLS = 5000;
+/** How many times as long as the release a call may take. */
+const USUAL_LIMIT = 1.4;
 
 /** Each measure's ratio at the usual size, once it has been taken. */
 const usualRatios = new Map<Measure, number>();
 
-function describeTarget(measure: Measure, ratio: number, scale: number): string {
+function describeGrowth(measure: Measure, ratio: number, scale: number): string {
   const usual = usualRatios.get(measure);
-  if (scale === 1 || measure.growth === "same target") return `target ${measure.target} ×`;
-  return usual ? `${(ratio / usual).toFixed(2)} × the usual, target ${measure.growth} ×` : "";
+  if (scale === 1 || !usual) return "";
+  return `${(ratio / usual).toFixed(2)} × the usual, target ${measure.growth} ×`;
 }
 
 function describe(measure: Measure, figure: Figure, scale: number): string {
@@ -47,20 +49,23 @@ function describe(measure: Measure, figure: Figure, scale: number): string {
     amount(figure.value).padStart(10),
     `${ratio.toFixed(2).padStart(7)} ×`,
     `${baseline} (${amount(figure.baseline)})`.padEnd(30),
-    describeTarget(measure, ratio, scale),
+    describeGrowth(measure, ratio, scale),
     figure.remark,
   ].join(" ");
 }
 
 /** How long this checkout took against each other one. */
 function describeAgainst(
+  { limit = USUAL_LIMIT }: Measure,
   ours: Figure,
   others: readonly Figure[],
   dirs: readonly string[],
 ): string[] {
-  return others.map(
-    ({ value }, at) => `  ${(ours.value / value).toFixed(2)} × ${dirs[at]} (${value.toFixed(2)})`,
-  );
+  return others.map(({ value }, at) => {
+    const ratio = ours.value / value;
+    const verdict = `target ${limit} ×${ratio > limit ? ", MISSED" : ""}`;
+    return `  ${ratio.toFixed(2)} × ${dirs[at]} (${value.toFixed(2)}), ${verdict}`;
+  });
 }
 
 async function measureAt(
@@ -86,7 +91,7 @@ async function measureAt(
       if (scale === 1) usualRatios.set(measure, figure.value / figure.baseline);
       console.log(describe(measure, figure, scale));
       if (figure.profile) console.log(`  ms a call: ${figure.profile}`);
-      for (const line of describeAgainst(figure, others, against)) console.log(line);
+      for (const line of describeAgainst(measure, figure, others, against)) console.log(line);
     }
   } finally {
     await Promise.all(stages.map((stage) => stage.remove()));

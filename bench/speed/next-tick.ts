@@ -52,7 +52,6 @@ async function playRound(hall: Connection, round: number): Promise<number> {
 export const NEXT_TICK: Measure = {
   name: "The last reply to the next tick",
   baseline: "empty route",
-  target: 50,
   take({ hall, emptyRoute }) {
     const playSession = async (seed: number): Promise<number[]> => {
       await openSession(hall, new Dice(seed));

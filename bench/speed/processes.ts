@@ -25,11 +25,10 @@ function timeNode({ hall, dataDir }: Stage, args: string[], input?: string): Pro
   return timed(() => execFileSync(process.execPath, args, { env, input, stdio: "pipe" }));
 }
 
-function command(name: string, target: number, args: string[], input?: string): Measure {
+function command(name: string, args: string[], input?: string): Measure {
   return {
     name,
     baseline: 'node -e ""',
-    target,
     take: (stage) =>
       compare(
         () => timeNode(stage, [path.join(stage.appDir, "bin", "mycelium.mjs"), ...args], input),
@@ -40,15 +39,14 @@ function command(name: string, target: number, args: string[], input?: string): 
 }
 
 export const COMMANDS: readonly Measure[] = [
-  command("mycelium memory get", 3, ["memory", "get", Writer.key(0), "-r", ROOM, "-H", "agent-0"]),
-  command("mycelium hook", 2, ["hook"], EDIT),
+  command("mycelium memory get", ["memory", "get", Writer.key(0), "-r", ROOM, "-H", "agent-0"]),
+  command("mycelium hook", ["hook"], EDIT),
 ];
 
 /** From the start of the process, the check for a stale build included, until a memory is read. */
 export const RESTART: Measure = {
   name: "Restart, until the first answer",
   baseline: "bare Next",
-  target: 2,
   growth: 1.5,
   async take(stage) {
     const restart = async (): Promise<number> => {

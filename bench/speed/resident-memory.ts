@@ -18,8 +18,7 @@ function residentMegabytes({ server }: Stage): number {
 export const RESIDENT_MEMORY: Measure = {
   name: `Resident memory over ${REQUESTS.toLocaleString("en")} requests`,
   baseline: "earlier in the run",
-  target: 1.05,
-  growth: "same target",
+  growth: 1.5,
   unit: "MB",
   async take(stage) {
     const samples: number[] = [];

@@ -11,13 +11,10 @@ export interface Measure {
   readonly name: string;
   /** What it is compared with. */
   readonly baseline: string;
-  /** The most that the ratio should be at the usual size. */
-  readonly target: number;
-  /**
-   * The most that it should grow at ten times the size, or that `target` holds there too. Absent
-   * where only the usual size counts.
-   */
-  readonly growth?: number | "same target";
+  /** How many times as long as the release it may take, if not the usual limit. */
+  readonly limit?: number;
+  /** The most that its ratio should grow at ten times the size. Absent where only the usual size counts. */
+  readonly growth?: number;
   /** Milliseconds unless given. */
   readonly unit?: string;
   take(stage: Stage): Promise<Figure>;
