@@ -21,7 +21,10 @@ it("starts the Hall where commands call it, applies a setting, and stops it", as
     await folder.remove();
   });
 
-  expect(await shell.json("mycelium up --json")).toMatchObject({ url, started: true });
+  // The start that finds the folder taken waits for the other.
+  const starts = await Promise.all([1, 2].map(() => shell.json("mycelium up --json")));
+  expect(starts).toContainEqual({ url, pid: starts[0].pid, started: true });
+  expect(starts[1]).toMatchObject({ url, pid: starts[0].pid });
   expect(await shell.json("mycelium up --json")).toMatchObject({ url, started: false });
   await shell.ok("mycelium config set negotiation.n_steps 30");
   expect(await shell.ok("mycelium config get negotiation.n_steps")).toBe("30\n");

@@ -57,3 +57,6 @@ function readRecord(file: string): StoredRecord | undefined {
     return undefined;
   }
 }
+
+/** How a server's refusal to start begins, when another has its data folder. */
+export const FOLDER_IN_USE = "Another Mycelium Hall is already running on the data folder";

@@ -1,6 +1,7 @@
 import path from "node:path";
 import { setImmediate } from "node:timers/promises";
 import type { Paths } from "@/lib/platform/config/paths";
+import { FOLDER_IN_USE } from "@/lib/platform/config/read-server-records";
 import { readServerRecord } from "@/lib/platform/config/server-record";
 import { PrismaClient } from "@/lib/platform/db/generated/client";
 import { StartError } from "@/lib/platform/errors/hall-error";
@@ -79,7 +80,7 @@ export async function lockEmbedded(paths: Paths): Promise<() => void> {
   const other = await readServerRecord(paths.data);
   const where = other ? ` (process ${other.pid}, at ${other.url})` : "";
   throw new StartError(
-    `Another Mycelium Hall is already running on the data folder ${paths.data}${where}. ` +
+    `${FOLDER_IN_USE} ${paths.data}${where}. ` +
       "Use that one, stop it, or set MYCELIUM_DATA_DIR to another folder.",
   );
 }

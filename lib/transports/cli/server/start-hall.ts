@@ -8,10 +8,15 @@ import { printAside } from "@/lib/agent-clients/print";
 import { isLoopback } from "@/lib/platform/config/auth-mode";
 import { loadSettings } from "@/lib/platform/config/load-settings";
 import { dataDirOf, type Environment } from "@/lib/platform/config/paths";
-import { readServerRecords, type ServerRecord } from "@/lib/platform/config/read-server-records";
+import {
+  FOLDER_IN_USE,
+  readServerRecords,
+  type ServerRecord,
+} from "@/lib/platform/config/read-server-records";
 import { requireSpace } from "@/lib/platform/db/require-space";
 import { explainStartFailure } from "@/lib/platform/errors/to-hall-error";
 import { toReadable } from "@/lib/platform/log/readable-line";
+import { findOwnHall } from "./probe-hall";
 import type { Cli } from "../cli";
 
 /** Where an address is set for commands, a server anywhere else would be of no use to them. */
@@ -26,6 +31,7 @@ export function calledPort(cli: Cli): string | undefined {
 }
 
 const LOOK_EVERY_MS = 100;
+const OTHER_START_MS = 30_000;
 export const START_SCRIPT = path.join(APP_DIR, "scripts", "start.mjs");
 
 export function logFileOf(env: Environment): string {
@@ -44,10 +50,13 @@ async function spawnHall(env: Environment): Promise<ServerRecord> {
   mkdirSync(path.dirname(logFile), { recursive: true });
   const log = openSync(logFile, "a", 0o600);
   let relayed = readFileSync(logFile).length;
+  let inUse: string | undefined;
   const relay = (): void => {
     const bytes = readFileSync(logFile);
     const end = Math.max(relayed, bytes.lastIndexOf("\n") + 1);
-    printAside(bytes.subarray(relayed, end).toString().split("\n").map(toReadable));
+    const lines = bytes.subarray(relayed, end).toString().split("\n").map(toReadable);
+    inUse ??= lines.find((line) => line.includes(FOLDER_IN_USE));
+    printAside(lines.filter((line) => !line.includes(FOLDER_IN_USE)));
     relayed = end;
   };
 
@@ -69,7 +78,18 @@ async function spawnHall(env: Environment): Promise<ServerRecord> {
     await sleep(LOOK_EVERY_MS);
   }
   relay();
+  if (inUse) return awaitOtherHall(env, inUse);
   // On a full disk the server could not log its reason.
   await requireSpace(path.dirname(logFile));
   throw new CliError(`The Hall did not start, for the reason above. Its log is ${logFile}.`);
+}
+
+/** A server that began to start a moment earlier has the folder, and is as good as our own. */
+async function awaitOtherHall(env: Environment, refusal: string): Promise<ServerRecord> {
+  for (const giveUpAt = Date.now() + OTHER_START_MS; Date.now() < giveUpAt;) {
+    const other = await findOwnHall(env);
+    if (other) return other;
+    await sleep(LOOK_EVERY_MS);
+  }
+  throw new CliError(refusal);
 }
