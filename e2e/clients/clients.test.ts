@@ -111,7 +111,7 @@ describe.each(among("codex"))("%s, in a sandbox that has the network", (client) 
   });
 });
 
-describe.each(among("claude-code", "codex"))("%s, twice under one name", (client) => {
+describe.each(CLIENTS)("%s, twice under one name", (client) => {
   it("has both told", async () => {
     const desk = newDesk();
     await desk.type(`mycelium connect ${client} --allow --worktrees`);
@@ -260,10 +260,56 @@ describe.each(among("claude-code"))("%s, in a folder that it does not trust", (c
   });
 });
 
-describe.each(among("claude-code"))("%s, with --work", (client) => {
+describe.each(among("codex"))("%s, in two terminals in one folder", (client) => {
+  it("keeps the name of the one that is cleared", async () => {
+    const desk = newDesk();
+    await desk.type(`mycelium connect ${client} --allow --worktrees`);
+    await desk.trustCodexHooks();
+    const one = await desk.terminal(client, desk.main);
+    const two = await desk.terminal(client, desk.main);
+    expect(nameIn(two.first)).not.toBe(nameIn(one.first));
+    await Promise.all([one.endTurn(), two.endTurn()]);
+
+    await expect.poll(one.secondsUntouched, { timeout: 30_000, interval: 500 }).toBeGreaterThan(12);
+    await two.enter("/clear");
+    await expect.poll(two.screen).not.toContain("Turn over");
+    await two.enter(two.cue);
+    expect(nameIn((await two.turn()).all)).toBe(nameIn(two.first));
+  });
+});
+
+describe.each(among("gemini"))("%s, in a terminal", (client) => {
+  it("keeps its name and is briefed after /compress and /clear", async () => {
+    const desk = newDesk();
+    await desk.type(`mycelium connect ${client} --allow`);
+    const agent = await desk.terminal(client, desk.main);
+    await agent.endTurn();
+
+    for (const command of ["/compress", "/clear"]) {
+      await expect.poll(agent.screen).toContain("Turn over");
+      await desk.type(`mycelium plan task add 'Added before ${command}'`);
+      await agent.enter(command);
+      await expect
+        .poll(agent.screen)
+        .toSatisfy((screen: string) =>
+          command === "/clear" ? !screen.includes("Turn over") : /compress(ed|ion)/i.test(screen),
+        );
+      await agent.enter(agent.cue);
+      const { all } = await agent.turn();
+      expect([nameIn(all), all.includes(`Added before ${command}`)]).toEqual([
+        nameIn(agent.first),
+        true,
+      ]);
+      await agent.endTurn();
+    }
+  });
+});
+
+describe.each(among("claude-code", "codex", "opencode"))("%s, with --work", (client) => {
   it("has one of two idle agents woken for a ready task", async () => {
     const desk = newDesk();
     await desk.type(`mycelium connect ${client} --work --allow --worktrees`);
+    if (client === "codex") await desk.trustCodexHooks();
     const agents = await Promise.all(
       [desk.main, desk.linked].map((at) => desk.terminal(client, at)),
     );

@@ -1,7 +1,7 @@
 import { execFile, execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
 import { mkdirSync, mkdtempSync, readdirSync, readFileSync } from "node:fs";
-import { appendFileSync, cpSync, symlinkSync, writeFileSync } from "node:fs";
+import { appendFileSync, cpSync, statSync, symlinkSync, writeFileSync } from "node:fs";
 import path from "node:path";
 import { promisify } from "node:util";
 import { afterAll, beforeAll, expect, onTestFinished } from "vitest";
@@ -162,7 +162,11 @@ export class Desk {
       tmux("send-keys", "-t", agent.cue, "Enter");
     };
     const close = () => void tmux("kill-session", "-t", agent.cue);
-    return Object.assign(agent, { first, enter, close });
+    const secondsUntouched = () => {
+      const tty = tmux("display", "-p", "-t", agent.cue, "#{pane_tty}").trim();
+      return (Date.now() - statSync(tty).atimeMs) / 1000;
+    };
+    return Object.assign(agent, { first, enter, close, secondsUntouched });
   }
 
   /** Daemons and waiters leave their parents, but keep this desk's home in their environment. */

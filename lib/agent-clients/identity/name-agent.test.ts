@@ -20,11 +20,12 @@ function running(...args: string[]) {
 
 const shell = running("/bin/bash", "-c");
 
-function under(ancestors, { terminals = [], alive = [], ...more } = {}) {
+function under(ancestors, { terminals = [], alive = [], typed = terminals, ...more } = {}) {
   const processes = {
     ancestors: () => ancestors,
     inFolder: () => terminals,
     isAlive: ({ pid }) => alive.some((one) => one.pid === pid),
+    wasTypedIn: (one) => typed.includes(one),
   };
   return {
     env,
@@ -110,7 +111,7 @@ it("gives a shell that knows no conversation the name that the hook settled", as
   expect(nameAgent(under([shell, after], { client: gemini }))).toBe(name);
 });
 
-it("takes no name at /clear where a daemon leaves open which terminal was cleared", async () => {
+it("gives a daemon's cleared conversation the name of the one terminal that was typed in", async () => {
   const daemon = [running("codex", "app-server", "--listen")];
   const terminals = [running("codex"), running("codex")];
   const first = await start(under(daemon, { terminals: terminals.slice(0, 1) }), "t1", "startup");
@@ -120,4 +121,6 @@ it("takes no name at /clear where a daemon leaves open which terminal was cleare
     new Set([first, second, await start(under(daemon, { terminals }), "t3", "clear")]).size,
   ).toBe(3);
   expect(await start(under(daemon, { terminals: terminals.slice(1) }), "t4", "clear")).toBe(second);
+  const typed = terminals.slice(0, 1);
+  expect(await start(under(daemon, { terminals, typed }), "t5", "clear")).toBe(first);
 });

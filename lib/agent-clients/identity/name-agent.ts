@@ -76,7 +76,7 @@ export async function startConversation(
   // An editor's shells and MCP server could not learn a name that was settled here.
   if (running && isEditor(client, running)) return;
 
-  const terminal = findOwnTerminal(clues, id);
+  const terminal = findOwnTerminal(clues, id, source);
   const earlier = terminal ? occupantOf(env, terminal).read() : {};
   const known = conversationName(env, id).read().name;
   let name = known ?? ((source === "clear" && earlier.name) || nameConversation(clues, id));
@@ -106,10 +106,14 @@ export function whereaboutsOf(env: Environment, name: string): StateFile<Whereab
   return new StateFile(env, "whereabouts", [name]);
 }
 
-/** A daemon does not say which terminal asked. Of several in one folder, it is the one that is new. */
+/**
+ * A daemon does not say which terminal asked. Of several in one folder it is the one that is new,
+ * or after `/clear` the one in which the prompt was just typed.
+ */
 function findOwnTerminal(
   clues: NameClues & { readonly client: Adapter },
   id: string,
+  source: string | undefined,
 ): ProcessId | undefined {
   const { env, client, folder, processes } = clues;
   const all = findTerminals(client, folder, processes);
@@ -118,7 +122,9 @@ function findOwnTerminal(
   const occupants = all.map((one) => occupantOf(env, one).read().name);
   const own = conversationName(env, id).read().name;
   const wanted = own !== undefined && occupants.includes(own) ? own : undefined;
-  const [only, ...others] = all.filter((_, index) => occupants[index] === wanted);
+  const [only, ...others] = all.filter((one, index) =>
+    source === "clear" ? processes.wasTypedIn(one) : occupants[index] === wanted,
+  );
   return others.length === 0 ? only : undefined;
 }
 

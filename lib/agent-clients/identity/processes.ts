@@ -1,4 +1,4 @@
-const { readdirSync, readFileSync, readlinkSync } = process.getBuiltinModule("node:fs");
+const { readdirSync, readFileSync, readlinkSync, statSync } = process.getBuiltinModule("node:fs");
 
 /** Enough to find a process again, and not a later one that has its id. */
 export interface ProcessId {
@@ -23,10 +23,14 @@ export interface Processes {
   /** Those that match and have this as their current folder. */
   inFolder(folder: string, matches: (process: ProcessInfo) => boolean): ProcessInfo[];
   isAlive(process: ProcessId): boolean;
+  /** Whether a key has just been pressed in its terminal. Only Linux says. */
+  wasTypedIn(process: ProcessId): boolean;
 }
 
 const MAX_DEPTH = 64;
 const PS_LINE = /^\s*(\d+)\s+(\d+)\s+(\S+)\s+(\w+ \w+ +\d+ [\d:]+ \d+)\s+(.*)$/;
+/** Linux dates a terminal's input to within 8 seconds, and a hook takes a moment to start. */
+const JUST_TYPED_MS = 12_000;
 const IS_LINUX = process.platform === "linux";
 
 let ancestors: ProcessInfo[] | undefined;
@@ -38,6 +42,10 @@ export const SYSTEM: Processes = {
   isAlive({ pid, startedAt }) {
     const found = lookUp(pid);
     return found?.startedAt === startedAt && !found.isZombie;
+  },
+  wasTypedIn({ pid }) {
+    const input = statSync(`/proc/${pid}/fd/0`, { throwIfNoEntry: false });
+    return Date.now() - (input?.atimeMs ?? 0) < JUST_TYPED_MS;
   },
 };
 
