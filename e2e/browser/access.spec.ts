@@ -10,7 +10,7 @@ import { readOwnerToken } from "@/lib/platform/crypto/token-format";
 import { createClient } from "@/lib/transports/client/client";
 import { launchOptions } from "@/scripts/screenshot-browser.mjs";
 import { TestServer } from "../support/test-server";
-import { button, expect, expectAccessible, region } from "./fixtures";
+import { button, expect, expectAccessible, region, submitTwice } from "./fixtures";
 
 /** Not loopback to the browser, so its pages are an insecure context, as on a LAN. */
 const HALL = "http://hall.test";
@@ -108,7 +108,7 @@ test("the owner signs in and gives out a token, whose page ends when it is revok
   await button(host, "New token").click();
   await host.getByLabel("Name", { exact: true }).fill("ada");
   await host.getByLabel("shop").check();
-  await button(host, "Create token").click();
+  await submitTwice(button(host, "Create token"));
   const token = await region(host, "New token").getByText("myc_").innerText();
   await expectAccessible(host);
 

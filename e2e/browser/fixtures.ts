@@ -1,5 +1,12 @@
 import AxeBuilder from "@axe-core/playwright";
-import { type BrowserContext, expect, type Page, test as base } from "@playwright/test";
+import {
+  type BrowserContext,
+  expect,
+  type Locator,
+  type Page,
+  type Request,
+  test as base,
+} from "@playwright/test";
 import { TestServer } from "../support/test-server";
 
 export { expect };
@@ -72,6 +79,19 @@ export const region = (page: Page, name: string) => page.getByRole("region", { n
 
 export const button = (scope: Pick<Page, "getByRole">, name: string) =>
   scope.getByRole("button", { name, exact: true });
+
+/** Presses a form's button twice before the page can redraw. It must send one request. */
+export async function submitTwice(submit: Locator) {
+  const page = submit.page();
+  const posts: string[] = [];
+  const note = (request: Request) => request.method() === "POST" && posts.push(request.url());
+  page.on("request", note);
+  const answered = page.waitForResponse((response) => response.request().method() === "POST");
+  await submit.evaluate((element: HTMLElement) => [element.click(), element.click()]);
+  await answered;
+  page.off("request", note);
+  expect(posts).toHaveLength(1);
+}
 
 /** Light on a wide screen, then dark on a phone, where nothing may stick out sideways. */
 export async function expectAccessible(page: Page) {

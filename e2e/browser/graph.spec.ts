@@ -1,5 +1,5 @@
 import type { Page } from "@playwright/test";
-import { writeMemories } from "@/lib/modules/memory/contract";
+import { deleteMemory, writeMemories } from "@/lib/modules/memory/contract";
 import { remember } from "./agents";
 import { button, expect, expectAccessible, region, test, visit } from "./fixtures";
 
@@ -30,6 +30,7 @@ test("the graph grows with the room, and the keyboard leads from a concept to it
   await page.getByLabel("Search the graph").fill("sqlite");
   await page.keyboard.press("Enter");
   await expect(region(page, "Chosen node").getByRole("heading")).toHaveText("SQLite");
+  await expect(region(page, "Chosen node")).toContainText("A partial list");
   await page.getByRole("list", { name: "mentioned in" }).getByRole("button").press("Enter");
   await expect(page.getByRole("heading", { name: "SQLite <b> locks" })).toBeFocused();
   await expect(page.getByRole("list", { name: "superseded by" })).toContainText("Move on");
@@ -42,6 +43,11 @@ test("the graph grows with the room, and the keyboard leads from a concept to it
   await expect(region(page, "Chosen node").getByRole("heading")).toHaveText("SQLite");
   await page.getByRole("list", { name: "Sources" }).getByRole("link").press("Enter");
   await expect(page.getByRole("article")).toContainText("SQLite locked up.");
+
+  await server.call(deleteMemory, { room, key: "failed/sqlite" });
+  await page.goBack();
+  await expect(page.getByText("2 nodes")).toBeVisible();
+  await expect(page.locator('a[href$="failed/sqlite"]')).toHaveCount(0);
 });
 
 test("a graph of 2,000 nodes is drawn and searched, with a short list beside it", async ({

@@ -1,11 +1,14 @@
 import type { Locator } from "@playwright/test";
 import { button, expect, region, test, visit } from "./fixtures";
 
+/** Earlier tests leave agents and rooms in the Hall, and each is a stop. */
+const MOST_PRESSES = 400;
+
 /** Presses Tab until `target` has the focus, and then `key`. */
 async function reach(target: Locator, key?: string) {
   const { keyboard } = target.page();
   await target.waitFor();
-  for (let presses = 0; presses < 60; presses++) {
+  for (let presses = 0; presses < MOST_PRESSES; presses++) {
     if (await target.evaluate((element) => element === document.activeElement)) break;
     await keyboard.press("Tab");
   }

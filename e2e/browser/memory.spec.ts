@@ -7,7 +7,7 @@ import {
 } from "@/lib/modules/memory/contract";
 import { postMessage } from "@/lib/modules/messages/contract";
 import { remember } from "./agents";
-import { button, expect, expectAccessible, region, test, visit } from "./fixtures";
+import { button, expect, expectAccessible, region, submitTwice, test, visit } from "./fixtures";
 
 const text = (page: Page) => page.getByLabel("Text", { exact: true });
 
@@ -71,12 +71,16 @@ test("a save is refused over a change that the page has not heard of", async ({
   await page.goto(`/rooms/${room}/memory/work/notes`);
   await button(page, "Edit").click();
   await text(page).fill("mine");
+  await page.getByLabel("Tags").fill("urgent");
   await remember(server, room, "work/notes", "theirs");
   await button(page, "Save").click();
   await button(page, "Save mine as a copy").click();
 
   await expect(page.getByRole("article")).toContainText(/notes-copy-2.*mine/);
   expect((await server.call(getMemory, { room, key: "work/notes" })).content_text).toBe("theirs");
+  expect((await server.call(getMemory, { room, key: "work/notes-copy-2" })).tags).toEqual([
+    "urgent",
+  ]);
 });
 
 test("an object is still an object after an edit, and can be deleted", async ({
@@ -158,13 +162,7 @@ test("a new note survives a reload, is refused in plain words, and is saved once
   await page.getByLabel("Key").fill("work/x");
   await page.getByLabel("Preview").check();
   await expect(page.getByRole("link", { name: "bare" })).toHaveAttribute("href", /decisions\/db$/);
-  let writes = 0;
-  page.on(
-    "request",
-    (request) =>
-      (writes += Number(request.method() === "POST" && request.url().endsWith("/memory"))),
-  );
-  await button(page, "Save").evaluate((save: HTMLElement) => [save.click(), save.click()]);
+  await submitTwice(button(page, "Save"));
 
   const note = page.getByRole("article");
   for (const [name, target] of [
@@ -178,7 +176,6 @@ test("a new note survives a reload, is refused in plain words, and is saved once
     if (name === "1") await expectAccessible(page);
     await page.evaluate(() => history.replaceState(null, "", location.pathname));
   }
-  expect(writes).toBe(1);
 });
 
 test("a note is renamed, compared and restored, and Ctrl+K finds what is current", async ({

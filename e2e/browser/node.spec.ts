@@ -8,7 +8,7 @@ import { HorizonStandIn } from "@/lib/modules/node/testing/horizon-stand-in";
 import { signManifest } from "@/lib/modules/node/testing/sign-manifest";
 import { Team } from "@/lib/modules/sessions/testing/team";
 import type { TestServer } from "../support/test-server";
-import { button, expect, expectAccessible, region, visit } from "./fixtures";
+import { button, expect, expectAccessible, region, submitTwice, visit } from "./fixtures";
 import { callIn, test, visitWithTools } from "./webmcp";
 
 const codeOf = async (server: TestServer, alliance: string) =>
@@ -94,7 +94,7 @@ test("a person adds an alliance, checks in, copies the prompt and browses the po
   await page.getByRole("link", { name: "Alliances" }).click();
   await button(page, "New alliance").click();
   await page.getByLabel("Id", { exact: true }).fill("jam");
-  await button(page, "Add alliance").click();
+  await submitTwice(button(page, "Add alliance"));
   await button(card(page, "jam"), "Show the code").click();
   const code = await page.getByRole("dialog").getByRole("code").innerText();
   await page.keyboard.press("Escape");

@@ -11,7 +11,7 @@ import {
 } from "@/lib/modules/sessions/contract";
 import { connectOverHttp } from "../support/mcp";
 import { accept, takeSeats } from "./agents";
-import { button, expect, expectAccessible, region, test, visit } from "./fixtures";
+import { button, expect, expectAccessible, region, submitTwice, test, visit } from "./fixtures";
 
 const MARKUP = "<img src=x onerror=alert(1)>";
 const [FOOD, PLACE, INVITATIONS] = ["Buy the food", "Find a place", `Send invitations ${MARKUP}`];
@@ -140,7 +140,7 @@ test("three people divide a get-together and commit, and a task given up is reop
 
   await test.step("after the plans, the Say box is chat", async () => {
     await cook.getByLabel("Say something").fill("See you on Sunday");
-    await button(cook, "Say").click();
+    await submitTwice(button(cook, "Say"));
     await expect(region(guest, "Talk")).toContainText(/chat\s*See you on Sunday/);
   });
 

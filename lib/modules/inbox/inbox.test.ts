@@ -70,6 +70,14 @@ test("the person is one person, under any name, in the browser and at the termin
   expect(await waitingIn(room)).toEqual([]);
 });
 
+test("a message is not pushed out of the notices by 505 in another room", async () => {
+  const [quiet, busy] = [await roomWith("lee"), await roomWith()];
+  await say(quiet, "payer", "The key is in the vault", "lee");
+  for (let n = 0; n < 505; n++) await say(busy, "chatty", `Line ${n}`);
+
+  expect(await notices("lee")).toEqual([expect.stringContaining("The key is in the vault")]);
+});
+
 test("a name that nobody has used gets a warning, with the nearest one", async () => {
   const room = await roomWith("builder", "claude-3fa9");
   const warnings = async (text: string, to?: string) =>
