@@ -146,6 +146,24 @@ test("a task's commit is handed on by sync, and has landed when git says so", as
   expect((await evidence()).landed).toBe(true);
 });
 
+test("a conflict with the base is said once by each command, with the way out", async () => {
+  const { room, as, commit, shell, at } = await openShop("kale");
+  const { uid } = await server.call(addTask, { room, text: "Tax", handle: "kale", claim: true });
+  commit("kale", { "cart.js": returning("sum * 1.2") });
+  commit("shop", { "cart.js": returning("sum - 5") });
+
+  expect(await as("kale", `plan task done ${uid}`)).toMatchObject({
+    stdout: expect.stringContaining(
+      "conflicts with main in cart.js (total, line 4). Next: mycelium sync",
+    ),
+    stderr: "",
+  });
+  expect((await server.call(peekInbox, { handle: "kale" })).items).toEqual([]);
+  expect(await as("kale", "sync")).toMatchObject({ code: 1, stderr: "" });
+  shell.git(at("kale"), "merge", "--abort");
+  expect((await as("kale", "plan tasks")).stderr).toBe("");
+});
+
 describe("land", () => {
   test("five at once land one at a time, and one that fails only after the merge does not", async () => {
     const agents = ["l1", "l2", "l3", "l4", "l5"];

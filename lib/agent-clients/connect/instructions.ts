@@ -34,7 +34,7 @@ Before you design or debug: \`mycelium memory search WORDS\` (memory_search). Sa
 A choice that binds other agents is made in a session:
 
 - Open one: \`mycelium session create --join --wait 100 --issue db=postgres,sqlite --expect NAME,NAME -m "what you want and why"\` (session); \`mycelium who\` gives the names. Or join: \`session join --wait 100 -m TEXT\`.
-- Put terms and work on an option, not in chat: \`--describe "db=sqlite: TERMS"\`, \`--task "db=sqlite: TEXT @NAME"\`. \`--rank db=sqlite,postgres\` is private, and saves rounds.
+- Put terms and work on an option, not in chat: \`--describe "db=sqlite: TERMS"\`, \`--task "db=sqlite: TEXT @NAME"\`, or \`--needs-no-work db\`. \`--rank db=sqlite,postgres\` is private, and saves rounds.
 - Answer each offer: \`mycelium negotiate respond accept --wait 100 --confidence 0.8 --reasoning TEXT\`, or \`reject\`, or on your turn \`negotiate propose db=sqlite --wait 100\` (reply). You need not concede; if you accept only to move on, add \`--defer-to NAME\`. If nothing has come: \`session await --text\` (await_turn).
 - A session with needs divides work: \`mycelium table offer NEED --minutes N\`, then \`table ready\`, then \`table commit PLAN\` (table).
 

@@ -218,7 +218,7 @@ const GIST_READS = 1500;
 const TABLE_HEAD = /^\|.*\n\|[-:| ]+$/gm;
 const TABLE_ROW = /^\|([^|\n]*)\|([^|\n]*).*/gm;
 
-/** A note's opening without its markup. A table comes first, since that is where its facts are. */
+/** A note's opening without its markup. A table has its facts, and needs only one paragraph beside it. */
 export function gistOf(markdown: string): string {
   const opening = markdown.slice(0, GIST_READS).toWellFormed();
   const blocks = opening.replace(/^#{1,6} .*/gm, "").split(/\n\s*\n/);
@@ -227,5 +227,7 @@ export function gistOf(markdown: string): string {
   const facts = table
     ?.replace(TABLE_HEAD, "")
     .replace(TABLE_ROW, (_, name: string, value: string) => `${name.trim()}: ${value.trim()};`);
-  return withoutMarks([facts, ...prose].join("\n"));
+  return withoutMarks(
+    [facts, ...(table ? prose.filter((block) => block.trim()).slice(0, 1) : prose)].join("\n"),
+  );
 }

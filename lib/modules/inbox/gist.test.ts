@@ -7,6 +7,7 @@ test("a decision's gist leads with what was chosen", () => {
     "Agreed in [round 2](../log/a.md).",
     "## What was agreed",
     "| Issue | Chosen | Turned down |\n| --- | --- | --- |\n| db | **postgres** | sqlite |\n| cache | **none** | |",
+    "- **api** accepted",
   ].join("\n\n");
 
   expect(gistOf(record)).toBe("db: postgres; cache: none; Agreed in round 2.");

@@ -24,6 +24,7 @@ export {
   describeCheckout,
   describeConflict,
   describeFiles,
+  isOfBaseConflict,
   describeLines,
   describeSide,
 } from "./projects/describe-conflict";

@@ -85,5 +85,11 @@ export {
   describePlans,
   ownOffers,
 } from "./table/views/as-text";
-export { AMENDED, awaitAsText, describePosition, OUTCOME_STANDS } from "./views/await-as-text";
+export {
+  AMENDED,
+  awaitAsText,
+  describePosition,
+  followUpAsText,
+  OUTCOME_STANDS,
+} from "./views/await-as-text";
 export { describeOptions, findDescription } from "./views/options-as-text";

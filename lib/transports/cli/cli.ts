@@ -25,6 +25,8 @@ export class Cli {
   readonly client: Client;
   /** For calls that the caller did not ask for: they are no sighting, and take no notices. */
   readonly unnamedClient: Client;
+  /** A command sets this for the notices that its own output would repeat. */
+  isRedundant: (notice: string) => boolean = () => false;
 
   constructor(
     readonly env: Environment,
@@ -37,7 +39,7 @@ export class Cli {
     const token = findToken(env, url);
     const noticed = new Set<string>();
     const showNotice = (notice: string): void => {
-      if (!noticed.has(notice)) printAside(`notice: ${notice}`);
+      if (!noticed.has(notice) && !this.isRedundant(notice)) printAside(`notice: ${notice}`);
       noticed.add(notice);
     };
     this.client = createClient({

@@ -5,6 +5,7 @@ import type { Checkout, Conflict, ConflictedFile, ConflictSide } from "./project
 
 const FILES_NAMED = 3;
 const HUNKS_NAMED = 3;
+const WITH_BASE = "Conflict: your branch ";
 
 /** A detached head goes by its path, which is too long for a sentence. */
 export function branchName(branch: string): string {
@@ -56,6 +57,11 @@ export interface HeldTask {
   readonly title: string;
 }
 
+/** Whether a notice is that of a conflict between the reader's branch and the base. */
+export function isOfBaseConflict(notice: string): boolean {
+  return notice.startsWith(WITH_BASE);
+}
+
 /** What one agent is told: who, where, and the ways out. */
 export function explainConflict(
   { sides, tried, files, agent_ids, room }: Conflict,
@@ -71,7 +77,7 @@ export function explainConflict(
     const verdict = tried
       ? `conflicts with ${other.branch} in ${where}`
       : `and ${other.branch} both change ${where}, not tried by git`;
-    return `Conflict: your branch ${verdict}. Commit, run mycelium sync, and resolve it while it is small.`;
+    return `${WITH_BASE}${verdict}. Commit, run mycelium sync, and resolve it while it is small.`;
   }
 
   const others = other.agents.filter((agent) => agent !== agentId);

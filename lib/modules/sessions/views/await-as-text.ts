@@ -9,6 +9,8 @@ import type { AwaitResult, TalkTurn, Tick, Waiting } from "../schemas/tick";
 import { describeLine, describeNeeds, describeOffer, describePlans } from "../table/views/as-text";
 import { describeOptions } from "./options-as-text";
 
+type Block = string | false | null | undefined;
+
 export const OUTCOME_STANDS =
   "Awaiting again gives this outcome at once, until you are in another session.";
 
@@ -54,19 +56,57 @@ export function awaitAsText(result: AwaitResult): string {
     case "talk":
       return talkAsText(result);
     case "consensus":
-      return consensusAsText(result);
+      return join([...outcomeBlocks(result), OUTCOME_STANDS]);
     case "waiting":
       return waitingAsText(result);
   }
 }
 
-function tickAsText(tick: Tick): string {
-  const { team_prior: prior, suggested_offer: suggestion } = tick;
-
-  const offer = new Map(Object.entries(tick.current_offer));
+/** For a seat that has just answered the round before: only what is new to it. */
+export function followUpAsText(result: AwaitResult): string {
+  if (result.type === "consensus") return join(outcomeBlocks(result));
+  if (result.type !== "tick" || result.plans) return awaitAsText(result);
   return join([
-    `# Round ${tick.round} of ${tick.n_steps_total}: ${tick.topic}`,
+    headingOf(result),
+    ...offerBlocks(result),
+    ...newsBlocks(result),
+    adviceFor(result),
+  ]);
+}
+
+function tickAsText(tick: Tick): string {
+  const { team_prior: prior } = tick;
+
+  return join([
+    headingOf(tick),
     `You are ${tick.participant_id} in ${tick.session}. It ends in consensus only when every seat accepts the same offer in the same round. You need not concede.`,
+    ...offerBlocks(tick),
+    section("Positions", tick.positions.map(describePosition)),
+    ...newsBlocks(tick),
+    openTasks(tick.plan_open_tasks),
+    section("Precedents", (tick.precedents ?? []).map(describePrecedent)),
+    prior &&
+      section("Team prior", [
+        describePrior(prior),
+        "Form your own view first, and only then weigh this.",
+      ]),
+    adviceFor(tick),
+    section(
+      `Reply for round ${tick.round} with one action`,
+      tick.allowed_actions.map((action) => `${action}: ${MEANING[action]}`),
+    ),
+    "Add your confidence that this offer is right (0 to 1), reasoning and evidence. If you accept only to move on, name the seat that you yield to in deferred_to.",
+  ]);
+}
+
+function headingOf({ round, n_steps_total, topic }: Tick): string {
+  return `# Round ${round} of ${n_steps_total}: ${topic}`;
+}
+
+function offerBlocks(tick: Tick): Block[] {
+  const offer = new Map(Object.entries(tick.current_offer));
+
+  return [
     tick.prior_round_outcome === "amended" && AMENDED,
     section(
       `Offer from ${tick.proposer_id}`,
@@ -77,29 +117,22 @@ function tickAsText(tick: Tick): string {
       ...describeOptions(tick),
     ].join("\n"),
     tick.tasks && "The tasks of the chosen options go into the plan, so accepting agrees to them.",
-    section("Positions", tick.positions.map(describePosition)),
+  ];
+}
+
+function newsBlocks(tick: Tick): Block[] {
+  return [
     section("Last round", [
       ...tick.last_round.map(describeAnswer),
       ...tick.silent_seats.map((handle) => `${handle}: did not answer`),
     ]),
     section("Talk", (tick.talk ?? []).map(describeLine)),
-    openTasks(tick.plan_open_tasks),
-    section("Precedents", (tick.precedents ?? []).map(describePrecedent)),
-    prior &&
-      section("Team prior", [
-        describePrior(prior),
-        "Form your own view first, and only then weigh this.",
-      ]),
-    suggestion &&
-      section("Only if you refuse this offer, a counter that could pass (shown only to you)", [
-        pairs(suggestion),
-      ]),
-    section(
-      `Reply for round ${tick.round} with one action`,
-      tick.allowed_actions.map((action) => `${action}: ${MEANING[action]}`),
-    ),
-    "Add your confidence that this offer is right (0 to 1), reasoning and evidence. If you accept only to move on, name the seat that you yield to in deferred_to.",
-  ]);
+  ];
+}
+
+function adviceFor({ suggested_offer: suggestion }: Tick): Block {
+  const heading = "Only if you refuse this offer, a counter that could pass (shown only to you)";
+  return suggestion && section(heading, [pairs(suggestion)]);
 }
 
 function plansAsText({
@@ -153,17 +186,17 @@ function describeAnswer(answer: Tick["last_round"][number]): string {
   return `${answer.handle}: ${parts.filter(Boolean).join(" · ")}`;
 }
 
-function consensusAsText(consensus: Consensus): string {
+function outcomeBlocks(consensus: Consensus): Block[] {
   const { broken, metrics, plan_file: planFile } = consensus;
-  return join([
+
+  return [
     `# ${broken ? "No agreement" : "Settled"} (${consensus.reason}): ${consensus.topic}`,
     oneLine(consensus.detail),
     consensus.plan,
     !broken && metrics && describeQuality(metrics),
     planFile && `The tasks are in ${planFile}.`,
     section("Warnings", consensus.warnings ?? []),
-    OUTCOME_STANDS,
-  ]);
+  ];
 }
 
 function waitingAsText({
@@ -198,6 +231,6 @@ function section(heading: string, items: readonly string[]): string {
   return [`## ${heading}`, ...items.map((item) => `- ${oneLine(item)}`)].join("\n");
 }
 
-function join(blocks: readonly (string | false | null | undefined)[]): string {
+function join(blocks: readonly Block[]): string {
   return `${blocks.filter(Boolean).join("\n\n")}\n`;
 }

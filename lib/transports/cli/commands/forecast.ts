@@ -6,6 +6,7 @@ import { findCheckout } from "@/lib/git/find-workplace";
 import { listPresences } from "@/lib/modules/presence/contract";
 import { quote } from "@/lib/platform/text/format";
 import { action, type Cli } from "../cli";
+import { skipBaseConflictNotice, takeBaseConflict } from "../git/base-conflict";
 import { describeConflicts, describeWorktrees, ownSideOf } from "../git/describe-forecast";
 import { type ForecastView, runForecast } from "../git/run-forecast";
 import { askHall, orFailure, siteOf } from "../git/site";
@@ -27,6 +28,7 @@ async function run(
   if (background !== undefined) return runInBackground(cli, background);
 
   const site = siteOf(cli);
+  skipBaseConflictNotice(cli);
   // The sighting comes first, so that the report names the caller in its worktree.
   const sighting = cli.identity.isPerson
     ? undefined
@@ -37,6 +39,8 @@ async function run(
     site,
     Promise.all([askHall(site), sighting]).then(([known]) => known),
   );
+
+  await takeBaseConflict(cli, view);
 
   const conflicts = describeConflicts(view);
   printAside(view.warnings.map((warning) => `warning: ${warning}`));

@@ -5,6 +5,7 @@ import { land, type Landing, requireLandable } from "@/lib/git/land";
 import { toggleTask } from "@/lib/modules/plan/contract";
 import { listPresences } from "@/lib/modules/presence/contract";
 import { action, type Cli } from "../cli";
+import { skipBaseConflictNotice } from "../git/base-conflict";
 import { inLandingTurn } from "../git/landing-turn";
 import { runForecast } from "../git/run-forecast";
 import { askHall, openSite, orFailure, type Site, siteOf } from "../git/site";
@@ -21,6 +22,7 @@ async function run(cli: Cli, options: { check?: string }): Promise<void> {
   const site = siteOf(cli);
   const repository = await openSite(site);
   await requireLandable(repository);
+  skipBaseConflictNotice(cli);
   await cli.client.call(listPresences, { brain: site.workplace.root });
 
   const check = options.check ?? repository.config.get("mycelium.check");

@@ -92,10 +92,16 @@ async function search(
   cli.show(answer, [
     ...results.flatMap((result) => [
       `${nameOf(result, isWide)}  (${result.score.toFixed(2)}${result.weak ? ", weak" : ""})`,
-      `  ${excerpt(result.snippet, 240)}`,
+      (result === best || !(result.weak || isOwnRecord(result))) &&
+        `  ${excerpt(result.snippet, 240)}`,
     ]),
     nextStep(cli, best, isWide),
   ]);
+}
+
+/** Beside its decision, an episode or a prior has nothing to add that is worth an agent's tokens. */
+function isOwnRecord({ kind, id }: Found): boolean {
+  return kind === "note" && /^(log\/episodes|l9\/rule_update)\//.test(id);
 }
 
 function nameOf(found: Found, showsRoom: boolean): string {

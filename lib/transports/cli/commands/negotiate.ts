@@ -2,6 +2,8 @@ import { Argument, type Command, InvalidArgumentError, Option } from "commander"
 import { EXIT, UsageError } from "@/lib/agent-clients/errors";
 import { print, printAside } from "@/lib/agent-clients/print";
 import {
+  awaitAsText,
+  followUpAsText,
   getNegotiation,
   type OfferView,
   type ReplyInput,
@@ -140,7 +142,7 @@ async function sendReply(cli: Cli, reply: ReplyInput, flags: ReasonFlags): Promi
     const recorded = `${how}: ${receipt.action} in round ${receipt.round}.`;
     if (flags.wait !== undefined) {
       if (!cli.options.json) print(recorded);
-      return await showNextTurn(cli, flags.wait);
+      return await showNextTurn(cli, flags.wait, followUpAsText);
     }
     const others = receipt.state === "negotiating" ? receipt.waiting_for.join(", ") : "";
     cli.show({ ...receipt, next: cli.command("session await") }, [
@@ -153,7 +155,7 @@ async function sendReply(cli: Cli, reply: ReplyInput, flags: ReasonFlags): Promi
     await showTurn(
       cli,
       { type: "tick", ...(error.body.tick as Tick) },
-      flags.wait !== undefined && !cli.options.json,
+      flags.wait !== undefined && !cli.options.json ? awaitAsText : undefined,
     );
     const unseen = `Nothing was recorded: ${cli.handle} had not been shown this round. Read the tick above, then answer again.`;
     printAside(`error: ${round === NO_ROUND ? unseen : error.message}`);

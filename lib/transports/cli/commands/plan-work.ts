@@ -14,10 +14,19 @@ import {
   type TaskBrief,
   toggleTask,
 } from "@/lib/modules/plan/contract";
+import { describeFiles } from "@/lib/modules/presence/contract";
 import { oneLine } from "@/lib/platform/text/one-line";
 import { action, type Cli } from "../cli";
+import { skipBaseConflictNotice, takeBaseConflict } from "../git/base-conflict";
+import { ownSideOf } from "../git/describe-forecast";
+import { runForecast } from "../git/run-forecast";
 import { siteOf } from "../git/site";
-import { describeTaskWorktree, findEvidence, findTaskWorktree } from "../git/task-evidence";
+import {
+  describeTaskWorktree,
+  findEvidence,
+  findTaskWorktree,
+  unlessGitFails,
+} from "../git/task-evidence";
 import { toAmount } from "../input/flags";
 import {
   describeBrief,
@@ -126,6 +135,7 @@ async function explainNoneReady(cli: Cli): Promise<(string | false)[]> {
 
 async function finish(cli: Cli, ids: string[], options: TaskOptions): Promise<void> {
   const { room, handle } = cli;
+  skipBaseConflictNotice(cli);
   const chosen = await choose(cli, ids, true, options);
   const finished = [];
   for (const [index, { id, text }] of chosen.entries()) {
@@ -148,13 +158,24 @@ async function finish(cli: Cli, ids: string[], options: TaskOptions): Promise<vo
   const taken = finished.at(-1)?.next;
   const gone = [...finished, taken].map((task) => task?.uid);
   const ready = finished.flatMap((task) => task.ready).filter(({ uid }) => !gone.includes(uid));
+  const isUnlanded = finished.some(({ landed }) => landed === false);
   const lines = [...finished.map(describeTask), describeSome("Now ready", ready)];
+
+  if (isUnlanded) lines.push(await adviseLanding(cli));
   if (taken) lines.push(...(await describeClaim(cli, taken)));
   else if (taken === null) lines.push(...(await explainNoneReady(cli)));
-  else if (finished.some(({ landed }) => landed === false)) {
-    lines.push(`${cli.next("land")}, if you may merge; then plan task next`);
-  } else if (finished.length > 0) lines.push(cli.next("plan task next"));
+  else if (!isUnlanded && finished.length > 0) lines.push(cli.next("plan task next"));
   cli.show(finished, lines);
+}
+
+/** A landing that git would refuse costs the agent a call. */
+async function adviseLanding(cli: Cli): Promise<string> {
+  const view = cli.workplace && (await unlessGitFails(undefined, () => runForecast(siteOf(cli))));
+  const conflict = view && (await takeBaseConflict(cli, view));
+  if (!conflict) return `${cli.next("land")}, if you may merge`;
+
+  const where = describeFiles(conflict.files, ownSideOf(view, conflict));
+  return `It conflicts with ${view.base} in ${where}. ${cli.next("sync")}, then land if you may merge`;
 }
 
 async function reopen(cli: Cli, ids: string[], options: TaskOptions): Promise<void> {

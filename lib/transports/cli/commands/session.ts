@@ -1,6 +1,7 @@
 import type { Command } from "commander";
 import {
   abortNegotiation,
+  awaitAsText,
   decideNegotiation,
   describePosition,
   dropSeat,
@@ -66,7 +67,8 @@ export function addTo(program: Command): void {
 }
 
 async function wait(cli: Cli, options: { timeout?: number; text?: boolean }): Promise<void> {
-  await showTurn(cli, await awaitTurn(cli, options.timeout), options.text && !cli.options.json);
+  const asText = options.text && !cli.options.json ? awaitAsText : undefined;
+  await showTurn(cli, await awaitTurn(cli, options.timeout), asText);
 }
 
 async function start(cli: Cli): Promise<void> {

@@ -8,6 +8,7 @@ import { getPlan, getTask, type Task } from "@/lib/modules/plan/contract";
 import { listOf } from "@/lib/platform/text/list-of";
 import { ApiError } from "@/lib/transports/client/client";
 import { action, type Cli } from "../cli";
+import { skipBaseConflictNotice, takeBaseConflict } from "../git/base-conflict";
 import { findSide } from "../git/peek-at";
 import { runForecast } from "../git/run-forecast";
 import { openSite, orFailure, type Site, siteOf } from "../git/site";
@@ -25,6 +26,7 @@ async function run(cli: Cli, name: string | undefined): Promise<void> {
   const site = siteOf(cli);
   const repository = await openSite(site);
   requireIdleWorktree(repository);
+  skipBaseConflictNotice(cli);
 
   const wanted =
     name === undefined
@@ -32,7 +34,7 @@ async function run(cli: Cli, name: string | undefined): Promise<void> {
       : await findNamed(cli, site, repository, name);
   const branches = [...(repository.base ? [repository.base] : []), ...wanted];
   const synced = await sync(repository, branches);
-  await runForecast(site);
+  await takeBaseConflict(cli, await runForecast(site));
 
   const { merged, had, conflict } = synced;
   const untried = branches.length - merged.length - had.length - 1;

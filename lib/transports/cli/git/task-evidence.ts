@@ -126,7 +126,7 @@ export function describeTaskWorktree({ path, branch, uncommitted }: TaskWorktree
   return `Its work is ${branch ? `on ${branch}, ` : ""}in ${path}. ${state}.`;
 }
 
-async function unlessGitFails<T>(fallback: T, work: () => Promise<T>): Promise<T> {
+export async function unlessGitFails<T>(fallback: T, work: () => Promise<T>): Promise<T> {
   try {
     return await work();
   } catch (error) {

@@ -2,7 +2,12 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { Option } from "commander";
 import { CliError } from "@/lib/agent-clients/errors";
 import { printAside } from "@/lib/agent-clients/print";
-import { awaitNegotiation, type AwaitResult, type Waiting } from "@/lib/modules/sessions/contract";
+import {
+  awaitAsText,
+  awaitNegotiation,
+  type AwaitResult,
+  type Waiting,
+} from "@/lib/modules/sessions/contract";
 import { duration } from "@/lib/platform/text/format";
 import { ApiError, UnreachableError } from "@/lib/transports/client/client";
 import type { Cli } from "../cli";
@@ -24,9 +29,13 @@ export function waitOption(what: string): Option {
   return new Option("--wait [seconds]", `then wait for ${what}, and print it`).argParser(toAmount);
 }
 
-export async function showNextTurn(cli: Cli, wait: WaitFlag["wait"]): Promise<void> {
+export async function showNextTurn(
+  cli: Cli,
+  wait: WaitFlag["wait"],
+  asText = awaitAsText,
+): Promise<void> {
   const turn = await awaitTurn(cli, wait === true ? undefined : wait);
-  await showTurn(cli, turn, !cli.options.json);
+  await showTurn(cli, turn, cli.options.json ? undefined : asText);
 }
 
 /** Blocks until there is something for the caller, across restarts of the Hall. */

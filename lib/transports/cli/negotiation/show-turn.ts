@@ -1,7 +1,7 @@
 import { print } from "@/lib/agent-clients/print";
 import { commandFor } from "@/lib/modules/inbox/contract";
 import {
-  awaitAsText,
+  type awaitAsText,
   type AwaitResult,
   describeQuality,
   type NegotiationStatus,
@@ -12,8 +12,12 @@ import { memoryOf } from "./find-seat";
 
 const REASONS = "--wait --confidence <0-1> --reasoning <why>";
 
-/** Prints a tick, an outcome or a wait, with what to run next. A tick then counts as shown. */
-export async function showTurn(cli: Cli, turn: AwaitResult, asText = false): Promise<void> {
+/** Prints a tick, an outcome or a wait, as JSON unless `asText` is given, with what to run next. A tick then counts as shown. */
+export async function showTurn(
+  cli: Cli,
+  turn: AwaitResult,
+  asText?: typeof awaitAsText,
+): Promise<void> {
   if (turn.type === "tick") await memoryOf(cli, turn.session).shown.write({ round: turn.round });
 
   const next = cli.command(nextWords(turn));
@@ -26,7 +30,7 @@ export async function showTurn(cli: Cli, turn: AwaitResult, asText = false): Pro
   const wait = turn.type === "consensus" ? cli.command("inbox --wait 60") : undefined;
   if (asText)
     print([
-      awaitAsText(turn),
+      asText(turn),
       wait && `To wait for new work: ${wait}`,
       `Next: ${next}`,
       counter && `To counter: ${counter}`,

@@ -1,0 +1,26 @@
+import type { Conflict } from "@/lib/git/forecast";
+import { isOfBaseConflict, listPresences } from "@/lib/modules/presence/contract";
+import type { Cli } from "../cli";
+import { ownSideOf } from "./describe-forecast";
+import type { ForecastView } from "./run-forecast";
+import { orFailure } from "./site";
+
+/** For a command that tells of a conflict with the base in its own words. */
+export function skipBaseConflictNotice(cli: Cli): void {
+  cli.isRedundant = isOfBaseConflict;
+}
+
+/** The caller's conflict with the base. Its notice is taken now, or the next command would repeat it. */
+export async function takeBaseConflict(
+  cli: Cli,
+  view: ForecastView,
+): Promise<Conflict | undefined> {
+  const conflict = view.conflicts.find(
+    (one) => one.worktrees.includes(null) && one.worktrees[ownSideOf(view, one)],
+  );
+  if (conflict && !cli.identity.isPerson) {
+    const brain = cli.workplace?.root;
+    await orFailure((signal) => cli.client.call(listPresences, { brain }, { signal }));
+  }
+  return conflict;
+}
