@@ -57,17 +57,19 @@ export async function findItems(
   if (state !== "open" && !(await hasUnread(db, reader))) return { items: [], total: 0 };
 
   const reach = namesInReach(reader.grant);
+  // A list is planned anew every time, and separate values are not.
+  const names = Prisma.join(reader.names);
   const conditions = [
-    sql`item.recipient = ANY (${reader.names})`,
+    sql`item.recipient IN (${names})`,
     STATES[state],
     // The person may have used a name that was not yet known as theirs when the item was stored.
-    sql`(actor IS NULL OR lower(actor) <> ALL (${reader.names}))`,
+    sql`(actor IS NULL OR lower(actor) NOT IN (${names}))`,
     sql`(message_id IS NULL OR message.id IS NOT NULL)`,
     sql`message.status IS DISTINCT FROM 'resolved'`,
     sql`(message.expires_at IS NULL OR message.expires_at > ${new Date()})`,
     reader.isPerson &&
       sql`NOT EXISTS (SELECT FROM inbox_items AS twin WHERE twin.message_id = item.message_id
-        AND twin.id < item.id AND twin.recipient = ANY (${reader.names}))`,
+        AND twin.id < item.id AND twin.recipient IN (${names}))`,
     room !== undefined && sql`(rooms.name IS NULL OR rooms.name = ${room})`,
     reach && sql`(rooms.name IS NULL OR rooms.name = ANY (${reach.in}))`,
     needs && sql`needs`,

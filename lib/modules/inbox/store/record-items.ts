@@ -66,14 +66,20 @@ function recipientOf({ to }: Delivery): string | undefined {
   return to === ANYONE ? undefined : addressOf(to);
 }
 
+/** The planner takes any JSON for a hundred rows, and `OFFSET 0` keeps it from reading every item. */
 function deletion(outdated: readonly object[]): Prisma.Sql {
   return sql`
-    DELETE FROM inbox_items AS item
-    USING json_to_recordset(${asJson(outdated)}) AS old(room text, subject text, recipient text)
-      LEFT JOIN rooms ON rooms.name = old.room
-    WHERE item.subject = old.subject AND item.read_at IS NULL AND item.message_id IS NULL
-      AND item.room_id IS NOT DISTINCT FROM rooms.id
-      AND item.recipient = coalesce(old.recipient, item.recipient)`;
+    DELETE FROM inbox_items WHERE id = ANY (ARRAY(
+      SELECT found.id
+      FROM json_to_recordset(${asJson(outdated)}) AS old(room text, subject text, recipient text),
+      LATERAL (
+        SELECT id FROM inbox_items
+        WHERE subject = old.subject AND read_at IS NULL AND message_id IS NULL
+          AND room_id IS NOT DISTINCT FROM (SELECT id FROM rooms WHERE name = old.room)
+          AND recipient = coalesce(old.recipient, recipient)
+        OFFSET 0
+      ) AS found
+    ))`;
 }
 
 function insertion(deliveries: readonly Placed<Delivery>[]): Prisma.Sql {

@@ -1,7 +1,7 @@
 import type { Command } from "commander";
 import { UsageError } from "@/lib/agent-clients/errors";
 import { printable, printAside } from "@/lib/agent-clients/print";
-import { getHealth } from "@/lib/host/contract";
+
 import {
   deleteMemory,
   describeSuccessor,
@@ -149,6 +149,7 @@ async function reindex(cli: Cli): Promise<void> {
     progress.end();
   });
   printAside(report.warnings.map(({ file, message }) => `warning: ${file}: ${message}`));
+  const { getHealth } = await loadHostContract();
   const health = await cli.unnamedClient.call(getHealth, {});
   const isBehind = health.embeddings !== "ready" || health.index_pending > 0;
   const { indexed, skipped, pruned, errors } = report;
@@ -166,7 +167,7 @@ async function showProgress(
   signal: AbortSignal,
 ): Promise<void> {
   const { followStream } = await import("@/lib/transports/client/follow-stream");
-  const { streamRoom } = await import("@/lib/host/contract");
+  const { streamRoom } = await loadHostContract();
   const reading = followStream(
     cli.unnamedClient,
     streamRoom,
@@ -183,12 +184,16 @@ async function showProgress(
 }
 
 async function showEmbedding(cli: Cli, progress: Progress, signal: AbortSignal): Promise<void> {
+  const { getHealth } = await loadHostContract();
   const { setInterval } = process.getBuiltinModule("node:timers/promises");
   for await (const options of setInterval(HEALTH_EVERY_MS, { signal }, { signal })) {
     const health = await cli.unnamedClient.call(getHealth, {}, options);
     if (health.download || health.index_pending > 0) progress.update(describeSearch(health));
   }
 }
+
+/** It brings every module's schemas, which would add half to the time of each `memory` command. */
+const loadHostContract = () => import("@/lib/host/contract");
 
 const LOG_EVERY_MS = 2000;
 const CLEAR_LINE = "\r\x1b[K";
