@@ -19,7 +19,7 @@ import type { InboxContext } from "./context";
 import { describeAsk, howTo } from "./describe-ask";
 import { describeItem, wordStep } from "./item";
 import { type Listed, readLedger } from "./read-ledger";
-import { findItems, type Page } from "./store/items";
+import { findItemsCached, type Page } from "./store/items";
 
 export interface Reader extends Caller {
   readonly budget: number;
@@ -110,7 +110,7 @@ async function findUnread(context: InboxContext, room: Room, caller: Reader): Pr
   const reader = await context.directory.readerOf(caller.handle, caller);
   const limit = Math.ceil(caller.budget / TOKENS_PER_MESSAGE);
 
-  return findItems(context, reader, {
+  return findItemsCached(context, reader, {
     room: room.name,
     except: ["task_open", "task_ready"],
     limit,

@@ -22,6 +22,7 @@ interface Row {
   readonly command: string | null;
   readonly tool: string | null;
   readonly total: number;
+  readonly canExpire: boolean | null;
 }
 
 export interface Page {
@@ -52,10 +53,36 @@ const STATES = {
 export async function findItems(
   { db }: Context,
   reader: Reader,
-  { room, needs, only, except, known = [], state = "unread", order, limit }: ItemFilter,
+  filter: ItemFilter,
 ): Promise<Page> {
-  if (state !== "open" && !(await hasUnread(db, reader))) return { items: [], total: 0 };
+  if (filter.state !== "open" && !(await hasUnread(db, reader))) return { items: [], total: 0 };
+  return toPage(await selectItems(db, reader, filter, new Date()), reader);
+}
 
+/** The same, for a caller that marks nothing read, and so is likely to find the same again. */
+export async function findItemsCached(
+  context: Context,
+  reader: Reader,
+  filter: ItemFilter,
+): Promise<Page> {
+  const { db } = context;
+  const key = JSON.stringify([reader.names, reader.isPerson, namesInReach(reader.grant), filter]);
+  const rows = await db.cached(["inbox_items", "messages", "rooms"], `items ${key}`, () =>
+    selectItems(db, reader, filter, new Date(0)),
+  );
+  return rows[0]?.canExpire ? findItems(context, reader, filter) : toPage(rows, reader);
+}
+
+function toPage(rows: readonly Row[], reader: Reader): Page {
+  return { items: rows.map((row) => toItem(row, reader)), total: rows[0]?.total ?? 0 };
+}
+
+function selectItems(
+  db: Context["db"],
+  reader: Reader,
+  { room, needs, only, except, known = [], state = "unread", order, limit }: ItemFilter,
+  now: Date,
+): Promise<Row[]> {
   const reach = namesInReach(reader.grant);
   // A list is planned anew every time, and separate values are not.
   const names = Prisma.join(reader.names);
@@ -66,7 +93,7 @@ export async function findItems(
     sql`(actor IS NULL OR lower(actor) NOT IN (${names}))`,
     sql`(message_id IS NULL OR message.id IS NOT NULL)`,
     sql`message.status IS DISTINCT FROM 'resolved'`,
-    sql`(message.expires_at IS NULL OR message.expires_at > ${new Date()})`,
+    sql`(message.expires_at IS NULL OR message.expires_at > ${now})`,
     reader.isPerson &&
       sql`NOT EXISTS (SELECT FROM inbox_items AS twin WHERE twin.message_id = item.message_id
         AND twin.id < item.id AND twin.recipient IN (${names}))`,
@@ -78,17 +105,16 @@ export async function findItems(
     known.length > 0 && sql`item.id::text <> ALL (${known})`,
   ];
 
-  const rows = await db.query<Row>(sql`
+  return db.query<Row>(sql`
     SELECT item.id::text, item.kind, needs, rooms.name AS room, actor, item.created_at AS "createdAt",
       coalesce(item.text, message.content) AS text, message_id AS "messageId", message.metadata,
-      task, command, tool, count(*) OVER ()::int AS total
+      task, command, tool, count(*) OVER ()::int AS total,
+           bool_or(message.expires_at IS NOT NULL) OVER () AS "canExpire"
     FROM inbox_items AS item
       LEFT JOIN rooms ON rooms.id = item.room_id
       LEFT JOIN messages AS message ON message.id = item.message_id
     WHERE ${Prisma.join(conditions.filter(Boolean), " AND ")}
     ORDER BY item.id ${order === "newest" ? sql`DESC` : sql`ASC`} LIMIT ${limit}`);
-
-  return { items: rows.map((row) => toItem(row, reader)), total: rows[0]?.total ?? 0 };
 }
 
 /** Every call asks this, and the answer is nearly always no. */
