@@ -20,8 +20,13 @@ export interface PgliteOptions extends Pick<DiskListeners, "onWalWrite"> {
 
 const ENDS_POSTGRES = new Set(["FATAL", "PANIC"]);
 
-/** PGlite's `fdatasync` does nothing. A checkpoint keeps no more spent WAL than the sizes here. */
-const SETTINGS = ["wal_sync_method=fsync", "min_wal_size=32MB", "max_wal_size=48MB"];
+const SETTINGS = [
+  // PGlite's `fdatasync` does nothing.
+  "wal_sync_method=fsync",
+  // A checkpoint keeps no more spent WAL than this.
+  "min_wal_size=32MB",
+  "max_wal_size=48MB",
+];
 
 /** How long PostgreSQL may hold the thread without touching the disk. */
 const OPENING_PATIENCE_S = 20;

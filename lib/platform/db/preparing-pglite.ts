@@ -16,7 +16,7 @@ const { serialize } = protocol;
 
 const MAX_STATEMENTS = 300;
 /** Longer text holds a list of some particular length, and is unlikely to come again. */
-const MAX_SQL_LENGTH = 4000;
+const MAX_SQL_LENGTH = 8000;
 
 const TABLES = `
   SELECT relname AS name,

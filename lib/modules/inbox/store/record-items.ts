@@ -82,7 +82,6 @@ function deletion(outdated: readonly object[]): Prisma.Sql {
     ))`;
 }
 
-/** A time that the planner could see would have the whole commit planned anew each time. */
 function insertion(deliveries: readonly Placed<Delivery>[]): Prisma.Sql {
   const now = new Date();
   const rows = deliveries.map(({ to, from, except = [], at = now, ...delivery }, place) => ({
@@ -107,7 +106,7 @@ function insertion(deliveries: readonly Placed<Delivery>[]): Prisma.Sql {
       LEFT JOIN rooms ON rooms.name = new.room
       LEFT JOIN inbox_members AS member ON new.recipient IS NULL AND member.room_id = rooms.id
         AND member.name <> ALL (skipped)
-        AND member.seen_at > (SELECT ${new Date(now.getTime() - MEMBER_FOR_MS)}::timestamptz)
+        AND member.seen_at > ${new Date(now.getTime() - MEMBER_FOR_MS)}
     WHERE coalesce(new.recipient, member.name) IS NOT NULL
     ORDER BY place`;
 }
