@@ -145,7 +145,7 @@ export class DurableFs extends NodeFS {
       onTransfer?.();
       if (WAL_SEGMENT.test(stream.node.name)) onWalWrite?.(stream.node.name);
       // A table grows by pages of zeros, which depend on no commit.
-      else if (heap.subarray(at, at + length).some(Boolean)) flushWalFirst();
+      else if (!isZeros(heap.subarray(at, at + length))) flushWalFirst();
       return write(stream, heap, at, length, to);
     };
     streams.close = (stream) => {
@@ -169,4 +169,8 @@ export class DurableFs extends NodeFS {
       if (!node.isFolder || !cannotSyncFolder(error)) throw error;
     }
   }
+}
+
+function isZeros({ buffer, byteOffset, length }: Int8Array): boolean {
+  return Buffer.from(buffer, byteOffset, length).equals(Buffer.alloc(length));
 }

@@ -4,8 +4,20 @@ const ITEMS_IN_A_PIECE = 500;
 /** Reaches the tasks of a plan's file, the deepest long list in any answer. */
 const DEPTH = 3;
 
-export function hasLongList(output: unknown): output is object {
-  return typeof output === "object" && output !== null && Object.values(output).some(isLongList);
+const MOST_CHARACTERS = 500_000;
+
+/** Whether it has a long list, or a few long texts such as whole notes. */
+export function isLong(output: unknown): output is object {
+  return (
+    typeof output === "object" && output !== null && lengthOf(output, DEPTH + 1) > MOST_CHARACTERS
+  );
+}
+
+function lengthOf(value: unknown, depth: number): number {
+  if (typeof value === "string") return value.length;
+  if (isLongList(value)) return Infinity;
+  if (depth === 0 || typeof value !== "object" || value === null) return 0;
+  return Object.values(value).reduce((sum: number, part) => sum + lengthOf(part, depth - 1), 0);
 }
 
 /** What `JSON.stringify` gives, made in pieces, since one of 10 MB would hold up every caller. */

@@ -8,7 +8,7 @@ import { NOTICES_HEADER } from "@/lib/platform/operations/identity-headers";
 import type { Feed } from "@/lib/platform/operations/implement";
 import { eventStream } from "./event-stream";
 import { cookieSetters, readCaller, signalFor } from "./read-caller";
-import { encodeInTurns, hasLongList } from "./long-json";
+import { encodeInTurns, isLong } from "./long-json";
 import { readBody, readInput } from "./read-input";
 
 export const API_HEADERS = { "cache-control": "no-store", "x-content-type-options": "nosniff" };
@@ -80,7 +80,7 @@ async function answer(operation: Operation, request: Request, output: unknown): 
     return new Response(operation.asText(output), { headers });
   }
   // With its length stated, a client has the whole answer after one packet.
-  const body = hasLongList(output) ? await encodeInTurns(output) : JSON.stringify(output);
+  const body = isLong(output) ? await encodeInTurns(output) : JSON.stringify(output);
   const headers = {
     ...API_HEADERS,
     "content-type": "application/json",

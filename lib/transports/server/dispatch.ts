@@ -1,4 +1,6 @@
 import type { IncomingMessage, RequestListener, Server, ServerResponse } from "node:http";
+import type { Socket } from "node:net";
+import { Mutex } from "async-mutex";
 import next from "next";
 import { HallError } from "@/lib/platform/errors/hall-error";
 import { admit } from "@/lib/transports/http/admit";
@@ -15,9 +17,11 @@ export async function openNext(appDir: string, dev: boolean, server: Server): Pr
 
 /** Hands Next each request that the Hall admits. */
 export function dispatchTo(handle: Handler, holder: HallHolder): RequestListener {
+  const awaitTurn = openQueue();
   const dispatch: Handler = async (request, response) => {
-    if (holder.isVacant) throw restoring();
     holder.count(response);
+    await awaitTurn(request.socket);
+    if (holder.isVacant) throw restoring();
     admit(holder.hall, request, response);
     return handle(request, response);
   };
@@ -29,6 +33,21 @@ export function dispatchTo(handle: Handler, holder: HallHolder): RequestListener
       if (response.headersSent) response.destroy();
       else sendError(response, error);
     });
+  };
+}
+
+/**
+ * Lets one request in each time the event loop goes round, so that a burst cannot make a round long.
+ * A connection's first goes ahead, since its caller is not among those who keep the Hall busy.
+ */
+function openQueue(): (socket: Socket) => Promise<void> {
+  const queue = new Mutex();
+  const served = new WeakSet<Socket>();
+
+  return async (socket) => {
+    const priority = served.has(socket) ? 0 : 1;
+    served.add(socket);
+    setImmediate(await queue.acquire(priority));
   };
 }
 
