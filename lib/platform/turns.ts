@@ -49,18 +49,19 @@ function isTurnOver(): boolean {
   return performance.now() > turn.endsAt;
 }
 
-/**
- * Node accepts one connection each time the event loop goes round. After a turn that was used up it
- * goes round until none is waiting, or they would queue up for as long as the work lasts.
- */
 async function endTurn(endsAt: number): Promise<void> {
   await setImmediate();
-
-  if (performance.now() > endsAt) {
-    const limit = connections + MAX_ACCEPTS_BETWEEN_TURNS;
-    for (let seen = -1; seen < connections && connections < limit; await setImmediate()) {
-      seen = connections;
-    }
-  }
+  if (performance.now() > endsAt) await acceptWaiting();
   turn = undefined;
+}
+
+/**
+ * Node accepts one connection each time the event loop goes round. This goes round until none is
+ * waiting, or they would queue up for as long as the work lasts.
+ */
+export async function acceptWaiting(): Promise<void> {
+  const limit = connections + MAX_ACCEPTS_BETWEEN_TURNS;
+  for (let seen = -1; seen < connections && connections < limit; await setImmediate()) {
+    seen = connections;
+  }
 }

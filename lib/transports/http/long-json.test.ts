@@ -1,6 +1,16 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { encodeInTurns } from "./long-json";
+import { encodeInTurns, isLong } from "./long-json";
+
+test("an answer is long by its lists or by its texts", () => {
+  const found = (text) => ({ results: [{ memory: { content_text: text } }] });
+
+  expect([{ tasks: Array(501).fill(0) }, found("x".repeat(600_000))].map(isLong)).toEqual([
+    true,
+    true,
+  ]);
+  expect([found("x"), null, "x"].some(isLong)).toBe(false);
+});
 
 test("a long answer reads the same in pieces as in one", async () => {
   await fc.assert(

@@ -3,6 +3,7 @@ import type { Socket } from "node:net";
 import { Mutex } from "async-mutex";
 import next from "next";
 import { HallError } from "@/lib/platform/errors/hall-error";
+import { acceptWaiting } from "@/lib/platform/turns";
 import { admit } from "@/lib/transports/http/admit";
 import { sendError } from "@/lib/transports/http/send-error";
 import type { HallHolder } from "./hall-holder";
@@ -38,16 +39,18 @@ export function dispatchTo(handle: Handler, holder: HallHolder): RequestListener
 
 /**
  * Lets one request in each time the event loop goes round, so that a burst cannot make a round long.
- * A connection's first goes ahead, since its caller is not among those who keep the Hall busy.
+ * The newest connection goes first, since its caller is not among those who keep the Hall busy.
  */
 function openQueue(): (socket: Socket) => Promise<void> {
   const queue = new Mutex();
   const served = new WeakSet<Socket>();
+  let connections = 0;
 
   return async (socket) => {
-    const priority = served.has(socket) ? 0 : 1;
+    const priority = served.has(socket) ? 0 : ++connections;
     served.add(socket);
-    setImmediate(await queue.acquire(priority));
+    const release = await queue.acquire(priority);
+    void acceptWaiting().then(release);
   };
 }
 
