@@ -1,14 +1,14 @@
 #!/usr/bin/env node
-import { createRequire } from "node:module";
-
 // Importing node:fs would also load its streams and promises, which the edit hook has no time for.
-const require = createRequire(import.meta.url);
-/** @type {typeof import("node:fs")} */
-const { existsSync, readFileSync, rmSync, statSync, writeFileSync } = require("node:fs");
-/** @type {typeof import("node:path")} */
-const path = require("node:path");
+const { existsSync, readFileSync, rmSync, statSync, writeFileSync } =
+  process.getBuiltinModule("node:fs");
+const { createRequire } = process.getBuiltinModule("node:module");
+const path = process.getBuiltinModule("node:path");
 
-const ROOT = path.dirname(path.dirname(require.resolve("./mycelium.mjs")));
+/** @type {typeof import("./bytecode.cjs")} */
+const { compile } = createRequire(import.meta.url)("./bytecode.cjs");
+
+const ROOT = path.dirname(import.meta.dirname);
 const BUILD = path.join(ROOT, ".build");
 const STAMP = path.join(BUILD, ".stamp");
 const HOOK = path.join(BUILD, "hook.cjs");
@@ -43,10 +43,9 @@ async function buildIfStale() {
 const args = process.argv.slice(2);
 if (args[0] === "hook" && !args.includes("--help") && !args.includes("-h")) {
   // An edit never waits for a build.
-  if (existsSync(HOOK)) require(HOOK);
+  if (existsSync(HOOK)) compile("hook").run();
 } else {
   // An installed package comes built and without its source.
   if (existsSync(path.join(ROOT, "lib"))) await buildIfStale();
-  const { loadCli } = await import("./load-cli.mjs");
-  await loadCli().run(args);
+  await compile("cli/main").run().run(args);
 }

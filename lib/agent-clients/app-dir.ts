@@ -4,7 +4,7 @@ import { fileURLToPath, pathToFileURL } from "node:url";
 /** The checkout or installed package. This code runs from `.build/cli/`. */
 export const APP_DIR = path.resolve(fileURLToPath(import.meta.url), "../../..");
 
-/** Given by `bin/load-cli.mjs`, because code that runs from kept bytecode cannot import. */
+/** Given by `bin/bytecode.cjs`, because code that runs from kept bytecode cannot import. */
 declare const importFile: (url: string) => Promise<unknown>;
 
 /** Loads another of the app's programs into this process. */

@@ -9,7 +9,7 @@ const TOOLING = [
   "package.json",
   "tsconfig.json",
   "scripts/lib/bundle.mjs",
-  "bin/load-cli.mjs",
+  "bin/bytecode.cjs",
 ];
 
 /** A start with nothing to build should not wait for the bundler to load. */

@@ -1,7 +1,8 @@
 import { rmSync } from "node:fs";
 import path from "node:path";
+import { setFlagsFromString } from "node:v8";
 import { build } from "esbuild";
-import { loadCli } from "../../bin/load-cli.mjs";
+import { compile } from "../../bin/bytecode.cjs";
 import { ROOT } from "./run.mjs";
 import { filesIn } from "./stamp.mjs";
 
@@ -89,38 +90,49 @@ const SELDOM_USED = [
   "yaml",
 ];
 
-/** One script, in which a command starts only what it uses. `bin/load-cli.mjs` runs it. */
+/**
+ * A function, which `bin/bytecode.cjs` calls.
+ * @type {import("esbuild").BuildOptions}
+ */
+const FOR_BYTECODE = {
+  ...FOR_NODE,
+  format: "cjs",
+  outExtension: { ".js": ".cjs" },
+  banner: { js: "(function (module, require, bundleUrl, importFile) {" },
+  footer: { js: "})" },
+  minifyWhitespace: true,
+  sourcemap: false,
+  define: { "import.meta.url": "bundleUrl" },
+  supported: { "dynamic-import": false },
+};
+
+/** One script, in which a command starts only what it uses. */
 export async function bundleCli() {
   rmSync(path.join(ROOT, ".build", "cli"), { recursive: true, force: true });
   await build({
-    ...FOR_NODE,
+    ...FOR_BYTECODE,
     entryPoints: ["lib/transports/cli/main.ts"],
     outdir: ".build/cli",
-    format: "cjs",
-    outExtension: { ".js": ".cjs" },
     external: SELDOM_USED,
-    banner: { js: "(function (module, require, bundleUrl, importFile) {" },
-    footer: { js: "})" },
-    minifyWhitespace: true,
-    sourcemap: false,
-    define: { "import.meta.url": "bundleUrl" },
-    supported: { "dynamic-import": false },
   });
-  const cli = loadCli();
-  await cli.warmUp();
+  const cli = compile("cli/main");
+  await cli.run().warmUp();
   cli.keepBytecode();
 }
 
-/** One small CommonJS file, which Node loads fastest. The packages that it may need stay outside. */
+/** One small script. The packages that it may need stay outside. */
 export async function bundleHook() {
+  rmSync(path.join(ROOT, ".build", "hook.bytecode"), { force: true });
   await build({
-    ...FOR_NODE,
+    ...FOR_BYTECODE,
     entryPoints: { hook: "lib/agent-clients/hook/main.ts" },
-    format: "cjs",
-    outExtension: { ".js": ".cjs" },
     packages: "external",
-    minify: true,
   });
+  // The build cannot run a hook, so it has V8 compile every function without waiting for a call.
+  setFlagsFromString("--no-lazy");
+  const hook = compile("hook");
+  setFlagsFromString("--lazy");
+  hook.keepBytecode();
 }
 
 /** The files of ours that Next's pages and routes import, directly or not. */

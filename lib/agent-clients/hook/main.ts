@@ -12,4 +12,7 @@ const { values } = process.getBuiltinModule("node:util").parseArgs({
   strict: false,
 });
 
+// With nothing left to do, this spares the edit Node's orderly teardown.
+process.once("beforeExit", () => process.exit());
+
 void runHook(process.env, { ...values, dataDir: values["data-dir"] } as HookFlags);
