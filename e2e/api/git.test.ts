@@ -126,7 +126,7 @@ test("a task's commit is handed on by sync, and has landed when git says so", as
 
   commit("cedar", { "later.txt": "Another task's" });
   commit("shop", { "base.txt": "New" });
-  await as("dill", `plan task claim ${second.uid}`);
+  expect((await as("dill", `plan task claim ${second.uid}`)).stdout).toContain("mycelium sync");
   shell.write("dill/cart.js", `${CART}// Mine\n`);
   expect(await as("dill", "sync")).toMatchObject({
     code: 1,
@@ -142,7 +142,12 @@ test("a task's commit is handed on by sync, and has landed when git says so", as
     { uid: first.uid },
   ]);
 
-  expect(await as("dill", "land")).toMatchObject({ code: 0 });
+  expect((await as("dill", `plan task claim ${second.uid}`)).stdout).not.toContain("mycelium sync");
+  expect((await as("dill", "land --check 'expr 6 \\* 7; false'")).stderr).toContain("\n42\n");
+  expect(await as("dill", "land --check 'expr 6 \\* 7'")).toMatchObject({
+    code: 0,
+    stderr: expect.not.stringContaining("\n42\n"),
+  });
   expect((await evidence()).landed).toBe(true);
 });
 

@@ -1,6 +1,10 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
+import { mkdtemp, open, readFile, rm } from "node:fs/promises";
+import os from "node:os";
+import path from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
+import { stripVTControlCharacters } from "node:util";
 import { MERGE, merge, previewMerge, refuseIfInTheWay, someFiles } from "./merge";
 import { readStatus } from "./read-status";
 import { type Branch, type Repository, type Worktree } from "./repository";
@@ -103,16 +107,9 @@ async function runCheck(
 ): Promise<void> {
   if (!check) return;
   onStep(`Checking: ${check}`);
-  // Its output goes to standard error, which leaves standard output to the result.
-  const child = spawn(check, {
-    cwd: here.path,
-    env: env as NodeJS.ProcessEnv,
-    shell: true,
-    stdio: ["ignore", 2, 2],
-    signal,
-  });
-  const [status, killedBy] = (await once(child, "exit")) as [number | null, string | null];
+  const { status, killedBy, output } = await runShell(check, here.path, env, signal);
   if (status !== 0) {
+    onStep(output);
     throw new GitError(
       `The check failed (${killedBy ?? `exit ${status}`}), so nothing landed. ` +
         "This branch now has all of the base: fix it here, commit, and land again.",
@@ -124,6 +121,28 @@ async function runCheck(
     throw new GitError(
       "This worktree changed during the check, so nothing landed. Commit, and land again.",
     );
+  }
+}
+
+/** A person watches the output. An agent pays for each byte, so it is kept, for if the check fails. */
+async function runShell(
+  command: string,
+  cwd: string,
+  env: Repository["env"],
+  signal: AbortSignal,
+): Promise<{ status: number | null; killedBy: string | null; output: string }> {
+  const folder = await mkdtemp(path.join(os.tmpdir(), "mycelium-check-"));
+  const log = await open(path.join(folder, "output"), "a");
+  try {
+    const to = process.stderr.isTTY ? 2 : log.fd;
+    const options = { cwd, env: env as NodeJS.ProcessEnv, shell: true, signal };
+    const child = spawn(command, { ...options, stdio: ["ignore", to, to] });
+    const [status, killedBy] = (await once(child, "exit")) as [number | null, string | null];
+    const output = status === 0 ? "" : await readFile(path.join(folder, "output"), "utf8");
+    return { status, killedBy, output: stripVTControlCharacters(output) };
+  } finally {
+    await log.close();
+    await rm(folder, { recursive: true, force: true });
   }
 }
 

@@ -80,7 +80,7 @@ test("one call tells an agent everything that is open, and later calls what open
   await app.call(claimTask, { room, id: taken.id, handle: "tester" });
   const added = await app.call(addTask, { room, text: "Add a flag" });
   expect(await toldOfTasks("builder")).toEqual([
-    `Task ${added.uid} in ${room} is open to anyone: “Add a flag” Run: mycelium plan task claim ${added.uid} -r ${room}`,
+    `Task ${added.uid} in ${room} is open to anyone: “Add a flag” Run: mycelium plan task next -r ${room}`,
   ]);
   expect(await toldOfTasks("builder")).toEqual([]);
 

@@ -175,7 +175,9 @@ async function whoIsWorking(
 function describePresence(presence: Presence): string {
   const place = describePlace(presence);
   const task = presence.task_ref ? `; on: ${presence.task_ref}` : "";
-  return `${presence.agent_id}, in ${place}, ${describeSignal(presence)}${task}`;
+  const { observed, declared_intent } = presence.mutation;
+  const signal = observed === "edit" || declared_intent ? `, ${describeSignal(presence)}` : "";
+  return `${presence.agent_id}, in ${place}${signal}${task}`;
 }
 
 function describeEvent(event: Listed, characters: number, door: Door): string {

@@ -188,7 +188,7 @@ test("an idle agent wakes for a task that it could take, and not for another's n
   const { tasks } = await app.call(getPlan, { room });
   await app.call(claimTask, { room, id: tasks.at(-1)!.uid, handle: "eve" });
   expect(await notices("dan")).toEqual([
-    `Task ${later.uid} in ${room} is open to anyone: “Later” (and 2 more) Run: mycelium plan task claim ${later.uid} -r ${room}`,
+    `Task ${later.uid} in ${room} is open to anyone: “Later” (and 2 more) Run: mycelium plan task next -r ${room}`,
   ]);
   expect(await notices("dan")).toEqual([]);
 });

@@ -124,7 +124,7 @@ async function tellItems(
   for (const item of found.items) {
     if (isBriefing && isAbout(call, item.room)) continue;
 
-    const whole = describeItem(item);
+    const whole = describeItem(withoutRepeatedAdvice(item, [...notices.keys()]));
     const notice = sizeOf(whole) <= ITEM_BYTES ? whole : preview(item, reader);
     left -= sizeOf(`${notice}","`);
     if (left < 0) break;
@@ -143,6 +143,13 @@ async function tellItems(
   const step = wordStep(READ_INBOX, null, reader.door);
 
   return more > 0 ? [...told, `${count(more, "more item")} unread. ${step}`] : told;
+}
+
+/** A conflict's later lines are its ways out, which are the same for each but for the names. */
+function withoutRepeatedAdvice(item: Item, earlier: readonly Item[]): Item {
+  const hasAdvice = ({ kind, text }: Item): boolean => kind === "conflict" && text.includes("\n");
+  const isRepeat = hasAdvice(item) && earlier.some(hasAdvice);
+  return isRepeat ? { ...item, text: item.text.slice(0, item.text.indexOf("\n")) } : item;
 }
 
 function preview(item: Item, { door }: Reader): string {

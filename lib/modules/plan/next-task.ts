@@ -2,7 +2,14 @@ import type { Room } from "@/lib/modules/rooms";
 import type { PlanContext } from "./context";
 import { type TaskNode, waitingOn } from "./outline";
 import type { ReadyTasks } from "./plan";
-import { blockedReasonOf, findHeldBy, nameSome, presentTask, summarize } from "./present";
+import {
+  blockedReasonOf,
+  describeSilence,
+  findHeldBy,
+  nameSome,
+  presentTask,
+  summarize,
+} from "./present";
 import { findReady, holderOf, isReady, ownersOf, type PlanState, stateOf } from "./state";
 import { readEvidence } from "./store/evidence";
 import { findGivenUp } from "./store/journal";
@@ -68,9 +75,17 @@ function explainNoneReady(plan: PlanState, handle: string | undefined): string {
       : [];
   };
   const others = inState("claimed").filter((task) => holderOf(plan, task) !== handle);
+  // What holds a chain up is the task at its end. A cycle has none.
+  const isWaiting = (task: TaskNode): boolean => stateOf(plan, task) === "waiting";
+  const hasChainEnd = inState("waiting").some((task) => !waitingOn(task).every(isWaiting));
   const reasons = [
-    ...say(inState("waiting"), "waiting on", (task) => waitingOn(task).map(({ uid }) => uid)),
-    ...say(others, "claimed by", (task) => [holderOf(plan, task) ?? ""]),
+    ...say(inState("waiting"), "waiting on", (task) =>
+      waitingOn(task).flatMap((other) => (hasChainEnd && isWaiting(other) ? [] : other.uid)),
+    ),
+    ...say(others, "claimed by", (task) => {
+      const facts = [task.uid, describeSilence(plan.claims.get(task.uid))].filter(Boolean);
+      return [`${holderOf(plan, task)} (${facts.join(", ")})`];
+    }),
     ...say(inState("blocked"), "blocked:", (task) => [
       `${task.uid} (${blockedReasonOf(plan, task)})`,
     ]),

@@ -298,6 +298,19 @@ describe("a task's identity", () => {
 });
 
 describe("what is ready", () => {
+  test("names the end of a chain, and a holder that has gone silent, with the way past it", async () => {
+    const { call } = await planRoom("- [ ] T1 a\n- [ ] T2 b (after T1)\n- [ ] T3 c (after T2)\n");
+    const { uid } = await call(releaseTask, { id: "T1", to: "gone" });
+    const expiresAt = new Date(Date.now() + 1_500_000);
+    await app.hall.db.prisma.claim.updateMany({ where: { uid }, data: { expiresAt } });
+
+    expect((await call(listReadyTasks, { handle: "bob" })).why_none).toBe(
+      `Open tasks: 2 waiting on ${uid}; 1 claimed by gone (${uid}, silent for 5m).`,
+    );
+    await expect(call(claimTask, { id: uid, handle: "bob" })).rejects.toThrow(
+      new RegExp(`silent for 5m.*release ${uid} --force --to bob`),
+    );
+  });
   test("is given by urgency and then by order, and never early", async () => {
     const { call, next } = await planRoom(
       "- [ ] T1 a\n- [ ] T2 b !urgent (after T1)\n- [ ] T3 c !low\n- [/] T4 d !high\n- [-] T5 e\n",

@@ -1,6 +1,7 @@
+import { duration } from "@/lib/platform/text/format";
 import { idOf, lineageOf, type TaskNode, waitingOn } from "./outline";
 import type { Task, TaskSummary } from "./plan";
-import { ownersOf, type PlanState, stateOf } from "./state";
+import { type Hold, ownersOf, type PlanState, stateOf } from "./state";
 import { type EvidenceByUid, NO_EVIDENCE } from "./store/evidence";
 
 export function presentTask(plan: PlanState, task: TaskNode, evidence?: EvidenceByUid): Task {
@@ -63,4 +64,13 @@ const MOST_NAMED = 3;
 export function nameSome(names: readonly string[]): string {
   const more = names.length - MOST_NAMED;
   return names.slice(0, MOST_NAMED).join(", ") + (more > 0 ? ` and ${more} more` : "");
+}
+
+/** An agent that thinks or runs tests is silent for a while too. */
+const QUIET_MS = 120_000;
+
+/** Such as `silent for 5m`, if the holder has long made no call. Each call renews its claim. */
+export function describeSilence(claim: Hold | undefined): string | undefined {
+  const silentMs = claim ? Date.now() - (claim.expiresAt.getTime() - claim.ttlMs) : 0;
+  return silentMs > QUIET_MS ? `silent for ${duration(silentMs)}` : undefined;
 }

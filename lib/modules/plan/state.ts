@@ -5,7 +5,7 @@ import { lineageOf, type Outline, type TaskNode, waitingOn } from "./outline";
 import { type PlanWarning, PRIORITIES, type TaskState } from "./plan";
 import { isReadyFor } from "./ready";
 
-export type Hold = Pick<Claim, "handle" | "expiresAt" | "claimedAs" | "text">;
+export type Hold = Pick<Claim, "handle" | "expiresAt" | "ttlMs" | "claimedAs" | "text">;
 export type Block = Pick<TaskBlock, "key" | "reason">;
 
 /** A room's plan at one moment: all that the rules below read. */

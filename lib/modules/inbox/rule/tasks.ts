@@ -135,9 +135,10 @@ function offer(room: string, ready: Ready, changes: readonly TaskChange[]): Deli
   if (DECISION_LINE.test(text)) return [];
 
   const open = `Task ${uid} in ${room} is open to anyone: ${quoted}`;
-  return [
-    { ...item, to: ANYONE, except: formerHolder, kind: "task_open", needs: false, text: open },
-  ];
+  // Several hear of it, and `next` refuses none of them.
+  const step = { command: "plan task next", tool: "the plan tool with action next" };
+  const toAnyone = { to: ANYONE, except: formerHolder } as const;
+  return [{ ...item, ...step, ...toAnyone, kind: "task_open", needs: false, text: open }];
 }
 
 function stepTo(verb: "claim" | "show", uid: string): NextStep {

@@ -89,6 +89,11 @@ async function search(
     const closest = results.slice(0, WEAK_SHOWN).map((result) => `  ${nameOf(result, isWide)}`);
     return cli.show(answer, [`Nothing matches well. ${advice}`, "The closest:", ...closest]);
   }
+  if (!options.prefix && results.every((result) => result.weak || isPlanFile(result))) {
+    const names = results.filter(isPlanFile).map((result) => nameOf(result, isWide));
+    if (names.length > 0) return cli.show(answer, `Only the plan has that: ${names.join(", ")}.`);
+  }
+
   cli.show(answer, [
     ...results.flatMap((result) => [
       `${nameOf(result, isWide)}  (${result.score.toFixed(2)}${result.weak ? ", weak" : ""})`,
@@ -102,6 +107,10 @@ async function search(
 /** Beside its decision, an episode or a prior has nothing to add that is worth an agent's tokens. */
 function isOwnRecord({ kind, id }: Found): boolean {
   return kind === "note" && /^(log\/episodes|l9\/rule_update)\//.test(id);
+}
+
+function isPlanFile({ kind, id }: Found): boolean {
+  return kind === "note" && id.startsWith("plan/");
 }
 
 function nameOf(found: Found, showsRoom: boolean): string {

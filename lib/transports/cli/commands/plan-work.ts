@@ -25,6 +25,7 @@ import {
   describeTaskWorktree,
   findEvidence,
   findTaskWorktree,
+  lacksEarlierWork,
   unlessGitFails,
 } from "../git/task-evidence";
 import { toAmount } from "../input/flags";
@@ -113,13 +114,14 @@ export async function showClaim(cli: Cli, task: TaskBrief, shown = task): Promis
 async function describeClaim(cli: Cli, task: TaskBrief): Promise<(string | false)[]> {
   if (task.warning) printAside(`warning: ${task.warning}`);
   const earlier = cli.workplace && (await findTaskWorktree(siteOf(cli), task, cli.handle));
-  const needsSync = task.comes_after.some(({ commit, landed }) => commit && !landed);
+  const needsSync = cli.workplace !== undefined && (await lacksEarlierWork(siteOf(cli), task));
+  const steps = task.steps.filter(({ done }) => !done).map(({ uid }) => uid);
   return [
     ...describeBrief(task, cli.handle),
     earlier ? `  ${describeTaskWorktree(earlier)}` : false,
     needsSync && `To build on that work: ${cli.command("sync")}`,
     describeSome("You also hold", task.holding),
-    `When it is done: ${cli.command(`plan task done ${task.uid}`)}`,
+    `When it is done: ${cli.command(["plan task done", ...steps, task.uid].join(" "))}`,
   ];
 }
 
@@ -138,7 +140,8 @@ async function finish(cli: Cli, ids: string[], options: TaskOptions): Promise<vo
   skipBaseConflictNotice(cli);
   const chosen = await choose(cli, ids, true, options);
   const finished = [];
-  for (const [index, { id, text }] of chosen.entries()) {
+  for (const [index, { id, text, parent }] of chosen.entries()) {
+    const isStep = chosen.some((other) => other.id === parent);
     const found = cli.workplace && (await findEvidence(siteOf(cli), { room, id }, handle));
     const task = await cli.client.call(toggleTask, {
       ...found?.evidence,
@@ -147,11 +150,11 @@ async function finish(cli: Cli, ids: string[], options: TaskOptions): Promise<vo
       handle,
       done: true,
       expect_text: text,
-      note: options.note,
+      note: isStep ? undefined : options.note,
       next: options.next && index === chosen.length - 1,
     });
     if (task.warning) printAside(`warning: ${task.warning}`);
-    if (found?.warning) printAside(`warning: ${found.warning}`);
+    if (found?.warning && !isStep) printAside(`warning: ${found.warning}`);
     finished.push(task);
   }
 
@@ -200,7 +203,7 @@ async function choose(
   ids: readonly string[],
   done: boolean,
   { expect }: TaskOptions,
-): Promise<{ id: string; text?: string }[]> {
+): Promise<{ id: string; text?: string; parent?: string | null }[]> {
   if (ids.length === 1) return ids.map((id) => ({ id, text: expect }));
   if (expect !== undefined) throw new UsageError("--expect goes with exactly one id.");
   const listing = cli.command(done ? "plan tasks" : "plan tasks --all");
@@ -211,7 +214,7 @@ async function choose(
   if (ids.length > 0) {
     const found = [];
     for (const id of ids) found.push(await cli.client.call(getTask, { room: cli.room, id }));
-    return found.map(({ uid }) => ({ id: uid }));
+    return found.map(({ uid, parent }) => ({ id: uid, parent }));
   }
 
   const { tasks } = await cli.client.call(getPlan, { room: cli.room });

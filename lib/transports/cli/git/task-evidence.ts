@@ -1,7 +1,7 @@
 import { someFiles } from "@/lib/git/merge";
 import { readStatus } from "@/lib/git/read-status";
 import type { Repository, Worktree } from "@/lib/git/repository";
-import { GitError } from "@/lib/git/run-git";
+import { GitError, isFullHash } from "@/lib/git/run-git";
 import { getTask, type TaskBrief } from "@/lib/modules/plan/contract";
 import { askHall, findWorktreeOf, openSite, orFailure, type Site } from "./site";
 
@@ -116,6 +116,18 @@ async function locate(
   return (
     (known instanceof Error ? undefined : findWorktreeOf(holder, known, repository)) ?? ofBranch
   );
+}
+
+/** Whether this worktree lacks the commit of a task that this one comes after. */
+export async function lacksEarlierWork(site: Site, { comes_after }: TaskBrief): Promise<boolean> {
+  const commits = comes_after.flatMap(({ commit }) => (commit && isFullHash(commit) ? commit : []));
+  if (commits.length === 0) return false;
+
+  return unlessGitFails(true, async () => {
+    const { git } = await openSite(site);
+    const had = await Promise.all(commits.map((commit) => git.isAncestor(commit, "HEAD")));
+    return had.includes(false);
+  });
 }
 
 export function describeTaskWorktree({ path, branch, uncommitted }: TaskWorktree): string {
