@@ -62,7 +62,8 @@ function Parts({ digest }: { digest: Digest }): ReactNode {
   const figures = [
     ...parts.map(([name, heading]) => {
       const who = name === "done" && doers.length > 0 ? ` by ${someOf(doers)}` : "";
-      return `${formatNumber(digest[name].total)} ${heading.toLowerCase()}${who}`;
+      const landed = name === "done" ? describeLanded(digest.done) : "";
+      return `${formatNumber(digest[name].total)} ${heading.toLowerCase()}${who}${landed}`;
     }),
     ...(count > 0 ? [`${formatNumber(count)} ${count === 1 ? "needs" : "need"} you`] : []),
   ];
@@ -101,6 +102,13 @@ function Parts({ digest }: { digest: Digest }): ReactNode {
       ))}
     </div>
   );
+}
+
+/** Nothing where git has not spoken, or where some lines are missing. */
+function describeLanded({ lines, total }: DigestPart): string {
+  const landed = lines.filter(({ note }) => note === "landed").length;
+  if (lines.length < total || lines.every(({ note }) => note === null)) return "";
+  return `, ${landed === total ? "all" : formatNumber(landed)} landed`;
 }
 
 function someOf(names: readonly string[]): string {

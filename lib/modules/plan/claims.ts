@@ -2,7 +2,7 @@ import type { Room } from "@/lib/modules/rooms";
 import type { Transaction } from "@/lib/platform/bus/bus";
 import { type Claim, Prisma } from "@/lib/platform/db/generated/client";
 import { HallError } from "@/lib/platform/errors/hall-error";
-import { quote } from "@/lib/platform/text/format";
+
 import { changePlan } from "./change-plan";
 import type { PlanContext } from "./context";
 import { requireTask, type TaskReference } from "./find-task";
@@ -10,7 +10,7 @@ import { mentions } from "./format/mentions";
 import { queueFor } from "./next-task";
 import { idOf, type TaskNode, waitingOn } from "./outline";
 import { type Task, type TaskBrief, taskId } from "./plan";
-import { blockedReasonOf, describeSilence, nameSome } from "./present";
+import { blockedReasonOf, describeSilence, nameSome, takeOver } from "./present";
 import { briefOf, taskOf } from "./read-plan";
 import {
   findNewlyReady,
@@ -48,10 +48,9 @@ export async function claimTask(
   });
 }
 
-function adviseClaimant({ room, claims }: PlanState, { uid }: TaskNode, handle: string): string {
-  const takeOver = `mycelium plan task release ${uid} --force --to ${quote(handle)} -r ${quote(room.name)}`;
-  const silence = describeSilence(claims.get(uid));
-  const advice = `Ask for the next task, or if your user says that it has stopped: ${takeOver}`;
+function adviseClaimant(plan: PlanState, task: TaskNode, handle: string): string {
+  const silence = describeSilence(plan.claims.get(task.uid));
+  const advice = `Ask for the next task, or if your user says that it has stopped: ${takeOver(plan, task, handle)}`;
   return silence ? `That agent has been ${silence}. ${advice}` : advice;
 }
 

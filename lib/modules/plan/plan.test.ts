@@ -310,6 +310,7 @@ describe("what is ready", () => {
     await expect(call(claimTask, { id: uid, handle: "bob" })).rejects.toThrow(
       new RegExp(`silent for 5m.*release ${uid} --force --to bob`),
     );
+    expect((await call(getTask, { id: uid })).warning).toBe("gone has been silent for 5m.");
   });
   test("is given by urgency and then by order, and never early", async () => {
     const { call, next } = await planRoom(

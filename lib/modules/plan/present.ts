@@ -1,4 +1,4 @@
-import { duration } from "@/lib/platform/text/format";
+import { duration, quote } from "@/lib/platform/text/format";
 import { idOf, lineageOf, type TaskNode, waitingOn } from "./outline";
 import type { Task, TaskSummary } from "./plan";
 import { type Hold, ownersOf, type PlanState, stateOf } from "./state";
@@ -73,4 +73,9 @@ const QUIET_MS = 120_000;
 export function describeSilence(claim: Hold | undefined): string | undefined {
   const silentMs = claim ? Date.now() - (claim.expiresAt.getTime() - claim.ttlMs) : 0;
   return silentMs > QUIET_MS ? `silent for ${duration(silentMs)}` : undefined;
+}
+
+/** The command with which an agent takes a task from one that has stopped. */
+export function takeOver({ room }: PlanState, { uid }: TaskNode, handle: string): string {
+  return `mycelium plan task release ${uid} --force --to ${quote(handle)} -r ${quote(room.name)}`;
 }

@@ -8,7 +8,7 @@ import { requireTask, type TaskReference } from "./find-task";
 import { readTitle } from "./format/title";
 import { lineageOf, type TaskNode } from "./outline";
 import { isOpen, type Plan, planKey, type Task, type TaskBrief, TITLE_SLUG } from "./plan";
-import { findHeldBy, presentTask, summarize } from "./present";
+import { describeSilence, findHeldBy, presentTask, summarize, takeOver } from "./present";
 import type { PlanState } from "./state";
 import { readEvidence } from "./store/evidence";
 import { readJournal } from "./store/journal";
@@ -48,7 +48,15 @@ export async function showTask(
   caller?: string,
 ): Promise<TaskBrief> {
   const plan = await loadPlan(context, room);
-  return briefOf(context, plan, requireTask(plan, reference, caller), caller);
+  const task = requireTask(plan, reference, caller);
+  const brief = await briefOf(context, plan, task, caller);
+  const silence = brief.claimed_by !== caller && describeSilence(plan.claims.get(task.uid));
+  if (!silence) return brief;
+
+  const advice = caller
+    ? ` If your user says that it has stopped: ${takeOver(plan, task, caller)}`
+    : "";
+  return { ...brief, warning: `${brief.claimed_by} has been ${silence}.${advice}` };
 }
 
 /** One task with its evidence, as the plan now has it. */

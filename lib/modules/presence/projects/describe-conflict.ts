@@ -96,7 +96,8 @@ export function explainConflict(
     .map((name) => name.replaceAll(",", "\\,"))
     .join(",");
   const ways = [
-    tried && `See theirs: mycelium peek ${quote(peer ?? other.branch)}`,
+    tried &&
+      `If it is small, go on: the second to land resolves it. See theirs: mycelium peek ${quote(peer ?? other.branch)}`,
     ownTask &&
       task?.uid &&
       `Or go second: mycelium plan task edit ${ownTask} --also-after ${task.uid}`,

@@ -51,6 +51,6 @@ function describeQuestion(cli: Cli, { id, to, task, status, answer }: QuestionVi
   return [
     `Asked ${to} (${id.slice(0, 8)}).`,
     ...(task ? [`Task ${task} is blocked until the answer.`] : []),
-    `The answer will come as a notice. To wait for it: ${cli.command("inbox --wait 300")}`,
+    `The answer will come as a notice. To wait for it: ${cli.command("inbox --wait 100")}`,
   ].join(" ");
 }

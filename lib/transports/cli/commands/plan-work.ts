@@ -15,6 +15,7 @@ import {
   toggleTask,
 } from "@/lib/modules/plan/contract";
 import { describeFiles } from "@/lib/modules/presence/contract";
+import { quote } from "@/lib/platform/text/format";
 import { oneLine } from "@/lib/platform/text/one-line";
 import { action, type Cli } from "../cli";
 import { skipBaseConflictNotice, takeBaseConflict } from "../git/base-conflict";
@@ -86,6 +87,7 @@ export function addWorkCommands(task: Command, listing: CommandOptions): void {
 export async function show(cli: Cli, id: string): Promise<void> {
   const task = await cli.client.call(getTask, { room: cli.room, id });
   const worktree = cli.workplace && (await findTaskWorktree(siteOf(cli), task));
+  if (task.warning) printAside(`warning: ${task.warning}`);
   cli.show({ ...task, worktree }, [
     ...describeBrief(task, cli.handle),
     worktree && `  ${describeTaskWorktree(worktree)}`,
@@ -119,6 +121,9 @@ async function describeClaim(cli: Cli, task: TaskBrief): Promise<(string | false
   return [
     ...describeBrief(task, cli.handle),
     earlier ? `  ${describeTaskWorktree(earlier)}` : false,
+    earlier?.branch && earlier.branch !== findBranch(".")
+      ? `To go on from it here: ${cli.command(`sync ${quote(earlier.branch)}`)}, and copy what is uncommitted`
+      : false,
     needsSync && `To build on that work: ${cli.command("sync")}`,
     describeSome("You also hold", task.holding),
     `When it is done: ${cli.command(["plan task done", ...steps, task.uid].join(" "))}`,
@@ -131,7 +136,7 @@ async function explainNoneReady(cli: Cli): Promise<(string | false)[]> {
   return [
     ...describeNoneReady(ready, handle),
     ...describeWarnings(ready.warnings),
-    ready.holding.length === 0 && `To wait for work: ${cli.command("inbox --wait 300")}`,
+    ready.holding.length === 0 && `To wait for work: ${cli.command("inbox --wait 100")}`,
   ];
 }
 
@@ -194,6 +199,7 @@ async function reopen(cli: Cli, ids: string[], options: TaskOptions): Promise<vo
 async function release(cli: Cli, id: string, { force, to, note }: TaskOptions): Promise<void> {
   const handle = force ? undefined : cli.handle;
   const task = await cli.client.call(releaseTask, { room: cli.room, id, handle, to, note });
+  if (to === cli.handle && !cli.options.json) return claim(cli, task.uid, {});
   cli.show(task, `${to ? "Handed over" : "Released"} ${describeTask(task)}`);
 }
 

@@ -27,7 +27,7 @@ export async function showTurn(
     : undefined;
   const metrics = turn.type === "consensus" ? turn.metrics : undefined;
   const quality = metrics && describeQuality(metrics);
-  const wait = turn.type === "consensus" ? cli.command("inbox --wait 60") : undefined;
+  const wait = turn.type === "consensus" ? cli.command("inbox --wait 100") : undefined;
   if (asText)
     print([
       asText(turn),
