@@ -1,6 +1,8 @@
 import { defineConfig } from "@playwright/test";
 import { launchOptions } from "./scripts/screenshot-browser.mjs";
 
+process.env.TEST_QUICK_START = "1";
+
 export default defineConfig({
   testDir: "e2e/browser",
   testMatch: "*.spec.ts",

@@ -1,8 +1,6 @@
 import { defineConfig } from "vitest/config";
 import { SlowestFiles } from "./lib/testing/slowest-files.ts";
-
-/** Optimising the embedded database's code costs a short-lived process a third of its time. */
-const QUICK_START = ["--no-wasm-tier-up", "--no-wasm-dynamic-tiering"];
+import { QUICK_START } from "./scripts/lib/launch-server.mjs";
 
 function project(name: string, include: string[]) {
   return {
@@ -13,7 +11,7 @@ function project(name: string, include: string[]) {
       // Files in one worker share its loaded modules. Each has its own Hall, so nothing else is shared.
       isolate: false,
       execArgv: QUICK_START,
-      env: { CHECK_READ_CACHE: "1" },
+      env: { CHECK_READ_CACHE: "1", TEST_QUICK_START: "1" },
       testTimeout: 180_000,
       hookTimeout: 180_000,
       expect: { poll: { timeout: 30_000 } },

@@ -13,6 +13,14 @@ import { ROOT } from "./run.mjs";
  * @property {(signal?: NodeJS.Signals) => Promise<number | null>} stop Resolves to its exit code.
  */
 
+/** A test's processes end before optimising their code, or collecting on other threads, has paid off. */
+export const QUICK_START = [
+  "--no-wasm-tier-up",
+  "--no-wasm-dynamic-tiering",
+  "--no-opt",
+  "--single-threaded-gc",
+];
+
 /** The environment without the user's own settings, which a test must never act on. */
 export function neutralEnv() {
   const isSetting = /^(MYCELIUM_(?!MODEL_DIR$)|LLM_|DATABASE_URL$|PORT$|NODE_ENV$)/;
@@ -27,8 +35,7 @@ export function neutralEnv() {
  * @returns {Promise<LaunchedServer>}
  */
 export function launchServer(env, appDir = ROOT) {
-  // The tests' way of compiling the embedded database holds for their servers too.
-  const flags = process.execArgv.filter((flag) => flag.startsWith("--no-wasm-"));
+  const flags = process.env.TEST_QUICK_START ? QUICK_START : [];
   const child = spawn(process.execPath, [...flags, path.join(appDir, "scripts", "start.mjs")], {
     env: { ...neutralEnv(), NODE_ENV: "production", PORT: "0", ...env },
     stdio: ["ignore", "pipe", "pipe"],
