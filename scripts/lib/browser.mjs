@@ -4,7 +4,13 @@ import { chromium } from "@playwright/test";
 import { attempt, fail, say } from "./run.mjs";
 
 /** The headless shell is the lightest. */
-const NAMES = ["chromium-headless-shell", "chromium", "chromium-browser", "google-chrome-stable", "google-chrome"];
+const NAMES = [
+  "chromium-headless-shell",
+  "chromium",
+  "chromium-browser",
+  "google-chrome-stable",
+  "google-chrome",
+];
 const MAC_CHROME = "/Applications/Google Chrome.app/Contents/MacOS/Google Chrome";
 const DOWNLOAD_TIMEOUT_MS = 180_000;
 
