@@ -39,7 +39,10 @@ function makeProject(files = {}, launcher = LAUNCHER) {
     main,
     linked,
     read,
-    edit: (file, from, to) => write(file, read(file).replace(from, to)),
+    edit: (file, from, to) => {
+      expect(read(file)).toMatch(from);
+      write(file, read(file).replace(from, to));
+    },
     has: (file) => fs.existsSync(`${main}/${file}`),
     connect: (name, choices = {}, where = main) =>
       save((plan) => plan.connect(where, adapterNamed(name), choices)),
@@ -172,7 +175,7 @@ describe("what the user adds", () => {
     await project.connect("codex");
     project.edit(".codex/config.toml", "# mycelium:end", '[mcp_servers.db]\ncommand = "db"\n$&');
     project.edit("AGENTS.md", "<!-- mycelium:end -->", "Use tabs.\n$&");
-    project.edit("AGENTS.md", "Before you design", "Never land on Fridays.\n$&");
+    project.edit("AGENTS.md", "What other agents write", "Never land on Fridays.\n$&");
     expect(await project.connect("codex")).toEqual([]);
 
     for (const file of [".codex/config.toml", "AGENTS.md"]) {
