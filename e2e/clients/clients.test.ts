@@ -121,8 +121,11 @@ describe.each(CLIENTS)("%s, twice under one name", (client) => {
     );
 
     await one.tool("rooms");
-    expect(await two.shell("mycelium memory ls")).toContain("two agents share");
-    expect(await one.shell("mycelium memory ls")).toContain("two agents share");
+    for (const twin of [two, one]) {
+      await twin.shell("mycelium memory ls");
+      // A hook may have told it already.
+      expect((await twin.turn()).all).toContain("two agents share");
+    }
     await Promise.all([one.exit(), two.exit()]);
   });
 });

@@ -3,7 +3,7 @@ import { createServer, type IncomingMessage, type ServerResponse } from "node:ht
 import type { AddressInfo } from "node:net";
 import { json } from "node:stream/consumers";
 import { vi } from "vitest";
-import { type Step, WIRES } from "./wires";
+import { GEMINI_SUMMARY, type Step, WIRES } from "./wires";
 
 /** A request that the model has yet to answer. */
 export interface Turn {
@@ -91,6 +91,8 @@ export class ScriptedModel {
   }
 
   private async serve(request: IncomingMessage, response: ServerResponse) {
+    if (request.url?.includes(":generateContent")) return void response.end(GEMINI_SUMMARY);
+
     const wire = WIRES.find(({ path }) => path.test(request.url ?? ""));
     if (!wire || request.method !== "POST") return void response.writeHead(404).end();
 

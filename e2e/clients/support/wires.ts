@@ -111,6 +111,9 @@ const gemini: Wire = {
   },
 };
 
+/** Gemini CLI asks for its summaries without a stream. */
+export const GEMINI_SUMMARY = JSON.stringify(gemini.events({ say: "Noted." }, "", {})[0]);
+
 const chat: Wire = {
   path: /^\/v1\/chat\/completions$/,
   history: (body) => (body.tools?.length ? body.messages : undefined),

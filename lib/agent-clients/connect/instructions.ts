@@ -5,7 +5,7 @@ export const CLOSING_LINE =
 
 export const ALIAS_OPENING = "In a shell, `mycelium` stands for";
 export const SHELL_ONLY_LINE =
-  "If the Hall calls you by your user's name, pick your own and end every command with `-H NAME`. You have no hooks, so run `mycelium forecast` once you have edited.";
+  "If the Hall has not greeted you by name and `MYCELIUM_AGENT_HANDLE` is unset, you act as your user: pick a name, and end every command with `-H NAME`. With no hooks, run `mycelium forecast` once you have edited.";
 
 /**
  * All that an agent is told, so every line costs every conversation. When a released line changes,
@@ -33,7 +33,7 @@ Unless the room is new, look before you design or debug: \`mycelium memory searc
 
 A choice that binds other agents is made in a session:
 
-- Open one: \`mycelium session create --join --wait 100 --issue db=postgres,sqlite --expect NAME,NAME -m "what you want and why"\` (session); \`mycelium who\` gives the names. Or join: \`session join --wait 100 -m TEXT\`.
+- Open one: \`mycelium session create --join --wait 100 --issue db=postgres,sqlite --expect NAME,NAME -m "what you want and why"\` (session). Or join: \`session join --wait 100 -m TEXT\`.
 - Put terms and work on an option, not in chat: \`--describe "db=sqlite: TERMS"\`, \`--task "db=sqlite: TEXT @NAME"\`, or \`--needs-no-work db\`. \`--rank db=sqlite,postgres\` is private, and saves rounds.
 - Answer each offer: \`mycelium negotiate respond accept --wait 100 --confidence 0.8 --reasoning TEXT\`, or \`reject\`, or on your turn \`negotiate propose db=sqlite --wait 100\` (reply). You need not concede; if you accept only to move on, add \`--defer-to NAME\`. If nothing has come: \`session await --text\` (await_turn).
 - A session with needs divides work: \`mycelium table offer NEED --minutes N\`, then \`table ready\`, then \`table commit PLAN\` (table).

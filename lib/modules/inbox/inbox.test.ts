@@ -307,6 +307,25 @@ test("the digest says what was done, decided and stuck, and stays so for one vis
   expect((await read()).since).toBe(anHourAgo);
 });
 
+test("the digest calls a task stuck whose holder has long been silent", async () => {
+  const room = await roomWith();
+  const { uid } = await app.call(addTask, { room, text: "Index" });
+  // A call of its own would renew the claim a moment later.
+  await app.call(releaseTask, { room, id: uid, to: "killed" });
+  const stuckAfter = async (minutes) => {
+    const expiresAt = new Date(Date.now() + (30 - minutes) * 60_000);
+    await app.hall.db.prisma.claim.updateMany({ where: { uid }, data: { expiresAt } });
+    return (await app.call(getDigest, {}, AT_TERMINAL)).stuck.lines.filter(
+      (line) => line.room === room,
+    );
+  };
+
+  expect(await stuckAfter(5)).toEqual([]);
+  expect(await stuckAfter(12)).toMatchObject([
+    { text: "Index", by: ["killed"], note: "silent for 12m" },
+  ]);
+});
+
 test("the digest says which finished work has landed since, and which still has not", async () => {
   const room = await roomWith();
   const commits = ["a".repeat(40), "b".repeat(40)];

@@ -1,7 +1,7 @@
 import { MEDIATOR_HANDLE } from "@/lib/modules/access/contract";
 import type { Reader } from "@/lib/modules/inbox";
 import { BY_HAND } from "@/lib/modules/memory/contract";
-import { readLandingTimes, readPlanChanges } from "@/lib/modules/plan";
+import { readLandingTimes, readPlanChanges, readSilences } from "@/lib/modules/plan";
 import type { Plan, Task } from "@/lib/modules/plan/contract";
 import { readRoster } from "@/lib/modules/presence";
 import { type Conflict, describeConflict } from "@/lib/modules/presence/contract";
@@ -21,6 +21,8 @@ const LINE_CHARACTERS = 200;
 /** A session's row has no time for its end, and none lasts this long. */
 const LONGEST_SESSION_MS = 30 * 86_400_000;
 const MOST_SESSIONS = 200;
+/** Longer than an agent is silent for a run of the tests, and well before its claim lapses. */
+const LONG_SILENCE_MS = 10 * 60_000;
 
 /** "Since you left", by rule, from what the plans, the sessions and the inbox hold now. */
 export async function readDigest(
@@ -103,7 +105,11 @@ async function findStuck(context: OverviewContext, room: Room, plan: Plan): Prom
     tasks.map((change) => ({ ...change, at })),
   );
 
+  const silences = await readSilences(context, room, LONG_SILENCE_MS);
   const tasks = plan.tasks.flatMap((task): DigestLine | [] => {
+    const { claimed_by: holder } = task;
+    const silence = task.state === "claimed" && silences.get(task.uid);
+    if (holder && silence) return { ...taskLine(room, task), by: [holder], note: silence };
     if (task.state !== "blocked" && task.state !== "ready") return [];
     const latest = changes.find(({ uid, kind }) => uid === task.uid && kind !== "noted");
     const line = { ...taskLine(room, task), at: latest?.at ?? null };
@@ -115,7 +121,7 @@ async function findStuck(context: OverviewContext, room: Room, plan: Plan): Prom
     if (task.parent && !task.blocked_reason) return [];
 
     const note = excerpt(task.blocked_reason ?? "blocked", LINE_CHARACTERS);
-    const holder = task.claimed_by;
+
     return { ...line, by: holder && !note.startsWith(`${holder} `) ? [holder] : [], note };
   });
 

@@ -12,7 +12,11 @@ export function describeStanding(task: Task): string {
   const { state, priority, owners, claimed_by, waiting_on, done_by } = task;
   if (state === "dropped") return "dropped";
   if (state === "done") {
-    const evidence = [done_by && `by ${done_by}`, task.branch, task.commit?.slice(0, 7)];
+    const evidence = [
+      done_by && `by ${done_by}`,
+      task.branch && `on ${task.branch}`,
+      task.commit?.slice(0, 7),
+    ];
     return [...evidence, task.landed === false && "not landed"].filter(Boolean).join(", ");
   }
   return [

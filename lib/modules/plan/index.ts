@@ -17,7 +17,7 @@ export {
 export { openPlan, planHandlers } from "./handlers";
 export { newUid } from "./identity/uid";
 export { LapseWatch } from "./lapse-watch";
-export { readPlan, showTask } from "./read-plan";
+export { readPlan, readSilences, showTask } from "./read-plan";
 export { byUrgency, isReadyFor } from "./ready";
 export { asAnnounced, readPlanChanges } from "./store/changes";
 export { flagOutdatedTasks } from "./outdated-tasks";

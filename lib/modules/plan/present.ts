@@ -70,9 +70,9 @@ export function nameSome(names: readonly string[]): string {
 const QUIET_MS = 120_000;
 
 /** Such as `silent for 5m`, if the holder has long made no call. Each call renews its claim. */
-export function describeSilence(claim: Hold | undefined): string | undefined {
+export function describeSilence(claim: Hold | undefined, leastMs = QUIET_MS): string | undefined {
   const silentMs = claim ? Date.now() - (claim.expiresAt.getTime() - claim.ttlMs) : 0;
-  return silentMs > QUIET_MS ? `silent for ${duration(silentMs)}` : undefined;
+  return silentMs > leastMs ? `silent for ${duration(silentMs)}` : undefined;
 }
 
 /** The command with which an agent takes a task from one that has stopped. */

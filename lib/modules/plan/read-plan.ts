@@ -59,6 +59,16 @@ export async function showTask(
   return { ...brief, warning: `${brief.claimed_by} has been ${silence}.${advice}` };
 }
 
+/** By task, such as `silent for 12m`, where the holder has made no call for `leastMs`. */
+export async function readSilences(
+  context: PlanContext,
+  room: Room,
+  leastMs: number,
+): Promise<Map<string, string | undefined>> {
+  const { claims } = await loadPlan(context, room);
+  return new Map([...claims].map(([uid, claim]) => [uid, describeSilence(claim, leastMs)]));
+}
+
 /** One task with its evidence, as the plan now has it. */
 export async function taskOf(context: PlanContext, plan: PlanState, task: TaskNode): Promise<Task> {
   const now = plan.outline.byUid.get(task.uid) ?? task;

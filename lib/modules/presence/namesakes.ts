@@ -1,6 +1,6 @@
 import { type Caller } from "@/lib/platform/operations/caller";
 import { duration } from "@/lib/platform/text/format";
-import { placeName } from "./presence";
+
 import type { PresenceContext } from "./service";
 
 /**
@@ -44,7 +44,7 @@ export async function tellNamesakes(context: PresenceContext, caller: Caller): P
     .slice(0, 1)
     .map(
       (other) =>
-        `Your name, ${handle}, was also used in ${placeName(other.worktree)} ${duration(ageOf(other))} ago. ` +
+        `Your name, ${handle}, was also used in ${other.worktree} ${duration(ageOf(other))} ago. ` +
         "Unless that was you, two agents share its claims, seats and inbox: " +
         "ask your user to give one of you another MYCELIUM_AGENT_HANDLE.",
     );

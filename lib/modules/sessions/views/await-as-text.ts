@@ -216,7 +216,13 @@ function waitingAsText({
   }
   if (!seated) return join(["You have no seat in a live session here. Join one to get ticks."]);
   const names = awaited.length > 0 ? `, waiting for ${awaited.join(", ")}` : "";
-  return join([`Nothing for you yet: ${session} is at its ${stage} stage${names}. Await again.`]);
+  const wayOn =
+    names && stage === "join"
+      ? ' Once two are seated, "session start" goes on without the rest.'
+      : "";
+  return join([
+    `Nothing for you yet: ${session} is at its ${stage} stage${names}. Await again.${wayOn}`,
+  ]);
 }
 
 function pairs(offer: OfferView): string {

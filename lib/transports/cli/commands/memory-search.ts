@@ -91,7 +91,8 @@ async function search(
   }
   if (!options.prefix && results.every((result) => result.weak || isPlanFile(result))) {
     const names = results.filter(isPlanFile).map((result) => nameOf(result, isWide));
-    if (names.length > 0) return cli.show(answer, `Only the plan has that: ${names.join(", ")}.`);
+    if (names.length > 0)
+      return cli.show(answer, `No notes on that, only tasks in ${names.join(", ")}.`);
   }
 
   cli.show(answer, [
