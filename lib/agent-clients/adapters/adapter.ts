@@ -69,6 +69,8 @@ export interface HookFormat {
   readonly moments: Readonly<Record<string, Moment>>;
   /** The tool that runs a sub-agent, for a client whose hooks do not say that one is calling. */
   readonly delegatingTool?: string;
+  /** The client drops what its start hook says after `/clear`, so that waits for the next prompt. */
+  readonly isDeafAfterClear?: boolean;
   /** The output that adds text to what the model reads next. */
   tell(eventName: string, text: string): object;
   /** The output that refuses a tool call. */

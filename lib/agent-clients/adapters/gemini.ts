@@ -44,6 +44,7 @@ export const gemini: Adapter = {
       SessionEnd: "end",
     },
     delegatingTool: DELEGATING_TOOL,
+    isDeafAfterClear: true,
     tell: COMMON_FORMAT.tell,
     refuse: (reason) => ({ decision: "deny", reason }),
   },

@@ -116,6 +116,8 @@ async function respond(run: Run): Promise<object | undefined> {
   const tell = (text: string): object | undefined =>
     text ? event.format.tell(event.name, text) : undefined;
   const owedBriefing = new StateFile<{ isOwed: true }>(env, "briefings", [ownName]);
+  const oweBriefing = async (): Promise<undefined> =>
+    void (await owedBriefing.write({ isOwed: true }));
   if (event.subAgentId) {
     const note = event.moment === "sub-agent-end" ? forgetSubAgent : noteSubAgent;
     note(env, ownName, event.subAgentId);
@@ -126,11 +128,11 @@ async function respond(run: Run): Promise<object | undefined> {
   switch (event.moment) {
     case "start":
       if (event.cause !== "compact") forgetSubAgent(env, ownName);
+      if (event.cause === "clear" && event.format.isDeafAfterClear) return oweBriefing();
       return tell(await brief(run, run.room));
     case "compaction":
       // This client's hook runs before it compacts, so the briefing waits for the next prompt.
-      await owedBriefing.write({ isOwed: true });
-      return undefined;
+      return oweBriefing();
     case "prompt":
       if (!owedBriefing.read().isOwed) return tell(await notePrompt(run));
       owedBriefing.remove();
