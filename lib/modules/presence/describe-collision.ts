@@ -47,7 +47,7 @@ export function describeCollision(
 }
 
 /** What was seen of one agent, as a phrase that follows its name. */
-export function describeSignal({ mutation, working_set }: Presence): string {
+export function describeSignal({ mutation, working_set, checkout }: Presence): string {
   const edited = working_set?.length ? `edited files (${somePaths(working_set)})` : "edited files";
   const seen = [
     mutation.observed === "edit" && edited,
@@ -56,7 +56,10 @@ export function describeSignal({ mutation, working_set }: Presence): string {
       "wrote to memory or the plan",
     mutation.declared_intent && `declared “${mutation.declared_intent}”`,
   ].filter((phrase) => typeof phrase === "string");
-  return seen.length > 0 ? seen.join(" and ") : "has reported no edits";
+  if (seen.length > 0) return seen.join(" and ");
+  return checkout?.ahead || checkout?.uncommitted
+    ? "has changes in its worktree"
+    : "has reported no edits";
 }
 
 /** Both of the above, for an agent or a terminal. */

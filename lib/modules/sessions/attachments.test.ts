@@ -12,6 +12,7 @@ import {
 import { useSharedHall } from "@/lib/testing/use-hall";
 import { attachToOptions } from "./operations";
 import { Team } from "./testing/team";
+import { awaitAsText } from "./views/await-as-text";
 
 const app = useSharedHall();
 
@@ -96,6 +97,16 @@ test("tasks that come with a reply are kept only if the reply is", async () => {
   await team.reply("api", "accept", { tasks });
 
   expect(await team.tick("ops")).toMatchObject({ round: 2, tasks });
+});
+
+test.each([
+  [{ no_work: ["db", "deploy"], tasks: [sqlite("Copy the file")] }, "It adds no tasks."],
+  [{ no_work: ["db"] }, "The tasks are in"],
+  [{ no_work: ["db", "deploy"], tasks: [postgres("Set it up")] }, "The tasks are in"],
+])("an outcome sends the seats to the plan only if there is work: %j", async (spawn, said) => {
+  const { team, acceptAll } = await open(spawn);
+  await acceptAll();
+  expect(awaitAsText(await team.await("api"))).toContain(said);
 });
 
 test("the chosen options' tasks are handed out in order, and their line ticks itself", async () => {

@@ -24,6 +24,7 @@ export const outcomeSchema = z.object({
   assignments: offerSchema.describe("What was settled; empty when broken."),
   plan: z.string().describe("The issue=option pairs, joined by '; '."),
   plan_file: z.string().nullable(),
+  no_work: z.literal(true).optional().describe("Present if what was settled leaves nothing to do."),
   plan_source: sourceSchema.optional().describe("Whether a model worded the plan's new tasks."),
   decision_key: z.string().nullable().describe("The memory key of the decision record."),
   episode_key: z.string().describe("The memory key of the episode record."),

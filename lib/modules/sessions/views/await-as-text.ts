@@ -194,7 +194,7 @@ function outcomeBlocks(consensus: Consensus): Block[] {
     oneLine(consensus.detail),
     consensus.plan,
     !broken && metrics && describeQuality(metrics),
-    planFile && `The tasks are in ${planFile}.`,
+    consensus.no_work ? "It adds no tasks." : planFile && `The tasks are in ${planFile}.`,
     section("Warnings", consensus.warnings ?? []),
   ];
 }

@@ -1,6 +1,7 @@
 import { listOf } from "@/lib/platform/text/list-of";
 import { oneLine } from "@/lib/platform/text/one-line";
 import { formatOffer } from "../agenda/agenda";
+import { attachmentsOf } from "../agenda/attachments";
 import { commitEnvelope } from "../l9/envelopes";
 import { activeHandles, outcomeOf, titleOf, votesOf } from "../machine/select";
 import type { Round, Session } from "../machine/session";
@@ -35,6 +36,7 @@ export function outcomeView({ shortId, session }: StoredSession): OutcomeView {
     assignments: assignments ?? {},
     plan: formatOffer(session.agenda, assignments ?? {}),
     plan_file: planFile,
+    no_work: assignments && needsNoWork(assignments, session) ? true : undefined,
     plan_source: session.records?.planSource,
     decision_key: decisionKey,
     episode_key: episodeKey(shortId),
@@ -42,6 +44,15 @@ export function outcomeView({ shortId, session }: StoredSession): OutcomeView {
     ...(assignments ? {} : failureOf(session)),
     warnings: warnings.length > 0 ? [...warnings] : undefined,
   };
+}
+
+function needsNoWork(assignments: Offer, session: Session): boolean {
+  const { noWork, tasks } = attachmentsOf(assignments, session.attachments);
+  return (
+    noWork.length > 0 &&
+    tasks.length === 0 &&
+    Object.keys(assignments).every((issue) => noWork.includes(issue))
+  );
 }
 
 function failureOf(session: Session): Partial<OutcomeView> {

@@ -28,7 +28,8 @@ export async function showTurn(
   const metrics = turn.type === "consensus" ? turn.metrics : undefined;
   const quality = metrics && describeQuality(metrics);
   const wait = turn.type === "consensus" ? cli.command("inbox --wait 100") : undefined;
-  if (asText)
+  if (asText && turn.type === "consensus" && turn.no_work) print(asText(turn));
+  else if (asText)
     print([
       asText(turn),
       wait && `To wait for new work: ${wait}`,
