@@ -75,7 +75,7 @@ test("a hooked edit and a sed edit conflict: both agents are told once, and it c
   expect(check.code).toBe(3);
   expect(check.stdout).toContain("ash and birch conflict in cart.js (total, line 4).");
   expect(check.stderr).toMatch(
-    /ash \(ash, on “Add tax”\), in cart.js \(total, line 4\)[^]*mycelium peek ash[^]*session create --join/,
+    /ash \(on “Add tax”\), in cart.js \(total, line 4\)[^]*mycelium peek ash cart.js -H birch\n[^]*session create --join.* -H birch\n/,
   );
   expect(check.stderr).not.toContain("1.2");
   expect([await told("ash"), await told("birch")]).toMatchObject([[{ needs: true }], []]);
@@ -149,6 +149,36 @@ test("a task's commit is handed on by sync, and has landed when git says so", as
     stderr: expect.not.stringContaining("\n42\n"),
   });
   expect((await evidence()).landed).toBe(true);
+});
+
+test("after connect agents-md each linked worktree is an agent, whose way out of a conflict works", async () => {
+  const { room, shell, at, commit } = await openShop();
+  await shell.ok("mycelium connect agents-md", { cwd: at("shop") });
+  commit("shop", {
+    "AGENTS.md": readFileSync(at("shop/AGENTS.md"), "utf8"),
+    "CHANGES.md": "",
+    "docs/a": "",
+  });
+  const holders = [];
+  for (const folder of ["shop", "one", "two", "one/docs"]) {
+    if (!existsSync(at(folder))) shell.git(at("shop"), "worktree", "add", at(folder));
+    const added = await shell.ok(`mycelium plan task add Work --claim --json -r ${room}`, {
+      cwd: at(folder),
+    });
+    holders.push(JSON.parse(added).claimed_by);
+  }
+  const [person, one, two, oneAgain] = holders;
+  expect([person, one, two].map((name) => name.startsWith("agent-"))).toEqual([false, true, true]);
+  expect([one === two, one === oneAgain]).toEqual([false, true]);
+
+  for (const side of ["one", "two"]) {
+    shell.write(`${side}/CHANGES.md`, side);
+    shell.write(`${side}/cart.js`, returning(side).replace("item.name", side));
+  }
+  const inDocs = { cwd: at("one/docs") };
+  const next = (await shell.ok("mycelium forecast", inDocs)).match(/Next: (.*)/)[1];
+  expect(next).toBe("mycelium peek two cart.js");
+  expect(await shell.ok(next, inDocs)).toContain("+  return two;");
 });
 
 test("a conflict with the base is said once by each command, with the way out", async () => {

@@ -19,6 +19,8 @@ export interface Adapter {
   readonly program?: RegExp;
   /** Matches the path of an editor, whose chats only their worktrees tell apart. */
   readonly editor?: RegExp;
+  /** For a client with no known program, whose agents only their worktrees tell apart. */
+  readonly isKnownByWorktree?: boolean;
   /** It sets one of these for the commands that its agent runs. */
   readonly markers: readonly string[];
   /** For a client that gives its agent's shell the conversation's id. */

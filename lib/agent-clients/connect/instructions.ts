@@ -5,7 +5,7 @@ export const CLOSING_LINE =
 
 export const ALIAS_OPENING = "In a shell, `mycelium` stands for";
 export const SHELL_ONLY_LINE =
-  "If the Hall has not greeted you by name and `MYCELIUM_AGENT_HANDLE` is unset, you act as your user: pick a name, and end every command with `-H NAME`. With no hooks, run `mycelium forecast` once you have edited.";
+  "If the Hall has not greeted you, you have no hooks: run `mycelium forecast` once you have edited, and unless you have a linked git worktree to yourself, end every command with `-H NAME`.";
 
 /**
  * All that an agent is told, so every line costs every conversation. When a released line changes,
@@ -26,7 +26,7 @@ ${setup.filter(Boolean).join("")}
 2. Claim work before you start: \`mycelium plan task next\`, or \`plan task add TEXT --claim\` (plan).
 3. Do your work. You are told if it stops merging with another's; \`mycelium forecast\` asks now, and \`mycelium peek AGENT\` shows their changes (forecast, peek). \`mycelium sync\` merges in the base and the work that your task waits on, so nobody needs a commit hash.
 4. Commit, then \`mycelium plan task done ID --note TEXT\`. If you cannot finish: \`plan task release ID --note TEXT\`.
-5. If your user lets you merge: \`mycelium land\` takes a turn, merges the base in, runs the check and moves the base.
+5. If your user lets you merge: \`mycelium land\` takes a turn, merges the base in, runs any check that is set and moves the base.
 6. Act on notices. They come with every command, so do not poll; with nothing to do, \`mycelium inbox --wait 100\` (open_asks). Ask your user with \`mycelium ask TEXT --option A --option B --task ID\`, or an agent with \`--to NAME\` (events). To only tell: \`mycelium room send "@NAME TEXT"\` (messages).
 
 Unless the room is new, look before you design or debug: \`mycelium memory search WORDS\` (memory_search). Save what others will need: \`mycelium memory set decisions/NAME TEXT\`, or under \`failed/\` or \`context/\` (memory_write).
@@ -34,7 +34,7 @@ Unless the room is new, look before you design or debug: \`mycelium memory searc
 A choice that binds other agents is made in a session:
 
 - Open one: \`mycelium session create --join --wait 100 --issue db=postgres,sqlite --expect NAME,NAME -m "what you want and why"\` (session). Or join: \`session join --wait 100 -m TEXT\`.
-- Put terms and work on an option, not in chat: \`--describe "db=sqlite: TERMS"\`, \`--task "db=sqlite: TEXT @NAME"\`, or \`--needs-no-work db\`. \`--rank db=sqlite,postgres\` is private, and saves rounds.
+- Put terms and work on an option, not in chat: \`--describe "db=sqlite: TERMS"\`, \`--task "db=sqlite: TEXT @NAME"\`. An issue becomes a task unless you add \`--needs-no-work db\`. \`--rank db=sqlite,postgres\` is private, and saves rounds.
 - Answer each offer: \`mycelium negotiate respond accept --wait 100 --confidence 0.8 --reasoning TEXT\`, or \`reject\`, or on your turn \`negotiate propose db=sqlite --wait 100\` (reply). You need not concede; if you accept only to move on, add \`--defer-to NAME\`. If nothing has come: \`session await --text\` (await_turn).
 - A session with needs divides work: \`mycelium table offer NEED --minutes N\`, then \`table ready\`, then \`table commit PLAN\` (table).
 

@@ -4,6 +4,7 @@ import type { Environment } from "@/lib/platform/config/paths";
 import { handleOfToken } from "@/lib/platform/crypto/token-format";
 import type { Door, Identity, Workplace } from "@/lib/platform/operations/caller";
 import type { Adapter, Conversation } from "../adapters/adapter";
+import { agentsMd, isUnmarkedAgent } from "../adapters/agents-md";
 import { withProjectId } from "../state/project-id";
 import { digest } from "../state/state-file";
 import { clientsMarkedIn, findClient } from "./find-client";
@@ -39,8 +40,10 @@ export function identify(clues: IdentityClues): NamedIdentity {
   const { door, env } = clues;
   const given = clues.handle?.trim() || env.MYCELIUM_AGENT_HANDLE?.trim();
   const granted = handleOfToken(env.MYCELIUM_TOKEN);
-  const isTyped = door === "cli" && clientsMarkedIn(env).length === 0;
+  const isTyped = door === "cli" && !clues.client && clientsMarkedIn(env).length === 0;
   if (isTyped && !given) {
+    if (!granted && isUnmarkedAgent(clues.workplace))
+      return identify({ ...clues, client: agentsMd });
     return { door, handle: granted ?? userName(env), isPerson: true, takesNotices: true };
   }
 

@@ -47,7 +47,8 @@ export function nameAgent(clues: NameClues): string {
   if (hasIdEverywhere && !clues.isIdStale) return reserveName(clues, [id]);
 
   const running = client && findClientProcess(client, processes);
-  if (running && isEditor(client, running)) return reserveName(clues, [host, worktree]);
+  const isKnownByWorktree = running ? isEditor(client, running) : client?.isKnownByWorktree;
+  if (isKnownByWorktree) return reserveName(clues, [host, worktree]);
 
   const starter = processes.ancestors().find(({ args }) => !GO_BETWEEN.test(args[0] ?? ""));
   if (running && (!hasIdEverywhere || running.pid === starter?.pid)) {

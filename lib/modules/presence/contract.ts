@@ -27,6 +27,7 @@ export {
   isOfBaseConflict,
   describeLines,
   describeSide,
+  worstFile,
 } from "./projects/describe-conflict";
 export {
   endLandingTurn,

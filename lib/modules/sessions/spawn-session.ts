@@ -3,9 +3,10 @@ import { HallError } from "@/lib/platform/errors/hall-error";
 import type { Caller } from "@/lib/platform/operations/caller";
 import type { OutputOf, ParsedInputOf } from "@/lib/platform/operations/define";
 import { foldName } from "@/lib/platform/text/names";
+import { oneLine } from "@/lib/platform/text/one-line";
 import { type Agenda, isSameAgenda, readFixedAgenda } from "./agenda/agenda";
 import { attachEvent } from "./attach";
-import { topicOf } from "./machine/select";
+import { titleOf, topicOf } from "./machine/select";
 import { createSession, type Setup } from "./machine/session";
 import type { spawnSession } from "./operations";
 import type { SessionsContext } from "./service";
@@ -68,7 +69,7 @@ function requireSameDecision(live: StoredSession, { topic, table, agenda = [] }:
   if (!isOtherAgenda && !isOtherTopic) return;
   throw new HallError(
     "conflict",
-    `${channel.name} is live, with another ${isOtherAgenda ? "agenda" : "topic"}. A room has one live session: join that one, wait for it to end, or abort it.`,
+    `${channel.name} is live, on “${oneLine(titleOf(session))}”, with another ${isOtherAgenda ? "agenda" : "topic"}. A room has one live session: join that one ("session join"), wait for it to end, or abort it.`,
     { code: "session_live", session_room: channel.name, coordination_session_id: live.id },
   );
 }

@@ -39,7 +39,8 @@ export class Cli {
     const token = findToken(env, url);
     const noticed = new Set<string>();
     const showNotice = (notice: string): void => {
-      if (!noticed.has(notice) && !this.isRedundant(notice)) printAside(`notice: ${notice}`);
+      if (!noticed.has(notice) && !this.isRedundant(notice))
+        printAside(`notice: ${this.withHandle(notice)}`);
       noticed.add(notice);
     };
     this.client = createClient({
@@ -79,6 +80,15 @@ export class Cli {
     const { room, handle } = this.options;
     const flags = [room && `-r ${quote(room)}`, handle && `-H ${quote(handle)}`];
     return ["mycelium", words, ...flags].filter(Boolean).join(" ");
+  }
+
+  /** Adds `-H` to the commands that end an item's lines. They follow all that it quotes. */
+  withHandle(item: string): string {
+    const { handle } = this.options;
+    if (!handle) return item;
+    const own = item.lastIndexOf("”") + 1;
+    const withFlag = (command: string): string => `${command} -H ${quote(handle)}`;
+    return item.slice(0, own) + item.slice(own).replace(/: mycelium .*[^.\n]$/gm, withFlag);
   }
 
   next(words: string): string {

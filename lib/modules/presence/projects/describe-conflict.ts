@@ -5,6 +5,7 @@ import type { Checkout, Conflict, ConflictedFile, ConflictSide } from "./project
 
 const FILES_NAMED = 3;
 const HUNKS_NAMED = 3;
+const PROSE = /\.(mdx?|rst|txt)$/i;
 const WITH_BASE = "Conflict: your branch ";
 
 /** A detached head goes by its path, which is too long for a sentence. */
@@ -30,6 +31,12 @@ export function describeFiles(files: readonly ConflictedFile[], reader = 0): str
   });
   const more = files.length - FILES_NAMED;
   return listOf(more > 0 ? [...named, count(more, "more file")] : named);
+}
+
+/** The one with the most hunks, and code before a changelog or other prose. */
+export function worstFile(files: readonly ConflictedFile[]): string {
+  const weigh = ({ path, hunks }: ConflictedFile): number => (PROSE.test(path) ? -1 : hunks.length);
+  return files.toSorted((a, b) => weigh(b) - weigh(a))[0]?.path ?? "";
 }
 
 export function describeLines({ start = 1, count: lines = 0 } = {}): string {
@@ -83,21 +90,23 @@ export function explainConflict(
   const others = other.agents.filter((agent) => agent !== agentId);
   const [peer] = others;
   const task = peer === undefined ? undefined : taskOf(peer);
-  const about = task ? `, on “${excerpt(task.title, 60)}”` : "";
-  const who = peer
-    ? `${listOf(others)} (${branchName(other.branch)}${about})`
-    : `the branch ${branchName(other.branch)}`;
+  const branch = branchName(other.branch);
+  const about = [branch !== peer && branch, task && `on “${excerpt(task.title, 60)}”`].filter(
+    Boolean,
+  );
+  const holders = listOf(others) + (about.length > 0 ? ` (${about.join(", ")})` : "");
+  const who = peer ? holders : `the branch ${branch}`;
 
   const ownTask = taskOf(agentId)?.uid;
   // Both agents are given the same command, so that whoever runs it second just joins.
-  const topic = quote(`Conflict in ${files[0]?.path}`);
+  const topic = quote(`Conflict in ${worstFile(files)}`);
   const seats = agent_ids
     .toSorted()
     .map((name) => name.replaceAll(",", "\\,"))
     .join(",");
   const ways = [
     tried &&
-      `If it is small, go on: the second to land resolves it. See theirs: mycelium peek ${quote(peer ?? other.branch)}`,
+      `If it is small, go on: the second to land resolves it. See theirs: mycelium peek ${quote(peer ?? other.branch)} ${quote(worstFile(files))}`,
     ownTask &&
       task?.uid &&
       `Or go second: mycelium plan task edit ${ownTask} --also-after ${task.uid}`,

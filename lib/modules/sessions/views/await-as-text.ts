@@ -1,3 +1,4 @@
+import { MEDIATOR_HANDLE } from "@/lib/modules/access/contract";
 import { describePrecedent } from "@/lib/modules/graph/contract";
 import { roomNameOf } from "@/lib/modules/rooms/contract";
 import { oneLine } from "@/lib/platform/text/one-line";
@@ -109,7 +110,7 @@ function offerBlocks(tick: Tick): Block[] {
   return [
     tick.prior_round_outcome === "amended" && AMENDED,
     section(
-      `Offer from ${tick.proposer_id}`,
+      `Offer from ${tick.proposer_id}${tick.proposer_id === MEDIATOR_HANDLE ? ", the mediator" : ""}`,
       tick.issues.map((issue) => `${issue}=${offer.get(issue)}`),
     ),
     [

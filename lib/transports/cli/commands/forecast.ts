@@ -3,7 +3,7 @@ import { EXIT } from "@/lib/agent-clients/errors";
 import { printAside } from "@/lib/agent-clients/print";
 import { inForecastTurn } from "@/lib/agent-clients/state/forecast-soon";
 import { findCheckout } from "@/lib/git/find-workplace";
-import { listPresences } from "@/lib/modules/presence/contract";
+import { listPresences, worstFile } from "@/lib/modules/presence/contract";
 import { quote } from "@/lib/platform/text/format";
 import { action, type Cli } from "../cli";
 import { skipBaseConflictNotice, takeBaseConflict } from "../git/base-conflict";
@@ -59,9 +59,8 @@ function nextStep(cli: Cli, view: ForecastView): string | undefined {
   const conflict = view.conflicts.find((one) => ownSideOf(view, one) >= 0);
   if (!conflict) return undefined;
   const other = ownSideOf(view, conflict) === 0 ? 1 : 0;
-  return cli.next(
-    conflict.worktrees[other] === null ? "sync" : `peek ${quote(conflict.branches[other])}`,
-  );
+  if (conflict.worktrees[other] === null) return cli.next("sync");
+  return cli.next(`peek ${quote(conflict.branches[other])} ${quote(worstFile(conflict.files))}`);
 }
 
 /** Nobody reads its output, so without a Hall there is nothing to do. */

@@ -27,7 +27,7 @@ async function read(cli: Cli, { wait = 0 }: { wait?: number }): Promise<void> {
     inbox.items.length === 0 &&
       cli.identity.isPerson &&
       "For what you have read and not answered: mycelium digest",
-    ...inbox.items.map(describeItem),
+    ...inbox.items.map((item) => cli.withHandle(describeItem(item))),
     inbox.more > 0 && `${count(inbox.more, "more item")} unread. ${cli.next("inbox")}`,
   ]);
 }

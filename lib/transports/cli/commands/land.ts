@@ -34,7 +34,7 @@ async function run(cli: Cli, options: { check?: string }): Promise<void> {
   cli.show({ ...landing, landed: from !== to, check: check || null }, [
     from === to
       ? `${base} already has all of this branch.`
-      : `Landed: ${base} is now at ${to.slice(0, 10)}. Nothing was pushed.`,
+      : `Landed on ${base}. Nothing was pushed.`,
     from !== to && !check && "No check was run. Set one with: git config mycelium.check COMMAND",
   ]);
 }

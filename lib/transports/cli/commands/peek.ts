@@ -1,3 +1,4 @@
+import { existsSync } from "node:fs";
 import path from "node:path";
 import type { Command } from "commander";
 import { UsageError } from "@/lib/agent-clients/errors";
@@ -42,8 +43,10 @@ async function peek(
   ]);
 }
 
+/** Notices name a file from the top of the worktree, wherever their reader is. */
 function fromTop(top: string, given: string): string {
-  const parts = path.relative(top, given).split(path.sep);
+  const isFromTop = !existsSync(given) && existsSync(path.resolve(top, given));
+  const parts = path.relative(top, isFromTop ? path.resolve(top, given) : given).split(path.sep);
   if (parts[0] === "..")
     throw new UsageError(`${given} is outside this worktree. Name it as it is in yours.`);
   return parts.join("/") || ".";
