@@ -29,7 +29,7 @@ ${setup.filter(Boolean).join("")}
 5. If your user lets you merge: \`mycelium land\` takes a turn, merges the base in, runs any check that is set and moves the base.
 6. Act on notices. They come with every command, so do not poll; with nothing to do, \`mycelium inbox --wait 100\` (open_asks). Ask your user with \`mycelium ask TEXT --option A --option B --task ID\`, or an agent with \`--to NAME\` (events). To only tell: \`mycelium room send "@NAME TEXT"\` (messages).
 
-Unless the room is new, look before you design or debug: \`mycelium memory search WORDS\` (memory_search). Save what others will need: \`mycelium memory set decisions/NAME TEXT\`, or under \`failed/\` or \`context/\` (memory_write).
+If the briefing shows notes, look before you design or debug: \`mycelium memory search WORDS\` (memory_search). Save what others will need: \`mycelium memory set decisions/NAME TEXT\`, or under \`failed/\` or \`context/\` (memory_write).
 
 A choice that binds other agents is made in a session:
 

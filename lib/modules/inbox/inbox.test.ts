@@ -307,6 +307,22 @@ test("the digest says what was done, decided and stuck, and stays so for one vis
   expect((await read()).since).toBe(anHourAgo);
 });
 
+test("an agent that goes second is told when the task before its own is done, unless by itself", async () => {
+  const room = await roomWith();
+  const take = (handle, text, after = []) =>
+    app.call(addTask, { room, text, handle, after, claim: true }, { handle });
+  const first = await take("leader", "Add tax");
+  await take("leader", "Test the tax", [first.uid]);
+  const second = await take("follower", "Add discounts", [first.uid]);
+  await app.call(toggleTask, { room, id: first.uid, handle: "leader" }, { handle: "leader" });
+
+  const itemsOf = async (handle) => (await app.call(peekInbox, { handle })).items;
+  expect(await itemsOf("leader")).toEqual([]);
+  expect(await itemsOf("follower")).toMatchObject([
+    { task: second.uid, needs: true, text: expect.stringContaining("mycelium sync") },
+  ]);
+});
+
 test("the digest calls a task stuck whose holder has long been silent", async () => {
   const room = await roomWith();
   const { uid } = await app.call(addTask, { room, text: "Index" });

@@ -23,7 +23,8 @@ export function describeStanding(task: Task): string {
     priority !== "normal" && priority,
     claimed_by ? `claimed by ${claimed_by}` : owners.length > 0 && `for ${owners.join(", ")}`,
     state === "blocked" && `blocked: ${task.blocked_reason}`,
-    state === "waiting" && `after ${waiting_on.join(", ") || "an unread file"}`,
+    (state === "waiting" || (state === "claimed" && waiting_on.length > 0)) &&
+      `after ${waiting_on.join(", ") || "an unread file"}`,
   ]
     .filter(Boolean)
     .join(", ");

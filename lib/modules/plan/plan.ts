@@ -148,6 +148,10 @@ export const planChangeSchema = z.object({
   at: timestampField,
   tasks: z.array(taskChangeSchema).describe("Every held task that changed, and others up to 100."),
   ready: z.array(readyTaskSchema).optional().describe("Up to 100 that can now be taken."),
+  resumed: z
+    .array(z.object({ uid: z.string(), holder: z.string() }))
+    .optional()
+    .describe("Claimed tasks that no longer wait on any other."),
 });
 
 export type TaskChange = z.infer<typeof taskChangeSchema>;

@@ -86,6 +86,18 @@ export function findNewlyReady(
   });
 }
 
+/** The claimed tasks that waited on others until now, and their holders. */
+export function findResumed(
+  before: PlanState,
+  after: PlanState,
+): { uid: string; holder: string }[] {
+  return [...after.claims].flatMap(([uid, { handle: holder }]) => {
+    const [was, is] = [before, after].map(({ outline }) => outline.byUid.get(uid));
+    const isFreed = was && is && waitingOn(was).length > 0 && waitingOn(is).length === 0;
+    return isFreed && stateOf(after, is) === "claimed" ? { uid, holder } : [];
+  });
+}
+
 export function withSteps(task: TaskNode): TaskNode[] {
   return [task, ...task.steps.flatMap(withSteps)];
 }

@@ -11,7 +11,7 @@ import { ANYONE, type Delivery, type Effect } from "./delivery";
 type Kind = TaskChange["kind"];
 type Ready = NonNullable<PlanChange["ready"]>[number];
 
-interface PlanEvent extends Partial<Pick<PlanChange, "tasks" | "ready">> {
+interface PlanEvent extends Partial<Pick<PlanChange, "tasks" | "ready" | "resumed">> {
   readonly room_name: string;
 }
 
@@ -50,10 +50,20 @@ const AUTHORS = new Map([
   ["anonymous", "Somebody"],
 ]);
 
-export function taskEffects({ room_name: room, tasks = [], ready = [] }: PlanEvent): Effect[] {
+export function taskEffects(event: PlanEvent): Effect[] {
+  const { room_name: room, tasks = [], ready = [], resumed = [] } = event;
   return [
     ...tasks.flatMap((change) => changeEffects(room, change)),
     ...ready.flatMap((task) => offer(room, task, tasks)),
+    ...resumed.map(({ uid, holder }): Delivery => ({
+      to: holder,
+      from: tasks[0]?.actor,
+      task: uid,
+      kind: "task_changed",
+      needs: true,
+      subject: claimSubject(uid, holder),
+      text: `Your task ${uid} in ${room} no longer waits on any other. To build on their work: mycelium sync`,
+    })),
   ];
 }
 

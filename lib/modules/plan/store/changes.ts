@@ -25,13 +25,14 @@ interface News {
   readonly journal?: readonly Change[];
   /** The tasks that this made ready. */
   readonly ready?: readonly TaskNode[];
+  readonly resumed?: PlanChange["resumed"];
 }
 
 /** Puts changes into their tasks' journals and on the room's stream. */
 export async function recordNews(
   tx: Transaction,
   plan: PlanState,
-  { changes, journal = changes, ready = [] }: News,
+  { changes, journal = changes, ready = [], resumed = [] }: News,
 ): Promise<void> {
   await writeJournal(tx.db, plan.room, journal);
   if (changes.length + ready.length === 0) return announcePlan(tx, plan.room);
@@ -49,6 +50,7 @@ export async function recordNews(
       at: new Date().toISOString(),
       tasks: listed.map(presentChange),
       ready: offered.length > 0 ? offered : undefined,
+      resumed: resumed.length > 0 ? resumed : undefined,
     }),
   );
 }
@@ -89,7 +91,7 @@ export async function readPlanChanges(
     ORDER BY log_entries.id DESC LIMIT ${limit}`);
 
   return entries.flatMap((entry) => {
-    const { at, tasks, ready } = planChanged.read(entry) ?? {};
-    return at && tasks ? { seq: entry.id, at, tasks, ready } : [];
+    const { at, tasks, ready, resumed } = planChanged.read(entry) ?? {};
+    return at && tasks ? { seq: entry.id, at, tasks, ready, resumed } : [];
   });
 }

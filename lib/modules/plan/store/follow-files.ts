@@ -10,7 +10,7 @@ import { RemovedTasks } from "../identity/removed-tasks";
 import { findDueMilestone } from "../milestones";
 import { buildOutline, type TaskNode } from "../outline";
 import { slugOfKey, TITLE_SLUG } from "../plan";
-import { findNewlyReady, holderOf, type PlanState, stateOf } from "../state";
+import { findNewlyReady, findResumed, holderOf, type PlanState, stateOf } from "../state";
 import { announcePlan, type Change, recordNews } from "./changes";
 import { saveEvidence } from "./evidence";
 import { findKnownNames, type LoadedPlan, reloadPlan } from "./load-plan";
@@ -73,7 +73,7 @@ export async function followPlanFiles(
       // A whole file that is written or edited would fill the journals with what nobody asks.
       const isOfOneTask = remark && !remark.isImport;
       const journal = changes.filter((change) => isOfOneTask || change.holder || isOfBox(change));
-      await recordNews(tx, after, { changes, journal, ready });
+      await recordNews(tx, after, { changes, journal, ready, resumed: findResumed(before, after) });
     },
     afterCommit() {
       const reopened = changes.flatMap(({ kind, task }) => (kind === "unticked" ? task.uid : []));

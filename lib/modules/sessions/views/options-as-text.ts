@@ -29,6 +29,6 @@ export function describeOptions(agenda: Options): string[] {
       return [`  - ${option}:${text ? ` ${oneLine(text)}` : ""}`, ...tasks];
     });
     const note = agenda.no_work?.includes(issue) ? " (needs no work)" : "";
-    return [`- ${issue}: ${names.join(" | ")}${note}`, ...details];
+    return [`- ${issue}${note}: ${names.join(" | ")}`, ...details];
   });
 }

@@ -92,10 +92,7 @@ async function search(
   if (!options.prefix && results.every((result) => result.weak || isPlanFile(result))) {
     const names = results.filter(isPlanFile).map((result) => nameOf(result, isWide));
     if (names.length > 0)
-      return cli.show(
-        answer,
-        `No notes on that. Only the plan's own file has it: ${names.join(", ")}`,
-      );
+      return cli.show(answer, `No notes on that, only the tasks themselves (${names.join(", ")}).`);
   }
 
   cli.show(answer, [

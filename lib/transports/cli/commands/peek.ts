@@ -37,7 +37,7 @@ async function peek(
   cli.show(view, [
     view.files.length === 0
       ? `${branchName(view.branch)} has no changes${paths.length > 0 ? " there" : ""} beyond yours and the base's. "mycelium sync" merges the base.`
-      : `${branchName(view.branch)} has changed ${count(view.files.length, "file")}${shared > 0 ? `; you have changed ${shared} of them` : ""}.`,
+      : `${branchName(view.branch)} has changed ${count(view.files.length, "file")}${paths.length > 0 ? " there" : ""}${shared > 0 ? `; you have changed ${shared} of them` : ""}.`,
     view.diff.replace(/\n$/, "") || null,
     rest && `${rest} Name a path, or raise --budget.`,
   ]);

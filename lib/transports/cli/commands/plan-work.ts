@@ -86,7 +86,12 @@ export function addWorkCommands(task: Command, listing: CommandOptions): void {
 
 export async function show(cli: Cli, id: string): Promise<void> {
   const task = await cli.client.call(getTask, { room: cli.room, id });
-  const worktree = cli.workplace && (await findTaskWorktree(siteOf(cli), task));
+  // Its holder knows its own worktree, and needs that of the agent that it took over from.
+  const earlier =
+    task.claimed_by === cli.handle &&
+    cli.workplace &&
+    (await findTaskWorktree(siteOf(cli), task, cli.handle));
+  const worktree = earlier || (cli.workplace && (await findTaskWorktree(siteOf(cli), task)));
   if (task.warning) printAside(`warning: ${task.warning}`);
   cli.show({ ...task, worktree }, [
     ...describeBrief(task, cli.handle),
@@ -183,7 +188,7 @@ async function adviseLanding(cli: Cli): Promise<string> {
   if (!conflict) return `${cli.next("land")}, if you may merge`;
 
   const where = describeFiles(conflict.files, ownSideOf(view, conflict));
-  return `It conflicts with ${view.base} in ${where}. ${cli.next("sync")}, then land if you may merge`;
+  return `Your branch conflicts with ${view.base} in ${where}. ${cli.next("sync")}, then land if you may merge`;
 }
 
 async function reopen(cli: Cli, ids: string[], options: TaskOptions): Promise<void> {
