@@ -89,6 +89,7 @@ export {
   AMENDED,
   awaitAsText,
   describePosition,
+  firstTurnAsText,
   followUpAsText,
   OUTCOME_STANDS,
 } from "./views/await-as-text";

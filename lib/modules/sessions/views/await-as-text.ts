@@ -63,28 +63,52 @@ export function awaitAsText(result: AwaitResult): string {
   }
 }
 
+/** For a seat that has just joined, from a door that names the command which answers. */
+export function firstTurnAsText(result: AwaitResult): string {
+  if (result.type !== "tick" || result.plans) return awaitAsText(result);
+  return join([...situationBlocks(result), ...guidanceBlocks(result)]);
+}
+
 /** For a seat that has just answered the round before: only what is new to it. */
 export function followUpAsText(result: AwaitResult): string {
   if (result.type === "consensus") return join(outcomeBlocks(result));
   if (result.type !== "tick" || result.plans) return awaitAsText(result);
+  const last_round = result.last_round.filter(({ handle }) => handle !== result.participant_id);
   return join([
     headingOf(result),
     ...offerBlocks(result),
-    ...newsBlocks(result),
+    ...newsBlocks({ ...result, last_round }),
     adviceFor(result),
   ]);
 }
 
 function tickAsText(tick: Tick): string {
-  const { team_prior: prior } = tick;
-
   return join([
+    ...situationBlocks(tick),
+    openTasks(tick.plan_open_tasks),
+    ...guidanceBlocks(tick),
+    section(
+      `Reply for round ${tick.round} with one action`,
+      tick.allowed_actions.map((action) => `${action}: ${MEANING[action]}`),
+    ),
+    "Add your confidence that this offer is right (0 to 1), reasoning and evidence. If you accept only to move on, name the seat that you yield to in deferred_to.",
+  ]);
+}
+
+function situationBlocks(tick: Tick): Block[] {
+  return [
     headingOf(tick),
     `You are ${tick.participant_id} in ${tick.session}. It ends in consensus only when every seat accepts the same offer in the same round. You need not concede.`,
     ...offerBlocks(tick),
     section("Positions", tick.positions.map(describePosition)),
     ...newsBlocks(tick),
-    openTasks(tick.plan_open_tasks),
+  ];
+}
+
+function guidanceBlocks(tick: Tick): Block[] {
+  const { team_prior: prior } = tick;
+
+  return [
     section("Precedents", (tick.precedents ?? []).map(describePrecedent)),
     prior &&
       section("Team prior", [
@@ -92,12 +116,7 @@ function tickAsText(tick: Tick): string {
         "Form your own view first, and only then weigh this.",
       ]),
     adviceFor(tick),
-    section(
-      `Reply for round ${tick.round} with one action`,
-      tick.allowed_actions.map((action) => `${action}: ${MEANING[action]}`),
-    ),
-    "Add your confidence that this offer is right (0 to 1), reasoning and evidence. If you accept only to move on, name the seat that you yield to in deferred_to.",
-  ]);
+  ];
 }
 
 function headingOf({ round, n_steps_total, topic }: Tick): string {

@@ -3,7 +3,7 @@ import { Option } from "commander";
 import { CliError } from "@/lib/agent-clients/errors";
 import { printAside } from "@/lib/agent-clients/print";
 import {
-  awaitAsText,
+  firstTurnAsText,
   awaitNegotiation,
   type AwaitResult,
   type Waiting,
@@ -32,7 +32,7 @@ export function waitOption(what: string): Option {
 export async function showNextTurn(
   cli: Cli,
   wait: WaitFlag["wait"],
-  asText = awaitAsText,
+  asText = firstTurnAsText,
 ): Promise<void> {
   const turn = await awaitTurn(cli, wait === true ? undefined : wait);
   await showTurn(cli, turn, cli.options.json ? undefined : asText);
