@@ -160,9 +160,10 @@ test("after connect agents-md each linked worktree is an agent, whose way out of
     "docs/a": "",
   });
   const holders = [];
+  const add = `mycelium plan task add Work --claim -r ${room}`;
   for (const folder of ["shop", "one", "two", "one/docs"]) {
     if (!existsSync(at(folder))) shell.git(at("shop"), "worktree", "add", at(folder));
-    const added = await shell.ok(`mycelium plan task add Work --claim --json -r ${room}`, {
+    const added = await shell.ok(`${add} --json`, {
       cwd: at(folder),
     });
     holders.push(JSON.parse(added).claimed_by);
@@ -171,14 +172,18 @@ test("after connect agents-md each linked worktree is an agent, whose way out of
   expect([person, one, two].map((name) => name.startsWith("agent-"))).toEqual([false, true, true]);
   expect([one === two, one === oneAgain]).toEqual([false, true]);
 
+  const inDocs = { cwd: at("one/docs") };
+  expect((await shell.ok(add, inDocs)).match(/.* is on: .*/g)).toEqual([`${two} is on: Work`]);
+
   for (const side of ["one", "two"]) {
     shell.write(`${side}/CHANGES.md`, side);
     shell.write(`${side}/cart.js`, returning(side).replace("item.name", side));
   }
-  const inDocs = { cwd: at("one/docs") };
   const next = (await shell.ok("mycelium forecast", inDocs)).match(/Next: (.*)/)[1];
   expect(next).toBe("mycelium peek two cart.js");
-  expect(await shell.ok(next, inDocs)).toContain("+  return two;");
+  const { stdout, stderr } = await shell.run(next, inDocs);
+  expect(stdout).toContain("+  return two;");
+  expect(stderr).toContain("--also-after");
 });
 
 test("a conflict with the base is said once by each command, with the way out", async () => {

@@ -25,6 +25,9 @@ export interface PeekOptions {
 }
 
 const PLAIN_DIFF = ["diff", "--no-color", "--no-ext-diff", "--no-textconv", "--no-renames"];
+/** The reader has the lines around a change in its own worktree. */
+const CONTEXT = "--unified=1";
+
 /** Less room than this would show a patch's heading and little else. */
 const LEAST_USEFUL_BYTES = 300;
 
@@ -62,7 +65,8 @@ export async function peek(
     const patch =
       room < LEAST_USEFUL_BYTES
         ? undefined
-        : (await git.run([...PLAIN_DIFF, ...range, "--", path], { maxBytes: room })).stdout;
+        : (await git.run([...PLAIN_DIFF, CONTEXT, ...range, "--", path], { maxBytes: room }))
+            .stdout;
     const isWhole = patch !== undefined && patch.length <= room;
     const text = patch?.toString("utf8", 0, isWhole ? room : patch.lastIndexOf("\n", room - 1) + 1);
     diff += text?.replace(/^index \w+\.\.\w+.*\n/m, "") ?? "";

@@ -17,7 +17,7 @@ import { clip, withoutMarks } from "@/lib/platform/text/one-line";
 import type { Section } from "./compose-briefing";
 import type { InboxContext } from "./context";
 import { describeAsk, howTo } from "./describe-ask";
-import { describeItem, wordStep } from "./item";
+import { describeItem, withoutAdvice, wordStep } from "./item";
 import { type Listed, readLedger } from "./read-ledger";
 import { findItemsCached, type Page } from "./store/items";
 
@@ -60,7 +60,7 @@ export async function gatherSections(
   return [
     { ...listed("Sessions", await sessionLines(context, room, reader)), isUrgent: true },
     { ...listed("Collisions", collisions), isUrgent: true },
-    // A conflict that is unread is given whole, with its ways out.
+    // A conflict that is unread is listed there.
     {
       ...listed(
         "Conflicts",
@@ -79,7 +79,7 @@ export async function gatherSections(
     },
     { ...listed("Your claims", open.filter(isOwn).map(describeOwnTask)), isUrgent: true },
     {
-      ...listed("Unread", unread.items.map(describeItem), unread.total),
+      ...listed("Unread", unread.items.map(withoutAdvice).map(describeItem), unread.total),
       isUrgent: true,
       rest: wordStep({ command: "inbox", tool: "the open_asks tool" }, null, reader.door),
     },

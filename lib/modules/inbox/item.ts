@@ -84,3 +84,9 @@ export function describeItem({ kind, from, room, text, about, options, next }: I
     .filter(Boolean)
     .join(" ");
 }
+
+/** A conflict's later lines are its ways out, which its notice gives. */
+export function withoutAdvice(item: Item): Item {
+  const end = item.kind === "conflict" ? item.text.indexOf("\n") : -1;
+  return end < 0 ? item : { ...item, text: item.text.slice(0, end) };
+}

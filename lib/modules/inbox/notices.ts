@@ -11,7 +11,7 @@ import { clip } from "@/lib/platform/text/one-line";
 import type { InboxContext } from "./context";
 import { findTellable, markTold } from "./current-items";
 import type { Reader } from "./directory";
-import { describeItem, type Item, wordStep } from "./item";
+import { describeItem, type Item, withoutAdvice, wordStep } from "./item";
 import { getBriefing, takeInbox } from "./operations";
 
 import { findSessionItems } from "./session-items";
@@ -145,11 +145,9 @@ async function tellItems(
   return more > 0 ? [...told, `${count(more, "more item")} unread. ${step}`] : told;
 }
 
-/** A conflict's later lines are its ways out, which are the same for each but for the names. */
+/** The ways out are the same for each conflict but for the names. */
 function withoutRepeatedAdvice(item: Item, earlier: readonly Item[]): Item {
-  const hasAdvice = ({ kind, text }: Item): boolean => kind === "conflict" && text.includes("\n");
-  const isRepeat = hasAdvice(item) && earlier.some(hasAdvice);
-  return isRepeat ? { ...item, text: item.text.slice(0, item.text.indexOf("\n")) } : item;
+  return earlier.some((one) => withoutAdvice(one) !== one) ? withoutAdvice(item) : item;
 }
 
 function preview(item: Item, { door }: Reader): string {

@@ -66,7 +66,8 @@ export function awaitAsText(result: AwaitResult): string {
 /** For a seat that has just joined, from a door that names the command which answers. */
 export function firstTurnAsText(result: AwaitResult): string {
   if (result.type !== "tick" || result.plans) return awaitAsText(result);
-  return join([...situationBlocks(result), ...guidanceBlocks(result)]);
+  const scale = "Confidence is that this offer is right, so it is low when you reject.";
+  return join([...situationBlocks(result), ...guidanceBlocks(result), scale]);
 }
 
 /** For a seat that has just answered the round before: only what is new to it. */

@@ -3,13 +3,13 @@ import { EXIT } from "@/lib/agent-clients/errors";
 import { printAside } from "@/lib/agent-clients/print";
 import { inForecastTurn } from "@/lib/agent-clients/state/forecast-soon";
 import { findCheckout } from "@/lib/git/find-workplace";
-import { listPresences, worstFile } from "@/lib/modules/presence/contract";
+import { worstFile } from "@/lib/modules/presence/contract";
 import { quote } from "@/lib/platform/text/format";
 import { action, type Cli } from "../cli";
 import { skipBaseConflictNotice, takeBaseConflict } from "../git/base-conflict";
 import { describeConflicts, describeWorktrees, ownSideOf } from "../git/describe-forecast";
 import { type ForecastView, runForecast } from "../git/run-forecast";
-import { askHall, orFailure, siteOf } from "../git/site";
+import { askHall, callForNotices, siteOf } from "../git/site";
 import { toAmount } from "../input/flags";
 
 export function addTo(program: Command): void {
@@ -30,11 +30,7 @@ async function run(
   const site = siteOf(cli);
   skipBaseConflictNotice(cli);
   // The sighting comes first, so that the report names the caller in its worktree.
-  const sighting = cli.identity.isPerson
-    ? undefined
-    : orFailure((signal) =>
-        cli.client.call(listPresences, { brain: site.workplace.root }, { signal }),
-      );
+  const sighting = callForNotices(cli);
   const view = await runForecast(
     site,
     Promise.all([askHall(site), sighting]).then(([known]) => known),

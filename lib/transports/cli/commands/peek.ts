@@ -7,7 +7,7 @@ import { branchName } from "@/lib/modules/presence/contract";
 import { count } from "@/lib/platform/text/format";
 import { action, type Cli } from "../cli";
 import { describeRest, PEEK_TOKENS, peekAt } from "../git/peek-at";
-import { siteOf } from "../git/site";
+import { callForNotices, siteOf } from "../git/site";
 import { toAmount } from "../input/flags";
 
 export function addTo(program: Command): void {
@@ -30,7 +30,7 @@ async function peek(
 ): Promise<void> {
   const site = siteOf(cli);
   const paths = given.map((one) => fromTop(worktreeOf(site.workplace), one));
-  const view = await peekAt(site, name, paths, budget);
+  const [view] = await Promise.all([peekAt(site, name, paths, budget), callForNotices(cli)]);
 
   const shared = view.files.filter((file) => file.shared).length;
   const rest = describeRest(view);

@@ -12,11 +12,15 @@ import {
   type Priority,
   unblockTask,
 } from "@/lib/modules/plan/contract";
+import { listPresences } from "@/lib/modules/presence/contract";
+import { excerpt } from "@/lib/platform/text/format";
 import { action, type Cli } from "../cli";
 import { commaList, repeated } from "../input/flags";
 import { textOrInput } from "../input/read-text";
 import { describeSome, describeTask } from "../views/describe-plan";
-import { addWorkCommands, NOTE, show, showClaim } from "./plan-work";
+import { addWorkCommands, describeClaim, NOTE, show } from "./plan-work";
+
+const MOST_OTHERS = 4;
 
 interface Content {
   /** False for `--no-after`. */
@@ -96,9 +100,23 @@ async function add(
     branch: claim ? findBranch(".") : undefined,
   });
   // The caller has just written the details.
-  if (claim) return showClaim(cli, task, { ...task, details: "" });
+  if (claim) {
+    const lines = await describeClaim(cli, { ...task, details: "" });
+    return cli.show(task, [...lines, ...(await describeOthersWork(cli))]);
+  }
   if (task.warning) printAside(`warning: ${task.warning}`);
   cli.show(task, `Added ${describeTask(task)}`);
+}
+
+/** Nobody has planned a task that an agent brings along, so it may overlap one of these. */
+async function describeOthersWork(cli: Cli): Promise<string[]> {
+  const { presences } = await cli.unnamedClient.call(listPresences, {});
+  return presences
+    .filter(
+      ({ agent_id, room, task_ref }) => agent_id !== cli.handle && room === cli.room && task_ref,
+    )
+    .slice(0, MOST_OTHERS)
+    .map(({ agent_id, task_ref }) => `${agent_id} is on: ${excerpt(task_ref ?? "", 160)}`);
 }
 
 async function edit(

@@ -114,11 +114,11 @@ async function claim(cli: Cli, id: string, { expect, ttl }: TaskOptions): Promis
   await showClaim(cli, await cli.client.call(claimTask, { ...input, branch: findBranch(".") }));
 }
 
-export async function showClaim(cli: Cli, task: TaskBrief, shown = task): Promise<void> {
-  cli.show(task, await describeClaim(cli, shown));
+async function showClaim(cli: Cli, task: TaskBrief): Promise<void> {
+  cli.show(task, await describeClaim(cli, task));
 }
 
-async function describeClaim(cli: Cli, task: TaskBrief): Promise<(string | false)[]> {
+export async function describeClaim(cli: Cli, task: TaskBrief): Promise<(string | false)[]> {
   if (task.warning) printAside(`warning: ${task.warning}`);
   const earlier = cli.workplace && (await findTaskWorktree(siteOf(cli), task, cli.handle));
   const needsSync = cli.workplace !== undefined && (await lacksEarlierWork(siteOf(cli), task));

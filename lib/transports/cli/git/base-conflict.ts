@@ -1,9 +1,9 @@
 import type { Conflict } from "@/lib/git/forecast";
-import { isOfBaseConflict, listPresences } from "@/lib/modules/presence/contract";
+import { isOfBaseConflict } from "@/lib/modules/presence/contract";
 import type { Cli } from "../cli";
 import { ownSideOf } from "./describe-forecast";
 import type { ForecastView } from "./run-forecast";
-import { orFailure } from "./site";
+import { callForNotices } from "./site";
 
 /** For a command that tells of a conflict with the base in its own words. */
 export function skipBaseConflictNotice(cli: Cli): void {
@@ -18,9 +18,6 @@ export async function takeBaseConflict(
   const conflict = view.conflicts.find(
     (one) => one.worktrees.includes(null) && one.worktrees[ownSideOf(view, one)],
   );
-  if (conflict && !cli.identity.isPerson) {
-    const brain = cli.workplace?.root;
-    await orFailure((signal) => cli.client.call(listPresences, { brain }, { signal }));
-  }
+  if (conflict) await callForNotices(cli);
   return conflict;
 }

@@ -4,7 +4,7 @@ import { withProjectId } from "@/lib/agent-clients/state/project-id";
 import { StateFile } from "@/lib/agent-clients/state/state-file";
 import { findCheckout, worktreeOf } from "@/lib/git/find-workplace";
 import { openRepository, type Repository } from "@/lib/git/repository";
-import { listProjects, type Projects } from "@/lib/modules/presence/contract";
+import { listPresences, listProjects, type Projects } from "@/lib/modules/presence/contract";
 import type { Environment } from "@/lib/platform/config/paths";
 import type { Workplace } from "@/lib/platform/operations/caller";
 import { ApiError, type Client, UnreachableError } from "@/lib/transports/client/client";
@@ -61,6 +61,12 @@ export function askHall(site: Site): Promise<Projects | Error> {
   return orFailure((signal) =>
     site.hall.call(listProjects, { brain, project_id, room: site.room }, { signal }),
   );
+}
+
+/** For a command that needs only git: an agent is seen all the same, and gets its notices. */
+export async function callForNotices({ identity, client, workplace }: Cli): Promise<void> {
+  if (identity.isPerson) return;
+  await orFailure((signal) => client.call(listPresences, { brain: workplace?.root }, { signal }));
 }
 
 /** A call that may fail without failing the command. */
