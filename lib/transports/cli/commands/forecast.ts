@@ -52,7 +52,9 @@ async function run(
 }
 
 function nextStep(cli: Cli, view: ForecastView): string | undefined {
-  const conflict = view.conflicts.find((one) => ownSideOf(view, one) >= 0);
+  const own = view.conflicts.filter((one) => ownSideOf(view, one) >= 0);
+  // What has landed will not give way, so it is dealt with first.
+  const conflict = own.find(({ worktrees }) => worktrees.includes(null)) ?? own[0];
   if (!conflict) return undefined;
   const other = ownSideOf(view, conflict) === 0 ? 1 : 0;
   if (conflict.worktrees[other] === null) return cli.next("sync");

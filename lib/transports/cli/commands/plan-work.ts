@@ -129,7 +129,7 @@ export async function describeClaim(cli: Cli, task: TaskBrief): Promise<(string 
     earlier?.branch && earlier.branch !== findBranch(".")
       ? `To go on from it here: ${cli.command(`sync ${quote(earlier.branch)}`)}, and copy what is uncommitted`
       : false,
-    needsSync && `To build on that work: ${cli.command("sync")}`,
+    needsSync && `To start from the latest work: ${cli.command("sync")}`,
     describeSome("You also hold", task.holding),
     `When it is done: ${cli.command(["plan task done", ...steps, task.uid].join(" "))}`,
   ];

@@ -118,14 +118,13 @@ async function locate(
   );
 }
 
-/** Whether this worktree lacks the commit of a task that this one comes after. */
+/** Whether this worktree lacks some of the base, or the commit of a task that this one comes after. */
 export async function lacksEarlierWork(site: Site, { comes_after }: TaskBrief): Promise<boolean> {
   const commits = comes_after.flatMap(({ commit }) => (commit && isFullHash(commit) ? commit : []));
-  if (commits.length === 0) return false;
-
-  return unlessGitFails(true, async () => {
-    const { git } = await openSite(site);
-    const had = await Promise.all(commits.map((commit) => git.isAncestor(commit, "HEAD")));
+  return unlessGitFails(commits.length > 0, async () => {
+    const { git, base } = await openSite(site);
+    const wanted = base ? [base.commit, ...commits] : commits;
+    const had = await Promise.all(wanted.map((commit) => git.isAncestor(commit, "HEAD")));
     return had.includes(false);
   });
 }
