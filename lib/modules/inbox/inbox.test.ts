@@ -323,6 +323,15 @@ test("an agent that goes second is told when the task before its own is done, un
   ]);
 });
 
+test("an agent that finishes a task is told of the question that it leaves open", async () => {
+  const room = await roomWith();
+  const own = { room, handle: "hasty" };
+  const { uid } = await app.call(addTask, { ...own, text: "Export", claim: true });
+  const { id } = await app.call(askQuestion, { ...own, text: "CSV?", task: uid });
+  const { warning } = await app.call(toggleTask, { ...own, id: uid });
+  expect(warning).toContain(`event resolve ${id.slice(0, 8)}`);
+});
+
 test("the digest calls a task stuck whose holder has long been silent", async () => {
   const room = await roomWith();
   const { uid } = await app.call(addTask, { room, text: "Index" });

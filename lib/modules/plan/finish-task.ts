@@ -93,12 +93,16 @@ async function setBox(
 
 function warnOfClosing(plan: PlanState, task: TaskNode, box: Box, author: string): string[] {
   const holder = holderOf(plan, task);
+  const questions = (plan.blocks.get(task.uid) ?? []).flatMap(({ key }) => key.slice(0, 8) || []);
   const steps = task.steps.filter(({ item }) => box === "done" && item.box === "open");
   return [
     holder !== undefined &&
       holder !== author &&
       `${task.uid} is ${box}, but it was claimed by ${holder}, who may be working on it.`,
     steps.length > 0 && `Steps still open: ${nameSome(steps.map(({ uid }) => uid))}.`,
+    ...questions.map(
+      (id) => `Its question is still open. To withdraw it: mycelium event resolve ${id}`,
+    ),
   ].filter((warning) => warning !== false);
 }
 
