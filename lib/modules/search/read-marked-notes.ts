@@ -22,6 +22,8 @@ interface Marked {
   readonly heading: string;
   readonly body: string;
   readonly total: number;
+  /** How many notes are marked in all. */
+  readonly backlog: number;
 }
 
 /** How many notes wait for their words to be indexed, by the id of their room. */
@@ -34,7 +36,7 @@ export function countMarkedNotes(db: Database): Promise<ReadonlyMap<string, numb
   });
 }
 
-/** Indexes a step's worth of the notes that commits have left unread, and says if there were any. */
+/** Indexes a step's worth of the notes that commits have left unread, and says if more were. */
 export async function readMarkedNotes(context: Context): Promise<boolean> {
   const marked = await findMarked(context.db);
   const [first] = marked;
@@ -56,7 +58,7 @@ export async function readMarkedNotes(context: Context): Promise<boolean> {
   await withRoomFiles(context, { name: first.roomName }, () =>
     context.db.query(asOneStatement({ memory, ...replacePostings(first.roomId, notes) })),
   );
-  return true;
+  return marked.length < first.backlog;
 }
 
 /** The shortest note, and as many more of its room as one statement should hold. */
@@ -71,7 +73,8 @@ function findMarked(db: Database): Promise<Marked[]> {
       WINDOW queue AS (ORDER BY term_count, serial)
     )
     SELECT serial, rooms.id::text AS "roomId", rooms.name AS "roomName", key, hash,
-           contents AS heading, body, mark.term_count AS total
+           contents AS heading, body, mark.term_count AS total,
+      (SELECT count(*)::int FROM postings WHERE term = ${UNREAD}) AS backlog
     FROM mark JOIN memories USING (serial) JOIN rooms ON rooms.id = memories.room_id
     WHERE place = 1 OR terms <= ${MAX_ROWS / 2}`);
 }

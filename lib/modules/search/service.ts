@@ -19,6 +19,8 @@ export interface SearchStatus extends ModelStatus {
 
 /** Lets a burst of single writes share a round. A search does not wait for it. */
 const GATHER_MS = 200;
+/** A long plan is written at every tick, and need not be read as often. A search does not wait for it. */
+const REREAD_MS = 1000;
 /** A search waits for a backlog up to this size, and for what was just written in any case. */
 const SMALL_BACKLOG = 200;
 const CATCH_UP_LIMIT_MS = 10_000;
@@ -52,7 +54,7 @@ class SearchService implements Service {
     context.memory.hooks.push(async (room, changes) => {
       const { hasUnread, ...part } = await indexWords(room, changes);
       const afterCommit = (): void => {
-        if (hasUnread) this.readings.runAfter(0);
+        if (hasUnread) this.readings.runAfter(changes.length > 1 ? 0 : REREAD_MS);
         this.rounds.runAfter(changes.length > 1 ? 0 : GATHER_MS);
       };
       return { ...part, afterCommit };
