@@ -149,7 +149,7 @@ test("a task's commit is handed on by sync, and has landed when git says so", as
     stderr: expect.not.stringContaining("\n42\n"),
   });
   expect((await evidence()).landed).toBe(true);
-expect((await as("cedar", "plan task add Receipts --claim")).stdout).toContain("mycelium sync");
+  expect((await as("cedar", "plan task add Receipts --claim")).stdout).toContain("mycelium sync");
 });
 
 test("after connect agents-md each linked worktree is an agent, whose way out of a conflict works", async () => {
