@@ -321,6 +321,8 @@ test("an agent that goes second is told when the task before its own is done, un
   expect(await itemsOf("follower")).toMatchObject([
     { task: second.uid, needs: true, text: expect.stringContaining("mycelium sync") },
   ]);
+  await app.call(toggleTask, { room, id: second.uid, handle: "follower" }, { handle: "follower" });
+  expect(await itemsOf("follower")).toEqual([]);
 });
 
 test("an agent that finishes a task is told of the question that it leaves open", async () => {

@@ -121,7 +121,6 @@ async function findStuck(context: OverviewContext, room: Room, plan: Plan): Prom
     if (task.parent && !task.blocked_reason) return [];
 
     const note = excerpt(task.blocked_reason ?? "blocked", LINE_CHARACTERS);
-
     return { ...line, by: holder && !note.startsWith(`${holder} `) ? [holder] : [], note };
   });
 

@@ -1,6 +1,5 @@
 import { type Caller } from "@/lib/platform/operations/caller";
 import { duration } from "@/lib/platform/text/format";
-
 import type { PresenceContext } from "./service";
 
 /**

@@ -61,7 +61,7 @@ export function taskEffects(event: PlanEvent): Effect[] {
       task: uid,
       kind: "task_changed",
       needs: true,
-      subject: claimSubject(uid, holder),
+      subject: `offer:${uid}`,
       text: `Your task ${uid} in ${room} no longer waits on any other. To build on their work: mycelium sync`,
     })),
   ];
