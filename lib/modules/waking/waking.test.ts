@@ -179,8 +179,8 @@ test("two agents under one name are each told once, and one that moves or restar
     return collectNotices(app.hall, caller, { operation: listRooms, output: [] });
   };
   expect([await call("one", "/left"), await call("one", "/middle")]).toEqual([[], []]);
-  expect(await call("two", "/right")).toEqual([expect.stringMatching(/twin.* middle/)]);
-  expect(await call("one", "/middle")).toEqual([expect.stringMatching(/twin.* right/)]);
+  expect(await call("two", "/right")).toEqual([expect.stringMatching(/twin.* \/middle/)]);
+  expect(await call("one", "/middle")).toEqual([expect.stringMatching(/twin.* \/right/)]);
   expect([await call("one", "/middle"), await call("two", "/right")]).toEqual([[], []]);
 
   await call("before", "/left", "single");
