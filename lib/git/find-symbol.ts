@@ -1,3 +1,5 @@
+import { isProse } from "@/lib/platform/text/is-prose";
+
 // Git's own hunk headers know no JavaScript, and name a method's class unless the repository has
 // set a diff driver. Indentation and a few shapes of definition serve for most languages.
 
@@ -23,7 +25,6 @@ const STATEMENT =
   /^\s*(?:\}\s*)?(?:if|elif|else|for|foreach|while|switch|match|catch|with|return|await|new|throw|raise|yield|assert|import|from|defer|go|using|lock)\b/;
 /** These lines say nothing of how deep the code around them is. */
 const NOT_CODE = /^\s*(?:$|#|\/\/|\/?\*|[)\]]|\{\s*$)/;
-const PROSE = /\.(md|mdx|markdown|rst|txt)$/i;
 const MAX_DEFINITION_LENGTH = 300;
 
 /** The innermost definition that some lines are in, else the first that they hold. */
@@ -33,7 +34,7 @@ export function findSymbol(
   { at, count }: { readonly at: number; readonly count: number },
 ): string | undefined {
   if (count === 0) return undefined;
-  if (PROSE.test(path)) return findHeading(file.slice(0, at + 2));
+  if (isProse(path)) return findHeading(file.slice(0, at + 2));
 
   const code = file.slice(at, at + count).filter((line) => !NOT_CODE.test(line));
   const first = code.find((line) => !/^\s*@/.test(line)) ?? file[at] ?? "";

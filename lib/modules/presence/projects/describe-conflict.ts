@@ -1,11 +1,11 @@
 import { count, excerpt, quote } from "@/lib/platform/text/format";
+import { isProse } from "@/lib/platform/text/is-prose";
 import { listOf } from "@/lib/platform/text/list-of";
 import { placeName } from "../presence";
 import type { Checkout, Conflict, ConflictedFile, ConflictSide } from "./project";
 
 const FILES_NAMED = 3;
 const HUNKS_NAMED = 3;
-const PROSE = /\.(mdx?|rst|txt)$/i;
 const WITH_BASE = "Conflict: your branch ";
 
 /** A detached head goes by its path, which is too long for a sentence. */
@@ -35,7 +35,7 @@ export function describeFiles(files: readonly ConflictedFile[], reader = 0): str
 
 /** The one with the most hunks, and code before a changelog or other prose. */
 export function worstFile(files: readonly ConflictedFile[]): string {
-  const weigh = ({ path, hunks }: ConflictedFile): number => (PROSE.test(path) ? -1 : hunks.length);
+  const weigh = ({ path, hunks }: ConflictedFile): number => (isProse(path) ? -1 : hunks.length);
   return files.toSorted((a, b) => weigh(b) - weigh(a))[0]?.path ?? "";
 }
 
