@@ -122,9 +122,9 @@ describe.each(CLIENTS)("%s, twice under one name", (client) => {
 
     await one.tool("rooms");
     for (const twin of [two, one]) {
-      await twin.shell("mycelium memory ls");
-      // A hook may have told it already.
-      expect((await twin.turn()).all).toContain("two agents share");
+      const output = await twin.shell("mycelium memory ls");
+      // Under Gemini CLI a hook may have told it already.
+      expect(client === "gemini" ? (await twin.turn()).all : output).toContain("two agents share");
     }
     await Promise.all([one.exit(), two.exit()]);
   });
