@@ -64,9 +64,11 @@ export class MilestoneKeeper implements Service {
         await withPlan(context(), room, (plan) => settleMilestones(context(), plan, reopened));
       }
     };
-    this.job = new BackgroundJob(settleDue, (error) =>
-      context().logger.warn(`A milestone could not be ticked. ${errorMessage(error)}`),
-    );
+    this.job = new BackgroundJob(settleDue, (error) => {
+      context().logger.warn(`A milestone could not be ticked. ${errorMessage(error)}`);
+      // The other rooms still need their turn.
+      if (this.due.size > 0) this.job.runAfter(0);
+    });
   }
 
   async start(): Promise<void> {}

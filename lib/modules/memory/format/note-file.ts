@@ -55,6 +55,28 @@ export function readStamp(roomDir: string, file: string): string | undefined {
   }
 }
 
+/** How long an editor may take to write a file that it has emptied, or has moved aside. */
+const SAVE_MS = { emptied: 1000, moved: 100 };
+
+/** Indexing such a file would make its note, or its tasks, go and come back. */
+export function isMidSave(
+  roomDir: string,
+  known: Pick<NoteFile, "file" | "stamp">,
+  reading: NoteFile | Problem | undefined,
+): boolean {
+  const isWithin = (ms: number, at: Date): boolean => Math.abs(Date.now() - at.getTime()) < ms;
+  if (reading === undefined) {
+    try {
+      const folder = fs.statSync(path.dirname(path.join(roomDir, known.file)));
+      return isWithin(SAVE_MS.moved, folder.mtime);
+    } catch {
+      return false;
+    }
+  }
+  if (isProblem(reading) || reading.bytes.length > 0) return false;
+  return reading.stamp !== known.stamp && isWithin(SAVE_MS.emptied, reading.modifiedAt);
+}
+
 export function isProblem(reading: NoteFile | Problem): reading is Problem {
   return "message" in reading;
 }

@@ -1,9 +1,11 @@
 import { existsSync } from "node:fs";
+import { setTimeout as sleep } from "node:timers/promises";
 import { type Room, withRoomFiles } from "@/lib/modules/rooms";
 import { Prisma } from "@/lib/platform/db/generated/client";
 import { HallError } from "@/lib/platform/errors/hall-error";
 import { giveWay } from "@/lib/platform/turns";
 import {
+  isMidSave,
   isProblem,
   type NoteFile,
   type Problem,
@@ -35,6 +37,10 @@ export interface Synced {
   readonly changes: readonly MemoryChange[];
   readonly problems: readonly Problem[];
 }
+
+/** How often one sync, of however many files, looks again at those that are being saved. */
+const SAVE_CHECKS = 100;
+const SAVE_CHECK_MS = 10;
 
 /** The room's lock, with any batch that a crash cut short taken back first. */
 export async function withMemoryFiles<T>(
@@ -72,14 +78,20 @@ export async function syncFiles(
   const changes: MemoryChange[] = [];
   const problems: Problem[] = [];
 
+  let checksLeft = SAVE_CHECKS;
+
   for (const { key, file } of targets) {
     await giveWay();
-    const reading = read(room, file) ?? read(room, locator.find(key));
+    const previous = rows.get(key);
+    let reading = read(room, file) ?? read(room, locator.find(key));
+    while (previous && isMidSave(room.dir, previous, reading) && checksLeft-- > 0) {
+      await sleep(SAVE_CHECK_MS);
+      reading = read(room, reading?.file ?? previous.file);
+    }
     const source = reading && !isProblem(reading) ? reading : undefined;
     if (reading && isProblem(reading)) problems.push(reading);
     if (source) sources.set(key, source);
 
-    const previous = rows.get(key);
     const change = { key, previous, source };
     if (source?.note.hash !== previous?.hash || isRereading(change)) changes.push(change);
     else if (source && previous) rows.set(key, await restamp(context, room, previous, source));

@@ -151,6 +151,40 @@ describe("the watcher", () => {
     await expectIndex(room, []);
   });
 
+  test.each([
+    ["emptied", (file) => fs.truncateSync(file)],
+    ["moved aside", (file) => fs.renameSync(file, `${file}~`)],
+  ])("waits for the text of a file that an editor has %s", async (_, beginSave) => {
+    const room = await watchedRoom();
+    const read = () => app.call(getMemory, { room: room.name, key: "a" });
+    putFile(room, "a.md", "one\n");
+    await read();
+
+    // The save begins just as the Hall opens the file, and ends a turn later.
+    const file = path.join(room.dir, "a.md");
+    const { openSync } = fs;
+    const open = vi.spyOn(fs, "openSync").mockImplementation((opened, ...rest) => {
+      if (opened !== file) return openSync(opened, ...rest);
+      open.mockRestore();
+      beginSave(file);
+      vi.setSystemTime(fs.statSync(fs.existsSync(file) ? file : room.dir).mtime);
+      setImmediate(() => putFile(room, "a.md", "two\n"));
+      return openSync(opened, ...rest);
+    });
+    onTestFinished(() => void vi.useRealTimers());
+    fs.utimesSync(file, 0, 0);
+
+    expect(await read()).toMatchObject({ version: 2, content_text: "two" });
+  });
+
+  test("takes a file that stays empty for an empty note", async () => {
+    const room = await watchedRoom();
+    putFile(room, "a.md", "one\n");
+    await expectIndex(room, ["a v1 one"]);
+    putFile(room, "a.md", "");
+    await expectIndex(room, ["a v2 "]);
+  });
+
   test("counts on from the version of a file that went and came back", async () => {
     const room = await watchedRoom();
     await write(app, room, "a", "agent");
