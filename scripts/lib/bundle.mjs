@@ -50,12 +50,45 @@ export async function bundleProgram(name, entry) {
   await build({ ...FOR_NODE, entryPoints: { [name]: entry }, packages: "external" });
 }
 
+const SERVER_ENTRIES = { server: "lib/transports/server/main.ts", offline: "lib/host/offline.ts" };
+
+/**
+ * Every start loads these, and Node is slow to load their many files one by one. A package stays
+ * off the list if it reads files beside its code, or if one that is off it must share its classes.
+ */
+const INLINED_IN_SERVER = [
+  "@prisma/adapter-pg",
+  "diff",
+  "jose",
+  "jschardet",
+  "jsonrepair",
+  "libphonenumber-js/max",
+  "markdown-it",
+  "pg",
+  "rate-limiter-flexible",
+  "smol-toml",
+  "yaml",
+];
+
+/** @type {import("esbuild").Plugin} */
+const leaveOtherPackages = {
+  name: "leave-other-packages",
+  setup(bundler) {
+    bundler.onResolve({ filter: /^@?\w/ }, ({ path: name, importer, kind }) => {
+      const isOurImport =
+        kind !== "entry-point" && !path.relative(ROOT, importer).includes("node_modules");
+      return isOurImport && !INLINED_IN_SERVER.includes(name) ? { external: true } : undefined;
+    });
+  },
+};
+
 /** In chunks, so that a door whose SDK is large loads only when it is used. */
 export async function bundleServer() {
   await build({
     ...FOR_NODE,
-    entryPoints: { server: "lib/transports/server/main.ts", offline: "lib/host/offline.ts" },
-    packages: "external",
+    entryPoints: SERVER_ENTRIES,
+    banner: { js: PROVIDE_REQUIRE },
+    plugins: [leaveOtherPackages],
     splitting: true,
     chunkNames: "server-chunks/[name]-[hash]",
   });
@@ -140,13 +173,15 @@ export function findNextInputs() {
   return findInputs({ entryPoints: nextEntries(), packages: "external" });
 }
 
-/** The files, of packages too, that go into the pages, the command line and the workers. */
-export function findInlinedFiles() {
-  return findInputs({
+/** The files, of packages too, that go into the server, the pages, the command line and the workers. */
+export async function findInlinedFiles() {
+  const inServer = await findInputs({ entryPoints: SERVER_ENTRIES, plugins: [leaveOtherPackages] });
+  const inOthers = await findInputs({
     entryPoints: [...nextEntries(), ...workerEntries(), "lib/transports/cli/main.ts"],
     external: ["next", "react", "react-dom", "onnxruntime-node"],
     plugins: [leaveOutUnused],
   });
+  return [...inServer, ...inOthers];
 }
 
 function nextEntries() {

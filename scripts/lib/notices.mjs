@@ -9,7 +9,7 @@ export const NOTICES_FILE = ".build/THIRD-PARTY-NOTICES.txt";
 const IN_EVERY_PAGE = ["next", "react", "react-dom", "scheduler", "tailwindcss"];
 
 const INTRODUCTION =
-  "The built pages, command line and workers of Mycelium Hall hold code, data or fonts of the packages below.";
+  "The built server, pages, command line and workers of Mycelium Hall hold code, data or fonts of the packages below.";
 
 /** The licence of every package that the build copies into its output. */
 export async function composeNotices() {
