@@ -41,7 +41,7 @@ class MemoryService implements Service {
 
   constructor(uses: RoomsContext) {
     const context = (this.context = { ...uses, memory: this });
-    uses.releaseRoomFolder.push(({ id }) => this.followers.get(id)?.unwatch());
+    uses.releaseRoomFolder.push((room) => this.followerOf(room)?.unwatch());
     const onError = (error: unknown): void =>
       context.logger.error("Upkeep of the index failed.", error);
     this.roomChanges = new BackgroundJob(() => this.followRooms(), onError);
@@ -81,6 +81,10 @@ class MemoryService implements Service {
 
   hasRead(handle: string, hash: string): boolean {
     return this.reads.has(`${hash} ${handle}`);
+  }
+
+  followerOf({ id }: Room): RoomFollower | undefined {
+    return this.followers.get(id);
   }
 
   follow(room: Room): RoomFollower {

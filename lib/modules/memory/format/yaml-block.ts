@@ -167,11 +167,19 @@ function inBlockStyle(yaml: string): string {
   return document.toString({ lineWidth: 0 });
 }
 
-/** Quotes whatever a YAML 1.1 reader, as most are, would not take for text. */
+/**
+ * By the field's JSON, since the same authors are named at every write. It quotes whatever a YAML 1.1
+ * reader, as most are, would not take for text.
+ */
+const lines = new LRUCache<string, string>({
+  max: 100,
+  memoMethod: (field) =>
+    stringify(JSON.parse(field), { compat: "yaml-1.1", lineWidth: 0, blockQuote: false }),
+});
+
 function formatField(name: string, value: FieldChanges[string]): string {
   if (value === undefined) return "";
   if (value instanceof Date) return `${name}: ${value.toISOString()}\n`;
   if (typeof value === "number") return `${name}: ${value}\n`;
-  const options = { compat: "yaml-1.1", lineWidth: 0, blockQuote: false } as const;
-  return stringify({ [name]: value }, options);
+  return lines.memo(JSON.stringify({ [name]: value }));
 }

@@ -1,5 +1,6 @@
 import { randomUUID } from "node:crypto";
 import type { Room } from "@/lib/modules/rooms";
+import type { Transaction } from "@/lib/platform/bus/bus";
 import { LIMITS } from "@/lib/platform/config/limits";
 import { asOneStatement, type Steps } from "@/lib/platform/db/steps";
 import type { NewLogEntry } from "@/lib/platform/events";
@@ -44,7 +45,18 @@ export async function recordChanges(
   room: Room,
   changes: readonly MemoryChange[],
 ): Promise<MemoryRow[]> {
-  if (changes.length === 0) return [];
+  return (await prepareChanges(context, room, changes))();
+}
+
+export type Commit = () => Promise<MemoryRow[]>;
+
+/** The same in two parts, of which the first changes nothing. */
+export async function prepareChanges(
+  context: MemoryContext,
+  room: Room,
+  changes: readonly MemoryChange[],
+): Promise<Commit> {
+  if (changes.length === 0) return async () => [];
 
   const parts: CommitPart[] = [];
   for (const hook of context.memory.hooks) parts.push((await hook(room, changes)) ?? {});
@@ -81,35 +93,39 @@ export async function recordChanges(
     ...parts.map((part) => part.steps),
   );
   const entries = [...describeChanges(room, changes, rows), ...succession.entries];
+  const isOneStatement =
+    rows.length === changes.length && !isBulky && !parts.some((part) => part.inTransaction);
 
-  if (rows.length === changes.length && !isBulky && !parts.some((part) => part.inTransaction)) {
-    await context.bus.commit(steps, entries);
-  } else {
-    await context.bus.transact(async (tx) => {
-      for (const { key, movedFrom, lastVersion = 0 } of revisions) {
-        if (movedFrom) await rekey(tx, room, movedFrom.key, key, lastVersion);
-      }
-      for (const one of isBulky ? outgoing : [])
-        await tx.db.$executeRaw(asOneStatement(archive([one])));
-      await tx.db.$executeRaw(asOneStatement(steps));
-      for (const { key, body } of isBulky ? rows : []) {
-        await tx.db.$executeRaw`
-          UPDATE memories SET body = ${body} WHERE room_id = ${room.id}::uuid AND key = ${key}`;
-      }
-      await bury(tx, room, changes.flatMap(toGrave));
-      for (const entry of entries) tx.publish(entry);
-      for (const part of parts) await part.inTransaction?.(tx);
-    });
-  }
+  const inTransaction = async (tx: Transaction): Promise<void> => {
+    for (const { key, movedFrom, lastVersion = 0 } of revisions) {
+      if (movedFrom) await rekey(tx, room, movedFrom.key, key, lastVersion);
+    }
+    for (const one of isBulky ? outgoing : [])
+      await tx.db.$executeRaw(asOneStatement(archive([one])));
+    await tx.db.$executeRaw(asOneStatement(steps));
+    for (const { key, body } of isBulky ? rows : []) {
+      await tx.db.$executeRaw`
+        UPDATE memories SET body = ${body} WHERE room_id = ${room.id}::uuid AND key = ${key}`;
+    }
+    await bury(tx, room, changes.flatMap(toGrave));
+    for (const entry of entries) tx.publish(entry);
+    for (const part of parts) await part.inTransaction?.(tx);
+  };
 
-  const keys = [...changes.map(({ key }) => key), ...succession.keys];
-  context.db.invalidate(keys.map((key) => rowsUnder(room, key)));
-  // The fault itself may quote the file.
-  for (const { source } of revisions.filter(({ source }) => source.note.fault)) {
-    context.logger.warn(`${room.name}: the frontmatter of ${source.file} is not valid YAML.`);
-  }
-  for (const part of parts) part.afterCommit?.();
-  return rows;
+  return async () => {
+    await (isOneStatement
+      ? context.bus.commit(steps, entries)
+      : context.bus.transact(inTransaction));
+
+    const keys = [...changes.map(({ key }) => key), ...succession.keys];
+    context.db.invalidate(keys.map((key) => rowsUnder(room, key)));
+    // The fault itself may quote the file.
+    for (const { source } of revisions.filter(({ source }) => source.note.fault)) {
+      context.logger.warn(`${room.name}: the frontmatter of ${source.file} is not valid YAML.`);
+    }
+    for (const part of parts) part.afterCommit?.();
+    return rows;
+  };
 }
 
 /** A row from before history was kept is filled in from its file, which is no new version. */

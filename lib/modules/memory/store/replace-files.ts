@@ -36,11 +36,14 @@ const journalSchema = z.array(
 
 type Journal = z.infer<typeof journalSchema>;
 
-/** Writes every file and runs `commit`, or else leaves every file as it was. Needs the room's lock. */
+/**
+ * Writes every file and commits, or else leaves every file as it was. `prepare` gives the commit, and
+ * runs once the files are in place, while their folders are flushed. Needs the room's lock.
+ */
 export async function replaceFiles<T>(
   roomDir: string,
   replacements: readonly Replacement[],
-  commit: () => Promise<T>,
+  prepare: () => Promise<() => Promise<T>>,
 ): Promise<T> {
   const journal = replacements.map(({ key, bytes, before }) => ({
     key,
@@ -57,7 +60,10 @@ export async function replaceFiles<T>(
   const originals = keepOriginals(roomDir, replacements);
   let result: T;
   try {
-    await writeAll(roomDir, replacements);
+    const work = [syncFolders(await writeAll(roomDir, replacements)), prepare()] as const;
+    // Neither may still be running when a failure is undone.
+    await Promise.allSettled(work);
+    const [, commit] = await Promise.all(work);
     result = await commit();
   } catch (error) {
     await undo(roomDir, journal, originals);
@@ -98,7 +104,11 @@ function keepOriginals(roomDir: string, replacements: readonly Replacement[]): M
   return originals;
 }
 
-async function writeAll(roomDir: string, replacements: readonly Replacement[]): Promise<void> {
+/** Gives the folders that are yet to be flushed. */
+async function writeAll(
+  roomDir: string,
+  replacements: readonly Replacement[],
+): Promise<Set<string>> {
   const changedFolders = new Set<string>();
   for (const folder of new Set(replacements.map(({ file }) => folderOf(file)))) {
     const dir = path.join(roomDir, folder);
@@ -122,7 +132,7 @@ async function writeAll(roomDir: string, replacements: readonly Replacement[]): 
     discardDrafts(written.map(({ draft }) => draft));
     throw error;
   }
-  await syncFolders(changedFolders);
+  return changedFolders;
 }
 
 /** A file that holds anything but the batch's bytes was never replaced, or has been edited since. */

@@ -3,7 +3,7 @@ import { HallError } from "@/lib/platform/errors/hall-error";
 import { errorCode } from "@/lib/platform/errors/system-error";
 import { mapInTurns } from "@/lib/platform/turns";
 import { DEFAULT_FORMAT, encodeText, withUnixLineEnds } from "@/lib/platform/text/encoding";
-import { type Parts, readHeader } from "../format/frontmatter";
+import { type Parts, readHeader, splitFrontmatter } from "../format/frontmatter";
 import { textOf } from "../format/note";
 import { isProblem, readNoteFile, TOO_LARGE } from "../format/note-file";
 import { stampHeader } from "../format/stamp-header";
@@ -11,7 +11,7 @@ import type { MemoryContext } from "../service";
 import { KeyLocator } from "./key-locator";
 import type { MemoryRow } from "./memory-rows";
 import { findTombstones } from "./past-versions";
-import { type MemoryChange, recordChanges } from "./record-changes";
+import { type Commit, type MemoryChange, prepareChanges } from "./record-changes";
 import { replaceFiles } from "./replace-files";
 import { type Current, syncFiles } from "./sync-files";
 
@@ -28,6 +28,8 @@ export interface Save extends Destination, Pick<MemoryChange, "remark" | "isUnre
   readonly bytes: Buffer;
   readonly author: string;
 }
+
+const USUAL_HEADER_BYTES = 2048;
 
 const ADVICE_BY_CODE = new Map([
   ["ENOSPC", "The disk is full; free some space."],
@@ -71,11 +73,16 @@ export async function saveFiles(
   saves: readonly Save[],
 ): Promise<MemoryRow[]> {
   const replacements = saves.map((save) => ({ ...save, before: save.current?.source.bytes }));
-  const record = async (): Promise<MemoryRow[]> => {
+  const prepare = async (): Promise<Commit> => {
     const changes = await mapInTurns(saves, (save) => [...leftBehind(save), readBack(room, save)]);
-    return recordChanges(context, room, changes.flat());
+    return prepareChanges(context, room, changes.flat());
   };
-  return explainingStorageErrors(room, replaceFiles(room.dir, replacements, record));
+  const replacing = replaceFiles(room.dir, replacements, prepare);
+  // For its effect: YAML that is parsed while the disk flushes is known when the file is read back.
+  splitFrontmatter(saves[0]?.bytes.toString("utf8", 0, USUAL_HEADER_BYTES) ?? "");
+  const rows = await explainingStorageErrors(room, replacing);
+  context.memory.followerOf(room)?.noteWritten(rows);
+  return rows;
 }
 
 export async function explainingStorageErrors<T>(room: Room, writing: Promise<T>): Promise<T> {

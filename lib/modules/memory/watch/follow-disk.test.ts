@@ -177,6 +177,13 @@ describe("the watcher", () => {
     expect(await read()).toMatchObject({ version: 2, content_text: "two" });
   });
 
+  test("finds an edit of the same length that follows the Hall's own write at once", async () => {
+    const room = await watchedRoom();
+    await write(app, room, "a", "one");
+    putFile(room, "a.md", readText(room, "a.md").replace(/one\n$/, "two\n"));
+    await expectIndex(room, ["a v2 two"]);
+  });
+
   test("takes a file that stays empty for an empty note", async () => {
     const room = await watchedRoom();
     putFile(room, "a.md", "one\n");

@@ -4,10 +4,12 @@ import { HallError } from "@/lib/platform/errors/hall-error";
 import { errorMessage } from "@/lib/platform/errors/system-error";
 import { isOutage } from "@/lib/platform/errors/to-hall-error";
 import { BackgroundJob } from "@/lib/platform/jobs/background-job";
-import { describeProblem, type Problem } from "../format/note-file";
+import { giveWay } from "@/lib/platform/turns";
+import { describeProblem, isProblem, type Problem, readNoteFile } from "../format/note-file";
 import { findKeyFault, isHidden, keyOfFile, nameOf } from "../key";
 import type { MemoryContext } from "../service";
 import { KeyLocator } from "../store/key-locator";
+import type { MemoryRow } from "../store/memory-rows";
 import { type Target, withMemoryFiles } from "../store/sync-files";
 import { FolderWatcher } from "./folder-watcher";
 import { describeSkipped, IGNORE_FILE, IgnoreRules } from "./ignore-rules";
@@ -17,6 +19,8 @@ import { findOwnNotes, type Scan, scanFolder } from "./scan-folder";
 /** Long enough for an editor to finish a save in several steps. */
 const SETTLE_MS = 150;
 const RETRY_MS = 1000;
+
+type Written = Pick<MemoryRow, "file" | "stamp" | "hash">;
 
 export interface Report extends Tally {
   /** What the room's rules left out, in a sentence or two. */
@@ -30,6 +34,8 @@ export class RoomFollower {
 
   private readonly watcher: FolderWatcher;
   private readonly changed = new Set<string>();
+  /** The Hall's own writes, by file, which the watcher is about to report. */
+  private readonly written = new Map<string, Written>();
   private readonly warned = new Set<string>();
   /** Each pass under way, with how many files it has yet to read. */
   private readonly passes = new Set<{ remaining: number }>();
@@ -64,6 +70,12 @@ export class RoomFollower {
     await this.pass(() => this.scan(""));
   }
 
+  noteWritten(rows: readonly Written[]): void {
+    for (const { file, stamp, hash } of rows) {
+      this.written.set(file, { file, stamp, hash });
+    }
+  }
+
   rescan(): void {
     void this.scans.run();
   }
@@ -96,6 +108,8 @@ export class RoomFollower {
   }
 
   private async scanRoom(): Promise<void> {
+    // Some drives report nothing.
+    this.written.clear();
     // Taking the lock is what takes back a batch that a crash cut short.
     await this.pass(async () => {
       await withMemoryFiles(this.context, this.room, async () => {});
@@ -130,6 +144,8 @@ export class RoomFollower {
     const problems: Problem[] = [];
     const skipped: string[] = [];
     for (const entry of entries) {
+      await giveWay();
+      if (this.isAsWritten(entry)) continue;
       const key = keyOfFile(entry);
       if (key !== undefined && !findKeyFault(key)) {
         targets.set(key, { key, file: locator.find(key) });
@@ -142,6 +158,16 @@ export class RoomFollower {
       for (const path of scan.skipped) skipped.push(path);
     }
     return { targets: [...targets.values()], problems, skipped };
+  }
+
+  /** Such a file is in the index already, so calls need not share the room's lock with its reading. */
+  private isAsWritten(file: string): boolean {
+    const written = this.written.get(file);
+    this.written.delete(file);
+    const now = written && readNoteFile(this.room.dir, file);
+    return (
+      !!now && !isProblem(now) && now.stamp === written.stamp && now.note.hash === written.hash
+    );
   }
 
   private scan(folder: string, readsEverything = false): Promise<Scan> {
