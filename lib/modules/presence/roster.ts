@@ -30,9 +30,10 @@ export async function readRoster(
   const presences = await readPresences(context, grant, project);
   const reported = await readProjects(context, grant, project);
   const root = project.root && normaliseRoot(project.root);
+  for (const presence of presences) presence.checkout = checkoutOf(presence, reported.clones);
 
   return {
-    presences: presences.map((one) => ({ ...one, checkout: checkoutOf(one, reported.clones) })),
+    presences,
     collisions: deriveCollisions(presences).map((one) => withVerdict(one, presences, reported)),
     conflicts: reported.conflicts,
     served_brain: root ? { project_root: root, display_name: placeName(root) } : undefined,
@@ -51,11 +52,12 @@ export async function readPresences(
   const project = { root: root && normaliseRoot(root), project_id };
   const taskOf = await readHeldTasks(context, grant);
 
-  return (await recordsInView(context, now, grant))
+  const presences = (await recordsInView(context, now, grant))
     .map((record) => toPresence(record, now, context.presence.ttlMs))
     .filter((presence) => !(root ?? project_id) || isSameProject(project, presence))
-    .map((presence) => ({ ...presence, task_ref: taskOf(presence.agent_id)?.title ?? null }))
     .sort((a, b) => a.first_seen_ms - b.first_seen_ms || a.agent_id.localeCompare(b.agent_id));
+  for (const presence of presences) presence.task_ref = taskOf(presence.agent_id)?.title ?? null;
+  return presences;
 }
 
 /** A token that is kept to some rooms sees itself, and the agents who last called in one of them. */
