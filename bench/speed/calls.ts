@@ -1,6 +1,6 @@
-import { AGENTS, declareAgents, ROOM_PATH } from "./fill-room";
+import { AGENTS, awaitIndex, declareAgents, ROOM, ROOM_PATH } from "./fill-room";
 import type { Measure, Stage } from "./stage";
-import { type Figure, inParallel, timed } from "./timing";
+import { type Figure, inParallel, type Plan, timed } from "./timing";
 import { Writer } from "./writer";
 
 /** Every call names an agent, as a real one does, and so pays for its sighting. */
@@ -66,7 +66,18 @@ export function workAsATeam(stage: Stage, requests: number): Promise<void> {
   return inParallel(requests, 4, async (turn) => MIX[(turn * 37) % MIX.length]?.(stage, turn));
 }
 
-function measure(name: string, growth: Measure["growth"], call: Call, turns = 100): Measure {
+/** A note is embedded after its write has been answered. */
+function withEmbedding({ hall }: Stage): Pick<Plan, "settle"> {
+  return { settle: () => awaitIndex(hall, ROOM) };
+}
+
+function measure(
+  name: string,
+  growth: Measure["growth"],
+  call: Call,
+  turns = 100,
+  more?: typeof withEmbedding,
+): Measure {
   return {
     name,
     baseline: "empty route",
@@ -74,7 +85,7 @@ function measure(name: string, growth: Measure["growth"], call: Call, turns = 10
     async take(stage) {
       await declareAgents(stage.hall);
       const work = (turn: number): Promise<number> => timed(() => call(stage, turn));
-      return stage.compare(work, { blocks: 9, turns });
+      return stage.compare(work, { blocks: 9, turns, ...more?.(stage) });
     },
   };
 }
@@ -91,12 +102,13 @@ export const READS: readonly Measure[] = [
 
 /** After the reads, and few enough that they leave the room near its size. */
 export const WRITES: readonly Measure[] = [
-  measure("Write over a memory", 1.5, reviseMemory, 20),
+  measure("Write over a memory", 1.5, reviseMemory, 20, withEmbedding),
   measure(
     "Write a new memory",
     1.5,
     write(({ noteCount }, turn) => Writer.key(noteCount + turn)),
     10,
+    withEmbedding,
   ),
   {
     name: "The briefing, just after a write",
@@ -107,7 +119,7 @@ export const WRITES: readonly Measure[] = [
         await reviseMemory(stage, turn);
         return timed(() => readBriefing(stage, turn));
       };
-      return stage.compare(work, { blocks: 5, turns: 20 });
+      return stage.compare(work, { blocks: 5, turns: 20, ...withEmbedding(stage) });
     },
   },
   { ...measure("Post a message", 1.5, postMessage, 50), limit: POST_LIMIT },

@@ -20,6 +20,8 @@ export interface Plan {
   readonly share?: number;
   /** How many calls one sample times together; the figure is for one of them. */
   readonly batch?: number;
+  /** For work that leaves some for later: resolves once that is done. */
+  readonly settle?: () => Promise<void>;
 }
 
 export async function timed(work: () => unknown): Promise<number> {
@@ -29,6 +31,7 @@ export async function timed(work: () => unknown): Promise<number> {
 }
 
 const machine = new Mutex();
+const BLOCKS_BEFORE_SETTLING = 5;
 
 /** Two versions that are measured together take turns at the machine. */
 export function inTurn<T>(work: () => Promise<T>): Promise<T> {
@@ -46,10 +49,15 @@ export function median(values: readonly number[]): number {
 export async function compare(work: Sampler, baseline: Sampler, plan: Plan): Promise<Figure> {
   const values: number[][] = [];
   const baselines: number[][] = [];
-  for (let block = 0; block <= plan.blocks; block++) {
+  // Such work must not fall on another version, so this one keeps the machine until it is done.
+  const inARow = plan.settle ? BLOCKS_BEFORE_SETTLING : 1;
+  while (values.length <= plan.blocks) {
     await inTurn(async () => {
-      baselines.push(await sample(baseline, 0, plan.baselineTurns ?? 100));
-      values.push(await sample(work, block * plan.turns, plan.turns));
+      do {
+        baselines.push(await sample(baseline, 0, plan.baselineTurns ?? 100));
+        values.push(await sample(work, values.length * plan.turns, plan.turns));
+      } while (values.length <= plan.blocks && values.length % inARow !== 0);
+      await plan.settle?.();
     });
   }
   return {
