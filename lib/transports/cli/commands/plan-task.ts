@@ -15,6 +15,7 @@ import {
 import { listPresences } from "@/lib/modules/presence/contract";
 import { excerpt } from "@/lib/platform/text/format";
 import { action, type Cli } from "../cli";
+import { orFailure } from "../git/site";
 import { commaList, repeated } from "../input/flags";
 import { textOrInput } from "../input/read-text";
 import { describeSome, describeTask } from "../views/describe-plan";
@@ -110,8 +111,10 @@ async function add(
 
 /** Nobody has planned a task that an agent brings along, so it may overlap one of these. */
 async function describeOthersWork(cli: Cli): Promise<string[]> {
-  const { presences } = await cli.unnamedClient.call(listPresences, {});
-  return presences
+  const roster = await orFailure((signal) => cli.unnamedClient.call(listPresences, {}, { signal }));
+  // The task is added, and a failure here would have the caller add it again.
+  if (roster instanceof Error) return [];
+  return roster.presences
     .filter(
       ({ agent_id, room, task_ref }) => agent_id !== cli.handle && room === cli.room && task_ref,
     )
