@@ -81,7 +81,8 @@ class PresenceService implements Service {
     queue.push(merged ?? sighting);
     this.unwritten.set(agentId, queue);
 
-    const isNews = sighting.editedPaths || sighting.declaration || !this.throttles.has(agentId);
+    const { editedPaths, declaration, toldOf } = sighting;
+    const isNews = editedPaths || declaration || toldOf || !this.throttles.has(agentId);
     if (isNews) this.writeSoon(agentId, NEWS_DELAY_MS);
     else if (sighting.wroteToRoom) this.writeSoon(agentId, WRITES_GATHER_MS);
   }
@@ -98,30 +99,30 @@ class PresenceService implements Service {
 
   /** The agents seen within the TTL. */
   records(now: Date): Promise<PresenceRecord[]> {
+    return this.mutex.runExclusive(() => this.read(now), FOR_A_CALLER);
+  }
+
+  /** Notes what an agent has been told of, and resolves to the part that is new to it. */
+  markTold(agentId: string, toldOf: readonly string[]): Promise<string[]> {
     return this.mutex.runExclusive(async () => {
-      const { db } = this.context;
-      const rows = await db.cached(["presences"], "records", () =>
-        db.query<PresenceRecord>(RECORDS),
-      );
-      const records = new Map(rows.map((row) => [row.agentId, row]));
-      for (const [agentId, queue] of [...this.unwritten]) {
-        for (const sighting of await this.placed(agentId, [...queue])) {
-          records.set(agentId, addSighting(records.get(agentId), sighting, this.ttlMs));
-        }
-      }
-      return [...records.values()].filter((record) => isAlive(record, now, this.ttlMs));
+      const at = new Date();
+      const before = (await this.read(at)).find((record) => record.agentId === agentId);
+      if (!before) return [];
+      this.see({ agentId, at, toldOf });
+      return toldOf.filter((key) => !before.toldOf.includes(key));
     }, FOR_A_CALLER);
   }
 
-  /** Stores what an agent has been told of, and resolves to the part that is new to it. */
-  async markTold(agentId: string, keys: readonly string[]): Promise<string[]> {
-    await this.write(agentId, FOR_A_CALLER);
-    return this.context.db.withLock(`presence:${agentId}`, async () => {
-      const { presence } = this.context.db.prisma;
-      const before = await presence.findUnique({ where: { agentId }, select: { toldOf: true } });
-      await presence.updateMany({ where: { agentId }, data: { toldOf: [...keys] } });
-      return keys.filter((key) => !before?.toldOf.includes(key));
-    });
+  private async read(now: Date): Promise<PresenceRecord[]> {
+    const { db } = this.context;
+    const rows = await db.cached(["presences"], "records", () => db.query<PresenceRecord>(RECORDS));
+    const records = new Map(rows.map((row) => [row.agentId, row]));
+    for (const [agentId, queue] of [...this.unwritten]) {
+      for (const sighting of await this.placed(agentId, [...queue])) {
+        records.set(agentId, addSighting(records.get(agentId), sighting, this.ttlMs));
+      }
+    }
+    return [...records.values()].filter((record) => isAlive(record, now, this.ttlMs));
   }
 
   private writeSoon(agentId: string, delayMs: number): void {
@@ -139,7 +140,7 @@ class PresenceService implements Service {
     this.throttles.set(agentId, { dueAt, timer });
   }
 
-  private write(agentId: string, priority = 0): Promise<void> {
+  private write(agentId: string): Promise<void> {
     return this.mutex.runExclusive(async () => {
       const queue = this.unwritten.get(agentId);
       this.unwritten.delete(agentId);
@@ -150,7 +151,7 @@ class PresenceService implements Service {
       } catch (error) {
         this.context.logger.error(`A sighting of ${agentId} could not be recorded.`, error);
       }
-    }, priority);
+    });
   }
 
   private async placed(agentId: string, sightings: Sighting[]): Promise<Sighting[]> {

@@ -19,6 +19,8 @@ export interface Sighting {
   readonly wroteToRoom?: boolean;
   readonly editedPaths?: readonly string[];
   readonly declaration?: { readonly intent: string; readonly workingSet: readonly string[] };
+  /** The collisions that it knows of from now on. */
+  readonly toldOf?: readonly string[];
 }
 
 type Edit = { path: string; at: number };
@@ -50,6 +52,7 @@ export function addSighting(
   record.host = sighting.host ?? record.host;
   record.room = sighting.room ?? record.room;
   if (sighting.wroteToRoom) record.wroteAt = at;
+  if (sighting.toldOf) record.toldOf = [...sighting.toldOf];
   if (declaration) {
     record.intent = /^(read)?$/i.test(declaration.intent) ? null : declaration.intent;
     record.declared = relative(declaration.workingSet);
