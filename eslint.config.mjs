@@ -82,4 +82,5 @@ export default defineConfig(
     ignores: TESTS,
     rules: { "@typescript-eslint/no-restricted-imports": ["error", { patterns: [STELLAR_SDK] }] },
   },
+  { files: ["**/*.cjs"], rules: { "@typescript-eslint/no-require-imports": "off" } },
 );

@@ -1,4 +1,3 @@
-// CommonJS, which Node loads several milliseconds sooner.
 const { existsSync, readFileSync, writeFileSync } = process.getBuiltinModule("node:fs");
 const { pathToFileURL } = process.getBuiltinModule("node:url");
 const { Script } = process.getBuiltinModule("node:vm");

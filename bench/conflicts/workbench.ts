@@ -6,7 +6,7 @@ import { errorMessage } from "@/lib/platform/errors/system-error";
 import { startServer } from "@/scripts/lib/launch-server.mjs";
 import { ROOT } from "@/scripts/lib/run.mjs";
 
-const BIN = path.join(ROOT, "bin", "mycelium.mjs");
+const BIN = path.join(ROOT, "bin", "mycelium.cjs");
 
 /** Runs a benchmark against a Hall of its own, and leaves nothing behind. */
 export async function onWorkbench(work: (bench: Workbench) => unknown): Promise<void> {

@@ -1,4 +1,5 @@
 import { execFileSync } from "node:child_process";
+import { readFileSync } from "node:fs";
 import path from "node:path";
 import { neutralEnv } from "@/scripts/lib/launch-server.mjs";
 import { ROOT } from "@/scripts/lib/run.mjs";
@@ -8,6 +9,11 @@ import { countPending, ROOM } from "./fill-room";
 import type { Measure, Stage } from "./stage";
 import { compare, timed } from "./timing";
 import { Writer } from "./writer";
+
+function binOf({ appDir }: Stage): string {
+  const { bin } = JSON.parse(readFileSync(path.join(appDir, "package.json"), "utf8"));
+  return path.join(appDir, bin.mycelium);
+}
 
 const EDIT = JSON.stringify({
   session_id: "benchmark",
@@ -31,7 +37,7 @@ function command(name: string, args: string[], input?: string): Measure {
     baseline: 'node -e ""',
     take: (stage) =>
       compare(
-        () => timeNode(stage, [path.join(stage.appDir, "bin", "mycelium.mjs"), ...args], input),
+        () => timeNode(stage, [binOf(stage), ...args], input),
         () => timeNode(stage, ["-e", ""]),
         { blocks: 41, turns: 1, baselineTurns: 1 },
       ),

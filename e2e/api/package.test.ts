@@ -55,7 +55,13 @@ test("the package holds every program and migration, and no source, test, map or
   const needed = [
     ...imports.files,
     ...migrations.map(({ name }) => `prisma/migrations/${name}/migration.sql`),
-    ...["bin/mycelium.mjs", "next.config.ts", ".next/BUILD_ID", ".next/server/app/page.js"],
+    ...[
+      "bin/mycelium.cjs",
+      "bin/mycelium.mjs",
+      "next.config.ts",
+      ".next/BUILD_ID",
+      ".next/server/app/page.js",
+    ],
   ];
   const unwanted = /^(lib|app|components|e2e|bench|\.next\/cache)\/|\.map$|empty-databases/;
 

@@ -7,7 +7,7 @@ import { expect, onTestFinished } from "vitest";
 import { ROOT } from "@/scripts/lib/run.mjs";
 import type { TestServer } from "./test-server";
 
-export const BIN = path.join(ROOT, "bin", "mycelium.mjs");
+export const BIN = path.join(ROOT, "bin", "mycelium.cjs");
 
 interface RunOptions {
   cwd?: string;

@@ -76,7 +76,7 @@ export function cliAgent(server: TestServer, { room, handle }: Seat): DoorAgent 
   };
   const run = async (command: string, ...values: string[]) => {
     const args = [...command.split(" "), ...values, "-r", room, "-H", handle, "--json"];
-    const program = [path.join(ROOT, "bin", "mycelium.mjs"), ...args];
+    const program = [path.join(ROOT, "bin", "mycelium.cjs"), ...args];
     const { stdout } = await promisify(execFile)(process.execPath, program, {
       env,
       cwd: server.dataDir,

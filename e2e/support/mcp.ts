@@ -59,7 +59,7 @@ export async function connectWithoutHandshake(
 function stdioCommand(server: TestServer, args: string[], cwd: string) {
   return {
     command: process.execPath,
-    args: [path.join(ROOT, "bin", "mycelium.mjs"), "mcp", ...args],
+    args: [path.join(ROOT, "bin", "mycelium.cjs"), "mcp", ...args],
     cwd,
     env: { MYCELIUM_API_URL: server.url, MYCELIUM_DATA_DIR: server.dataDir, HOME: server.dataDir },
   };

@@ -4,7 +4,7 @@ import { dataDirOf, type Environment } from "@/lib/platform/config/paths";
 import { APP_DIR } from "../app-dir";
 import { findOnPath, type Launcher } from "./launcher";
 
-const BIN = path.join(APP_DIR, "bin", "mycelium.mjs");
+const BIN = path.join(APP_DIR, "bin", "mycelium.cjs");
 
 export function findLauncher(env: Environment): Launcher {
   const { platform } = process;
@@ -22,5 +22,7 @@ export function findLauncher(env: Environment): Launcher {
 export function isOnPath({ PATH = "" }: Environment): boolean {
   const lasting = PATH.split(path.delimiter).filter((folder) => !folder.includes("node_modules"));
   const found = findOnPath({ PATH: lasting.join(path.delimiter) }, "mycelium");
-  return found !== undefined && realpathSync(found) === realpathSync(BIN);
+  return (
+    found !== undefined && path.dirname(realpathSync(found)) === path.dirname(realpathSync(BIN))
+  );
 }

@@ -11,7 +11,7 @@ const ending = (name: string): string =>
 const OUR_COMMAND = new RegExp(
   String.raw`(?<=^|[\s;&|])(?:MYCELIUM_(?:API_URL|DATA_DIR)=${WORD} )*` +
     String.raw`(?:${ending(String.raw`(?:node|nodejs|bun)(?:\.exe)?`)} )?` +
-    String.raw`${ending(String.raw`(?<![\w-])mycelium(?:\.mjs)?`)} hook(?![\w-])` +
+    String.raw`${ending(String.raw`(?<![\w-])mycelium(?:\.[cm]js)?`)} hook(?![\w-])` +
     String.raw`(?: --(?:client|url|data-dir) ${WORD}| --(?:guard|wake|work)(?![\w-]))*`,
 );
 

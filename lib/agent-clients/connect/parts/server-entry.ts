@@ -4,7 +4,7 @@ import { CliError } from "../../errors";
 import { type DocumentFormat, isTable, type Table, tableAt, valueAt } from "../formats/document";
 import { ADDRESS_FLAGS } from "../launcher";
 
-const OUR_PROGRAM = /(^|[\\/])mycelium(-hall)?(\.mjs|\.cmd)?$/;
+const OUR_PROGRAM = /(^|[\\/])mycelium(-hall)?(\.[cm]js|\.cmd)?$/;
 
 export function hasServer(format: DocumentFormat, text: string, { at }: ServerPart): boolean {
   return startsOurServer(tableAt(format.parse(text), at));
