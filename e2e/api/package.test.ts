@@ -20,6 +20,16 @@ const packed = JSON.parse(
   }),
 )[0].files.map((file) => file.path);
 
+/** The command's and the hook's bundles take `require` as a parameter, which hides their imports. */
+const seeRequires = {
+  name: "see-requires",
+  setup(bundler) {
+    bundler.onLoad({ filter: /\.build.*\.cjs$/ }, ({ path: file }) => ({
+      contents: readFileSync(file, "utf8").replace("(module, require,", "(module,"),
+    }));
+  },
+};
+
 /** What the programs in the package import, followed through its own files. */
 async function findImports() {
   const workers = filesIn("lib").filter((file) => file.endsWith(".worker.ts"));
@@ -32,6 +42,7 @@ async function findImports() {
     ],
     // Only a checkout builds.
     external: ["./build-steps.mjs"],
+    plugins: [seeRequires],
     packages: "external",
     platform: "node",
     format: "esm",
