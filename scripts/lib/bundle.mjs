@@ -65,9 +65,11 @@ const INLINED_IN_SERVER = [
   "libphonenumber-js/max",
   "markdown-it",
   "pg",
+  "pglite-prisma-adapter",
   "rate-limiter-flexible",
   "smol-toml",
   "yaml",
+  "zod",
 ];
 
 /** @type {import("esbuild").Plugin} */
