@@ -55,17 +55,18 @@ export function readStamp(roomDir: string, file: string): string | undefined {
   }
 }
 
-/** How long an editor may take to write a file that it has emptied, or has moved aside. */
-const SAVE_MS = { emptied: 1000, moved: 100 };
+/** How long an editor may take to write a file that it has emptied, made or moved aside. */
+const SAVE_MS = { emptied: 1000, made: 100, moved: 100 };
 
 /** Indexing such a file would make its note, or its tasks, go and come back. */
 export function isMidSave(
   roomDir: string,
-  known: Pick<NoteFile, "file" | "stamp">,
+  known: Pick<NoteFile, "file" | "stamp"> | undefined,
   reading: NoteFile | Problem | undefined,
 ): boolean {
   const isWithin = (ms: number, at: Date): boolean => Math.abs(Date.now() - at.getTime()) < ms;
   if (reading === undefined) {
+    if (!known) return false;
     try {
       const folder = fs.statSync(path.dirname(path.join(roomDir, known.file)));
       return isWithin(SAVE_MS.moved, folder.mtime);
@@ -74,6 +75,7 @@ export function isMidSave(
     }
   }
   if (isProblem(reading) || reading.bytes.length > 0) return false;
+  if (!known) return isWithin(SAVE_MS.made, reading.modifiedAt);
   return reading.stamp !== known.stamp && isWithin(SAVE_MS.emptied, reading.modifiedAt);
 }
 

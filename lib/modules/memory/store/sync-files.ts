@@ -77,16 +77,15 @@ export async function syncFiles(
   const sources = new Map<string, NoteFile>();
   const changes: MemoryChange[] = [];
   const problems: Problem[] = [];
-
   let checksLeft = SAVE_CHECKS;
 
   for (const { key, file } of targets) {
     await giveWay();
     const previous = rows.get(key);
     let reading = read(room, file) ?? read(room, locator.find(key));
-    while (previous && isMidSave(room.dir, previous, reading) && checksLeft-- > 0) {
+    while (isMidSave(room.dir, previous, reading) && checksLeft-- > 0) {
       await sleep(SAVE_CHECK_MS);
-      reading = read(room, reading?.file ?? previous.file);
+      reading = read(room, new KeyLocator(room.dir).find(key));
     }
     const source = reading && !isProblem(reading) ? reading : undefined;
     if (reading && isProblem(reading)) problems.push(reading);

@@ -177,6 +177,20 @@ describe("the watcher", () => {
     expect(await read()).toMatchObject({ version: 2, content_text: "two" });
   });
 
+  test("follows no link to find a file that has just gone", async () => {
+    const room = await watchedRoom();
+    await write(app, room, "own/a", "text");
+    const [folder, outside] = [path.join(room.dir, "own"), path.join(app.folder.dir, "outside")];
+    fs.renameSync(folder, outside);
+    fs.symlinkSync(outside, folder);
+    putFile({ dir: outside }, "b.md", "makes the folder look busy");
+    putFile({ dir: outside }, "a.md", "not the room's");
+
+    await expect(app.call(getMemory, { room: room.name, key: "own/a" })).rejects.toMatchObject({
+      status: 404,
+    });
+  });
+
   test("finds an edit of the same length that follows the Hall's own write at once", async () => {
     const room = await watchedRoom();
     await write(app, room, "a", "one");
